@@ -1,0 +1,102 @@
+//! A whole local cluster: the control plane with real nodes, fake nodes or both.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use kube::Client;
+
+use crate::control_plane::ControlPlane;
+use crate::fake_nodes::{FakeKubelet, FakeNode};
+use crate::nodes::Nodes;
+use crate::pki::Pki;
+use crate::process::private_dir;
+
+pub const GPU_RESOURCE: &str = "nvidia.com/gpu";
+pub const RACK_LABEL: &str = "berth.dev/rack";
+
+pub struct ClusterOptions {
+    pub dir: PathBuf,
+    /// Nodes that run containers, named `node-1` and so on. They need root.
+    pub real_nodes: u8,
+    /// A command line that calls [`crate::run_node_host`] with the argument added to it.
+    pub node_host: Vec<std::ffi::OsString>,
+    /// Image archives to load on each real node.
+    pub images: Vec<PathBuf>,
+    /// Whether nodes and pods may reach the outside, through a proxy.
+    pub outside_access: bool,
+    /// Whether to remove, on stopping, the files that root wrote.
+    pub throwaway: bool,
+}
+
+pub struct Cluster {
+    dir: PathBuf,
+    pki: Pki,
+    control_plane: ControlPlane,
+    nodes: Option<Nodes>,
+    fake_kubelet: FakeKubelet,
+}
+
+impl Cluster {
+    pub async fn start(options: ClusterOptions) -> Result<Self> {
+        let dir = private_dir(&options.dir)?;
+        std::fs::create_dir_all(dir.join("checkpoints"))?;
+        let pki = Pki::load_or_create(&dir.join("pki"))?;
+        let has_real_nodes = options.real_nodes > 0;
+        let control_plane = ControlPlane::start(&dir, &pki, has_real_nodes).await?;
+        let nodes = match has_real_nodes {
+            true => Some(Nodes::start(&dir, &pki, &control_plane, &options).await?),
+            false => None,
+        };
+        let fake_kubelet = FakeKubelet::start(control_plane.client.clone(), has_real_nodes);
+        Ok(Self { dir, pki, control_plane, nodes, fake_kubelet })
+    }
+
+    /// A client with an administrator's rights.
+    pub fn client(&self) -> Client {
+        self.control_plane.client.clone()
+    }
+
+    pub fn kubeconfig(&self) -> &Path {
+        &self.control_plane.kubeconfig
+    }
+
+    pub fn api_port(&self) -> u16 {
+        self.control_plane.port
+    }
+
+    /// Writes a kubeconfig for another identity, or for a proxy on another loopback port.
+    pub fn write_kubeconfig(&self, path: &Path, port: u16, token: &str) -> Result<()> {
+        self.pki.write_kubeconfig(path, &format!("https://127.0.0.1:{port}"), token)
+    }
+
+    /// A folder that every node sees under the same path.
+    pub fn shared_dir(&self) -> PathBuf {
+        self.dir.join("checkpoints")
+    }
+
+    /// Lets pods reach a port of the host's loopback, as that port of [`crate::HUB_ADDRESS`].
+    pub async fn expose(&self, port: u16) -> Result<()> {
+        self.real_nodes()?.expose(port).await
+    }
+
+    /// Ends a node and its containers at once, as a power cut would.
+    pub async fn kill_node(&self, number: u8) -> Result<()> {
+        self.real_nodes()?.kill(number).await
+    }
+
+    pub async fn add_fake_nodes(&self, nodes: Vec<FakeNode>) -> Result<()> {
+        self.fake_kubelet.register(nodes).await
+    }
+
+    fn real_nodes(&self) -> Result<&Nodes> {
+        self.nodes.as_ref().context("this cluster has no real nodes")
+    }
+
+    pub async fn stop(self) {
+        drop(self.fake_kubelet);
+        if let Some(nodes) = self.nodes {
+            nodes.stop().await;
+        }
+        self.control_plane.stop().await;
+    }
+}

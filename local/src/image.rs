@@ -1,0 +1,148 @@
+//! Container images assembled from local files, so that no registry is needed.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use tar::{Builder, EntryType, Header};
+use tokio::process::Command;
+
+use crate::packages::{cached, conda_prefix};
+use crate::process::run;
+use crate::programs::static_busybox;
+
+/// A static busybox alone: the pods' sandbox, and Berth's helper.
+pub const BUSYBOX: &str = "berth.local/busybox:1";
+/// Busybox, bash and Python 3.
+pub const PYTHON: &str = "berth.local/python:1";
+
+const ARCHIVE: &str = "image.tar";
+/// What a conda environment holds for compiling and reading, not for running.
+const UNUSED: [&str; 7] = ["conda-meta", "include", "man", "share", "compiler_compat", "__pycache__", "idlelib"];
+
+/// The archives of [`BUSYBOX`] and [`PYTHON`].
+pub async fn standard_images() -> Result<Vec<PathBuf>> {
+    Ok(vec![assemble(BUSYBOX, &[]).await?, assemble(PYTHON, &["python=3.12.15", "bash=5.2.37"]).await?])
+}
+
+/// The archive of an image that holds busybox and the given conda-forge packages.
+pub async fn assemble(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let busybox = static_busybox().await?;
+    let prefix = if packages.is_empty() { None } else { Some(conda_prefix(packages).await?) };
+    let folder = format!("image-{}", name.replace('/', "-"));
+    let doing = format!("Assembling the image {name}");
+    let dir = cached(&folder, &doing, async |dir| {
+        fs::create_dir(dir)?;
+        let mut layer = Builder::new(BufWriter::new(tempfile::tempfile_in(dir)?));
+        add_base(&mut layer, &busybox).await?;
+        let mut path = "/usr/local/bin:/usr/bin:/bin".to_owned();
+        if let Some(prefix) = &prefix {
+            // Conda's scripts name their own folder, so it keeps its path inside the image.
+            add_tree(&mut layer, prefix)?;
+            add_c_library(&mut layer, &prefix.join("bin/python3")).await?;
+            for (link, program) in [("bin/bash", "bin/bash"), ("usr/bin/python3", "bin/python3")] {
+                layer.append_link(&mut header(EntryType::Symlink, 0o777, 0), link, prefix.join(program))?;
+            }
+            path = format!("{}/bin:{path}", prefix.display());
+        }
+        write_archive(&dir.join(ARCHIVE), name, &path, layer.into_inner()?.into_inner()?)
+    });
+    Ok(dir.await?.join(ARCHIVE))
+}
+
+type Layer = Builder<BufWriter<File>>;
+
+fn header(kind: EntryType, mode: u32, size: usize) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_mode(mode);
+    header.set_size(size as u64);
+    header
+}
+
+fn add_text<W: io::Write>(archive: &mut Builder<W>, path: &str, text: &str) -> io::Result<()> {
+    archive.append_data(&mut header(EntryType::Regular, 0o644, text.len()), path, text.as_bytes())
+}
+
+async fn add_base(layer: &mut Layer, busybox: &Path) -> Result<()> {
+    for (dir, mode) in [("bin", 0o755), ("etc", 0o755), ("root", 0o755), ("usr/bin", 0o755), ("tmp", 0o1777)] {
+        layer.append_data(&mut header(EntryType::Directory, mode, 0), dir, io::empty())?;
+    }
+    layer.append_path_with_name(busybox, "bin/busybox")?;
+    let applets = run(Command::new(busybox).arg("--list")).await?;
+    let links = applets.lines().filter(|name| !["busybox", "bash"].contains(name)).map(|name| format!("bin/{name}"));
+    for link in links.chain(["usr/bin/env".to_owned()]) {
+        layer.append_link(&mut header(EntryType::Symlink, 0o777, 0), link, "/bin/busybox")?;
+    }
+    add_text(layer, "etc/passwd", "root:x:0:0:root:/root:/bin/sh\n")?;
+    Ok(add_text(layer, "etc/group", "root:x:0:\n")?)
+}
+
+fn add_tree(layer: &mut Layer, dir: &Path) -> Result<()> {
+    for entry in fs::read_dir(dir)? {
+        let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
+        let name = path.strip_prefix("/")?;
+        if kind.is_symlink() {
+            layer.append_link(&mut header(EntryType::Symlink, 0o777, 0), name, fs::read_link(&path)?)?;
+        } else if kind.is_dir() {
+            if !UNUSED.iter().any(|unused| path.ends_with(unused)) {
+                add_tree(layer, &path)?;
+            }
+        } else if path.extension().is_none_or(|ending| ending != "a") {
+            layer.append_path_with_name(&path, name)?;
+        }
+    }
+    Ok(())
+}
+
+/// Conda's programs bring every library but the host's C library.
+async fn add_c_library(layer: &mut Layer, program: &Path) -> Result<()> {
+    let listing = run(Command::new("ldd").arg(program)).await?;
+    let is_the_hosts = |word: &&str| ["/lib", "/usr/lib"].iter().any(|place| word.starts_with(place));
+    let mut files: BTreeSet<PathBuf> = listing.split_whitespace().filter(is_the_hosts).map(PathBuf::from).collect();
+    if let Some(libc) = files.iter().find(|path| path.ends_with("libc.so.6")).cloned() {
+        let parts = [
+            "m.so.6",
+            "dl.so.2",
+            "pthread.so.0",
+            "rt.so.1",
+            "util.so.1",
+            "resolv.so.2",
+            "nss_dns.so.2",
+            "nss_files.so.2",
+        ];
+        files.extend(parts.iter().map(|part| libc.with_file_name(format!("lib{part}"))).filter(|path| path.exists()));
+    }
+    for file in files {
+        layer.append_path_with_name(&file, file.strip_prefix("/")?)?;
+    }
+    Ok(())
+}
+
+/// Writes the format of `docker save`.
+fn write_archive(path: &Path, name: &str, search_path: &str, mut layer: File) -> Result<()> {
+    let mut digest = Sha256::new();
+    layer.rewind()?;
+    io::copy(&mut layer, &mut digest)?;
+    layer.rewind()?;
+    let config = json!({
+        "architecture": if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" },
+        "os": "linux",
+        "config": {
+            "Env": [format!("PATH={search_path}")],
+            "Cmd": ["/bin/sh", "-c", "trap 'exit 0' TERM INT; while :; do sleep 3600 & wait; done"],
+        },
+        "rootfs": {"type": "layers", "diff_ids": [format!("sha256:{}", hex::encode(digest.finalize()))]},
+    });
+    let manifest = json!([{"Config": "config.json", "RepoTags": [name], "Layers": ["layer.tar"]}]);
+    let mut archive = Builder::new(File::create(path)?);
+    archive.sparse(false);
+    archive.append_file("layer.tar", &mut layer)?;
+    add_text(&mut archive, "config.json", &config.to_string())?;
+    add_text(&mut archive, "manifest.json", &manifest.to_string())?;
+    Ok(archive.finish()?)
+}

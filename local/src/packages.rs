@@ -1,0 +1,106 @@
+//! Installs conda-forge and Debian packages in Berth's cache, without root.
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use tokio::process::Command;
+
+use crate::process::run;
+use crate::programs::on_path;
+
+const MICROMAMBA_RELEASE: &str = "https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0";
+
+fn cache_dir() -> Result<PathBuf> {
+    let chosen = std::env::var_os("BERTH_CACHE_DIR").map(PathBuf::from);
+    let dir = chosen.or_else(|| Some(dirs::cache_dir()?.join("berth"))).context("set BERTH_CACHE_DIR or HOME")?;
+    Ok(std::path::absolute(dir)?)
+}
+
+/// The cache's folder `name`, which `fill` makes once, however many processes ask for it.
+pub async fn cached(name: &str, doing: &str, fill: impl AsyncFnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let cache = cache_dir()?;
+    let name = name.replace(['=', ':', '*'], "-");
+    let (dir, done) = (cache.join(&name), cache.join(format!("{name}.done")));
+    fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
+    let lock = File::create(cache.join(format!("{name}.lock")))?;
+    let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
+    if !(done.exists() && dir.exists()) {
+        eprintln!("{doing} ...");
+        let started = Instant::now();
+        if dir.exists() {
+            fs::remove_dir_all(&dir)?;
+        }
+        fill(&dir).await.with_context(|| format!("{doing} failed"))?;
+        fs::write(done, "")?;
+        eprintln!("  done in {} s", started.elapsed().as_secs());
+    }
+    Ok(dir)
+}
+
+pub async fn conda_prefix(packages: &[&str]) -> Result<PathBuf> {
+    let doing = format!("Installing {} from conda-forge", packages.join(", "));
+    cached(&packages.join("+"), &doing, async |prefix| {
+        let mut create = Command::new(conda().await?);
+        create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+        run(create.arg(prefix).args(packages).env("MAMBA_ROOT_PREFIX", cache_dir()?.join("mamba"))).await?;
+        Ok(())
+    })
+    .await
+}
+
+async fn conda() -> Result<PathBuf> {
+    if let Some(found) = ["micromamba", "mamba", "conda"].into_iter().flat_map(on_path).next() {
+        return Ok(found);
+    }
+    let platform = match (std::env::consts::OS, std::env::consts::ARCH) {
+        ("linux", "x86_64") => "linux-64",
+        ("linux", "aarch64") => "linux-aarch64",
+        ("macos", "x86_64") => "osx-64",
+        ("macos", "aarch64") => "osx-arm64",
+        (os, arch) => bail!("micromamba has no build for {os} on {arch}; put mamba or conda on PATH"),
+    };
+    let doing = "Downloading micromamba (or put micromamba, mamba or conda on PATH)";
+    let dir = cached("micromamba", doing, async |dir| {
+        fs::create_dir(dir)?;
+        let (file, url) = (dir.join("micromamba"), format!("{MICROMAMBA_RELEASE}/micromamba-{platform}"));
+        run(Command::new("curl").args(["-fsSL", "--proto", "=https", "-o"]).arg(&file).arg(url)).await?;
+        Ok(fs::set_permissions(file, fs::Permissions::from_mode(0o755))?)
+    });
+    Ok(dir.await?.join("micromamba"))
+}
+
+/// The files of a Debian package. Unpacking it, unlike installing it, starts no system service.
+///
+/// The pin is the upstream version, since each security update replaces the Debian revision. A
+/// release that lacks that version gives its own, and the caller checks whether it fits.
+pub async fn debian_root(package: &str, version: &str) -> Result<PathBuf> {
+    let doing = format!("Unpacking {package} {version} from the system's Debian packages");
+    cached(&format!("{package}-{version}"), &doing, async |root| {
+        if on_path("apt-get").is_empty() {
+            bail!("this system has no apt-get; install {package} with its own package manager");
+        }
+        let work = tempfile::tempdir_in(cache_dir()?)?;
+        let lists = cache_dir()?.join("apt-lists");
+        fs::create_dir_all(lists.join("partial"))?;
+        let apt = |args: &[&str]| {
+            let mut command = Command::new("apt-get");
+            command.current_dir(work.path()).arg("-o").arg(format!("Dir::State::Lists={}", lists.display()));
+            command.arg("-o").arg(format!("Dir::Cache={}", work.path().display())).arg("-qq").args(args);
+            command
+        };
+        // One unreachable source fails the update, though the others may have the package.
+        let updated = run(&mut apt(&["update"])).await;
+        if run(&mut apt(&["download", &format!("{package}={version}*")])).await.is_err() {
+            run(&mut apt(&["download", package])).await.map_err(|error| updated.err().unwrap_or(error))?;
+        }
+        let mut files = fs::read_dir(work.path())?.flatten().map(|entry| entry.path());
+        let archive = files.find(|path| path.extension().is_some_and(|ending| ending == "deb"));
+        let archive = archive.context("apt-get downloaded nothing")?;
+        run(Command::new("dpkg-deb").arg("--extract").arg(archive).arg(root)).await?;
+        Ok(())
+    })
+    .await
+}

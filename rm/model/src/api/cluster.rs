@@ -1,0 +1,85 @@
+//! Pools and nodes, as they are now.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::named_enum;
+use crate::{Amount, PoolSpec};
+
+named_enum!(NodeState {
+    Ready,
+    NotReady,
+    /// Marked unschedulable in Kubernetes.
+    Cordoned,
+    Disabled,
+    Draining,
+    Quarantined,
+});
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Pool {
+    #[serde(flatten)]
+    pub spec: PoolSpec,
+    /// Null until the control loop has seen the pool.
+    pub status: Option<PoolStatus>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PoolStatus {
+    pub healthy: bool,
+    pub problems: Vec<String>,
+    pub nodes: u32,
+    /// Nodes that can take new work.
+    pub ready_nodes: u32,
+    pub capacity: Amount,
+    /// Held by this pool's tasks.
+    pub used: Amount,
+    /// Held by nothing, on ready nodes.
+    pub free: Amount,
+    pub running: u64,
+    pub waiting: u64,
+    pub teams: BTreeMap<String, TeamStatus>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TeamStatus {
+    pub used: Amount,
+    pub waiting: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Node {
+    pub name: String,
+    pub state: NodeState,
+    /// Why it is disabled, draining or quarantined.
+    pub message: Option<String>,
+    pub pools: Vec<String>,
+    /// Its domain at each topology level of its pools.
+    pub topology: BTreeMap<String, String>,
+    pub capacity: Amount,
+    /// By all pods, Berth's or not.
+    pub used: Amount,
+    pub holders: Vec<NodeHolder>,
+    pub quarantined_until: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NodeHolder {
+    pub task_id: i64,
+    pub user: String,
+    pub team: String,
+    pub pool: String,
+    pub pods: u32,
+    pub gpus: i64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NodeNote {
+    pub reason: Option<String>,
+}

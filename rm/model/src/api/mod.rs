@@ -1,0 +1,85 @@
+//! What the REST API sends and takes.
+
+mod cluster;
+mod task;
+mod user;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::cluster::*;
+pub use self::task::*;
+pub use self::user::*;
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// Pass it as `cursor` for the next page. Null on the last.
+    pub next_cursor: Option<String>,
+}
+
+/// An RFC 9457 problem document.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    pub title: String,
+    pub status: u16,
+    pub detail: String,
+    /// The field at fault, such as `resources.memory`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Info {
+    pub version: String,
+    pub installation: String,
+    pub user: User,
+    pub max_workdir_size: crate::Bytes,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Workdir {
+    /// `sha256:<hash>`, the value for a task's `workdir`.
+    pub id: String,
+    pub size: i64,
+}
+
+/// Declares an enum that is written as its variants' names, or as the given words.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $(= $word:literal)?),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        pub enum $name {
+            $($(#[$variant_doc])* $(#[serde(rename = $word)])? $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => [$($word,)? stringify!($variant)][0]),+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                let found = Self::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(text));
+                let names = Self::ALL.iter().map(|known| known.as_str());
+                found.copied().ok_or_else(|| format!("`{text}` is not known here; {}", $crate::one_of(text, names)))
+            }
+        }
+    };
+}
+use named_enum;

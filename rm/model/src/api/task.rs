@@ -1,0 +1,141 @@
+//! Tasks, their allocations, their events and their logs.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::named_enum;
+use crate::{Count, TaskFile, TaskSpec};
+
+named_enum!(State { Queued, Starting, Running, Pausing, Paused, Stopping, Succeeded, Failed, Cancelled });
+named_enum!(ConditionType { Initialized, Admitted, Ready, Suspended, Finished });
+named_enum!(ConditionStatus { True, False, Unknown });
+named_enum!(AllocationState { Pending, Assigned, Pulling, Running, Terminating, Suspended, Terminated });
+named_enum!(PodState {
+    Pending,
+    Pulling,
+    Running,
+    Terminating,
+    Succeeded,
+    Failed,
+    /// Ended from outside, or because its peers had ended.
+    Stopped,
+    /// Written off with its node.
+    Lost,
+});
+
+impl State {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed | Self::Cancelled)
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Task {
+    /// 0 for a dry run.
+    pub id: i64,
+    pub name: String,
+    pub state: State,
+    pub reason: String,
+    pub message: String,
+    /// Null for a reader outside the task's team.
+    pub spec: Option<TaskSpec>,
+    pub user: String,
+    pub team: String,
+    pub pool: String,
+    pub generation: i64,
+    /// The latest generation that the control loop has acted on.
+    pub observed_generation: i64,
+    pub conditions: Vec<Condition>,
+    pub restarts: u32,
+    pub exit_code: Option<i32>,
+    pub checkpoint_dir: Option<String>,
+    pub allocation: Option<Allocation>,
+    pub queue: Option<QueuePlace>,
+    pub created_at: Timestamp,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Condition {
+    #[serde(rename = "type")]
+    pub kind: ConditionType,
+    pub status: ConditionStatus,
+    pub reason: String,
+    pub message: String,
+    pub observed_generation: i64,
+    pub last_transition_time: Timestamp,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct QueuePlace {
+    /// Counts from 1. Null beyond the first 1,000.
+    pub position: Option<u32>,
+    pub estimated_start: Option<Timestamp>,
+    /// Why there is no estimate.
+    pub no_estimate: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Allocation {
+    pub id: i64,
+    pub task_id: i64,
+    pub attempt: u32,
+    pub state: AllocationState,
+    pub reason: String,
+    pub namespace: String,
+    pub job_name: String,
+    pub pods: Vec<Pod>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pod {
+    pub rank: u32,
+    pub role: String,
+    pub name: String,
+    pub node: Option<String>,
+    pub state: PodState,
+    pub exit_code: Option<i32>,
+    pub reason: Option<String>,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+    pub last_log_at: Option<Timestamp>,
+}
+
+/// A change in a task's state or reason.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Event {
+    pub id: i64,
+    pub task_id: i64,
+    pub time: Timestamp,
+    pub state: State,
+    pub reason: String,
+    pub message: String,
+    pub attempt: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct LogLine {
+    pub time: Timestamp,
+    pub attempt: u32,
+    pub rank: u32,
+    /// Without its newline. Bytes that are not UTF-8 are replaced; plain text has them as written.
+    pub text: String,
+    /// Pass it as `after` to go on from this line.
+    pub cursor: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Batch {
+    pub items: Vec<TaskFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TaskPatch {
+    pub priority: Count,
+}

@@ -1,0 +1,44 @@
+//! Users and their tokens.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::named_enum;
+use crate::Seconds;
+
+named_enum!(UserRole { Admin = "admin", User = "user", Viewer = "viewer" });
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct User {
+    pub name: String,
+    pub role: UserRole,
+    pub teams: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UserChange {
+    /// Default: unchanged, or `user` for a new user.
+    pub role: Option<UserRole>,
+    /// Default: unchanged, or none for a new user.
+    pub teams: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TokenRequest {
+    /// Default: never.
+    pub expires_in: Option<Seconds>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Token {
+    pub id: i64,
+    pub user: String,
+    /// Sent once, when the token is made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
+}

@@ -1,0 +1,144 @@
+//! Reads YAML or JSON straight into typed fields, so that text such as `3.10` stays as typed.
+
+use serde::de::DeserializeOwned;
+use serde_saphyr::granit_parser::{Event, Parser};
+use serde_saphyr::{Error, MessageFormatter, UserMessageFormatter};
+
+use crate::{Invalid, one_of};
+
+const MAX_DEPTH: usize = 32;
+const MAX_ALIASES: usize = 200;
+const MAX_REPLAYED_EVENTS: usize = 50_000;
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it.
+pub fn decode(bytes: &[u8]) -> Result<String, Invalid> {
+    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&units.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).map_err(|_| None)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+            Some(bytes.iter().take(error.valid_up_to()).filter(|byte| **byte == b'\n').count() as u64 + 1)
+        }),
+    };
+    let text = text.map_err(|line| unreadable("this is not UTF-8 text; save the file as UTF-8", line))?;
+    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    // JSON's own parser is quicker, and takes control characters that YAML does not.
+    if let Ok(parsed) = serde_json::from_str(text)
+        && text.trim_start().starts_with('{')
+    {
+        return Ok(parsed);
+    }
+    if text.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#')) {
+        return Err(unreadable("the document is empty", None));
+    }
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        null_as_string: true,
+        leading_zero_numbers_as_strings: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_REPLAYED_EVENTS },
+    };
+    let mut track = serde_path_to_error::Track::new();
+    let parsed = serde_saphyr::with_deserializer_from_str_with_options(text, options, |deserializer| {
+        T::deserialize(serde_path_to_error::Deserializer::new(deserializer, &mut track))
+    });
+    parsed.map_err(|error| explain(&error, &track.path().to_string(), text))
+}
+
+fn unreadable(message: impl Into<String>, line: Option<u64>) -> Invalid {
+    Invalid { field: String::new(), message: message.into(), line, unreadable: true }
+}
+
+fn explain(error: &Error, path: &str, text: &str) -> Invalid {
+    if let Some(syntax) = Parser::new_from_str(text).find_map(Result::err) {
+        let line = syntax.marker().line() as u64;
+        let has_tab = text.lines().take(line as usize).last().is_some_and(|line| line.starts_with('\t'));
+        let fix = if has_tab {
+            "indent with spaces, not tabs"
+        } else {
+            "check the indentation, and quote text that holds `: ` or starts with a symbol"
+        };
+        return unreadable(format!("this is not valid YAML or JSON ({}); {fix}", syntax.info()), Some(line));
+    }
+    let message = match error.without_snippet() {
+        Error::SerdeUnknownField { field, expected, .. } => format!("unknown key; {}", unknown_key(field, expected)),
+        Error::SerdeUnknownVariant { variant, expected, .. } => {
+            format!("`{variant}` is not known here; {}", one_of(variant, expected))
+        }
+        Error::MultipleDocuments { .. } => "the file holds several documents; keep one to a file".to_owned(),
+        Error::Unexpected { expected, .. } => match *expected {
+            "mapping start" => "expected keys with values, such as {key: value}".to_owned(),
+            "sequence start" => "expected a list, such as [a, b]".to_owned(),
+            _ => "expected a single value; quote text that holds `: ` or starts with [ or {".to_owned(),
+        },
+        other => UserMessageFormatter.format_message(other).into_owned(),
+    };
+    let field = path.trim_end_matches('?').trim_matches('.');
+    let line = line_of(text, field).or_else(|| error.location().map(|location| location.line()));
+    Invalid { field: field.to_owned(), message, line, unreadable: false }
+}
+
+/// Knows the words that other tools use for a task's keys.
+fn unknown_key(key: &str, expected: &[&str]) -> String {
+    let meant = match key {
+        "command" | "cmd" | "script" | "args" | "entrypoint" => "run",
+        "nodes" | "num_nodes" => "replicas",
+        "environment" | "envs" => "env",
+        "queue" | "partition" => "pool",
+        "timeout" => "time_limit",
+        "retries" => "max_restarts",
+        "mem" | "ram" => "memory",
+        "gpu" | "gpus" | "cpu" | "cpus" | "memory" | "shm" if expected.contains(&"resources") => {
+            return "it belongs under `resources`".to_owned();
+        }
+        _ => key,
+    };
+    one_of(if expected.contains(&meant) { meant } else { key }, expected)
+}
+
+/// The line that sets `field`, or else the nearest field around it.
+pub fn line_of(text: &str, field: &str) -> Option<u64> {
+    enum Open {
+        Map { path: String, key: Option<String> },
+        List { path: String, next: usize },
+    }
+    let encloses =
+        |path: &str| field.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+    let (mut open, mut found) = (Vec::new(), None);
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        let scalar = match &event {
+            Event::MappingEnd | Event::SequenceEnd => {
+                open.pop();
+                continue;
+            }
+            Event::Scalar(text, ..) => text,
+            Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..) => "",
+            _ => continue,
+        };
+        let (path, names_it) = match open.last_mut() {
+            None => (String::new(), false),
+            Some(Open::List { path, next }) => (format!("{path}[{}]", std::mem::replace(next, *next + 1)), true),
+            Some(Open::Map { path, key }) => match key.take() {
+                Some(path) => (path, false),
+                None if path.is_empty() => (key.insert(scalar.to_owned()).clone(), true),
+                None => (key.insert(format!("{path}.{scalar}")).clone(), true),
+            },
+        };
+        if names_it && !path.is_empty() && encloses(&path) {
+            found = Some(span.start.line() as u64);
+        }
+        match event {
+            _ if open.len() > MAX_DEPTH || path.len() > 1024 => break,
+            Event::MappingStart(..) => open.push(Open::Map { path, key: None }),
+            Event::SequenceStart(..) => open.push(Open::List { path, next: 0 }),
+            _ => {}
+        }
+    }
+    found
+}

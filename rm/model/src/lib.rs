@@ -1,0 +1,44 @@
+//! Berth's file formats, their validation and the API's wire types, for client and server.
+//!
+//! ```text
+//! text ──document::parse──▶ TaskFile ──TaskSpec::resolve(pool)──▶ TaskSpec ──▶ Postgres
+//! ```
+
+pub mod api;
+mod archive;
+pub mod document;
+mod duration;
+mod invalid;
+pub mod names;
+mod pool;
+mod quantity;
+mod quota;
+mod scalar;
+mod task_file;
+mod task_spec;
+
+pub use archive::{ArchiveCheck, EntryKind};
+pub use duration::Seconds;
+pub use invalid::{Invalid, one_of};
+pub use pool::{Deadlines, Level, PoolDefaults, PoolSpec, SchedulerKind, Team};
+pub use quantity::{Bytes, Cpu, parse_milli};
+pub use quota::{Amount, Dimension, Quota};
+pub use scalar::{Count, Flag};
+pub use task_file::{Command, Operator, Resources, Role, SuccessPolicy, TaskFile, Topology};
+pub use task_spec::{Submitter, TaskSpec};
+
+pub type TaskId = i64;
+
+/// `1 GPU`, `2 GPUs`.
+pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// The start of `text`, at most `limit` characters long, without the NULs that Postgres refuses.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let mut characters = text.chars().map(|c| if c == '\0' { char::REPLACEMENT_CHARACTER } else { c });
+    let start: String = characters.by_ref().take(limit).collect();
+    if characters.next().is_some() { start + "…" } else { start }
+}

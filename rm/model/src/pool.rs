@@ -1,0 +1,284 @@
+//! A pool as admins write it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{Bytes, Count, Cpu, Dimension, Flag, Invalid, Quota, Seconds, names};
+
+/// The Kubernetes parts are kept as written; `berth-kubernetes` checks them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PoolSpec {
+    pub name: String,
+    pub scheduler: SchedulerKind,
+    pub namespace: String,
+    pub node_selector: BTreeMap<String, String>,
+    pub tolerations: Vec<Value>,
+    pub gpu_resource: String,
+    pub resources_per_gpu: BTreeMap<String, Count>,
+    /// From the widest level to the narrowest.
+    pub topology: Vec<Level>,
+    pub limit: Quota,
+    pub closed: Flag,
+    pub teams: BTreeMap<String, Team>,
+    pub defaults: PoolDefaults,
+    pub deadlines: Deadlines,
+    pub helper_image: String,
+    pub job_ttl: Seconds,
+    pub secrets: Vec<String>,
+    pub volumes: BTreeMap<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint_volume: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod_template: Option<Value>,
+}
+
+impl Default for PoolSpec {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            scheduler: SchedulerKind::Berth,
+            namespace: "default".to_owned(),
+            node_selector: BTreeMap::new(),
+            tolerations: Vec::new(),
+            gpu_resource: "nvidia.com/gpu".to_owned(),
+            resources_per_gpu: BTreeMap::new(),
+            topology: Vec::new(),
+            limit: Quota::default(),
+            closed: Flag(false),
+            teams: BTreeMap::new(),
+            defaults: PoolDefaults::default(),
+            deadlines: Deadlines::default(),
+            helper_image: "busybox:stable-musl".to_owned(),
+            job_ttl: Seconds(600),
+            secrets: Vec::new(),
+            volumes: BTreeMap::new(),
+            checkpoint_volume: None,
+            pod_template: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SchedulerKind {
+    /// Berth admits and places.
+    Berth,
+    /// Berth admits by quota, and the cluster's scheduler places.
+    Kubernetes,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Level {
+    pub name: String,
+    pub label: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Team {
+    pub guaranteed: Quota,
+    pub limit: Quota,
+    pub weight: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    pub secrets: Vec<String>,
+    pub volumes: BTreeMap<String, Value>,
+}
+
+const NO_QUOTA: Quota = Quota { gpus: None, cpu: None, memory: None };
+static UNLISTED_TEAM: Team = Team {
+    guaranteed: NO_QUOTA,
+    limit: NO_QUOTA,
+    weight: 1.0,
+    namespace: None,
+    secrets: Vec::new(),
+    volumes: BTreeMap::new(),
+};
+
+impl Default for Team {
+    fn default() -> Self {
+        UNLISTED_TEAM.clone()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PoolDefaults {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    /// For a task without GPUs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu: Option<Cpu>,
+    /// For a task without GPUs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_per_gpu: Option<Cpu>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_per_gpu: Option<Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grace_period: Option<Seconds>,
+}
+
+/// How long Berth bears with each kind of trouble.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Deadlines {
+    /// Failing pulls, before the task fails.
+    pub image_pull: Seconds,
+    /// A missing Secret or volume, or pods that the cluster refuses, before the task fails.
+    pub missing_input: Seconds,
+    /// A gang that has only partly started, before it is requeued.
+    pub partial_start: Seconds,
+    /// A node that is not ready, before its pods are written off.
+    pub node_lost: Seconds,
+    /// The cluster's scheduler refusing a planned node, before Berth plans again.
+    pub unschedulable: Seconds,
+}
+
+impl Default for Deadlines {
+    fn default() -> Self {
+        Self {
+            image_pull: Seconds(300),
+            missing_input: Seconds(300),
+            partial_start: Seconds(300),
+            node_lost: Seconds(120),
+            unschedulable: Seconds(20),
+        }
+    }
+}
+
+impl PoolSpec {
+    pub fn team(&self, name: &str) -> &Team {
+        self.teams.get(name).unwrap_or(&UNLISTED_TEAM)
+    }
+
+    pub fn level(&self, name: &str) -> Option<usize> {
+        self.topology.iter().position(|level| level.name == name)
+    }
+
+    pub fn namespace_for(&self, team: &str) -> &str {
+        self.team(team).namespace.as_deref().unwrap_or(&self.namespace)
+    }
+
+    pub fn secrets_for(&self, team: &str) -> impl Iterator<Item = &str> {
+        self.secrets.iter().chain(&self.team(team).secrets).map(String::as_str)
+    }
+
+    pub fn volumes_for(&self, team: &str) -> BTreeMap<&str, &Value> {
+        self.volumes.iter().chain(&self.team(team).volumes).map(|(name, source)| (name.as_str(), source)).collect()
+    }
+
+    /// The team's guarantee, with a zero wherever only other teams have one.
+    pub fn guarantee(&self, team: &str) -> Quota {
+        if self.scheduler != SchedulerKind::Berth {
+            return NO_QUOTA;
+        }
+        let own = self.team(team).guaranteed;
+        let anyone_has = |dimension| self.teams.values().any(|team| team.guaranteed.get(dimension).is_some());
+        Quota {
+            gpus: own.gpus.or(anyone_has(Dimension::Gpus).then_some(Count(0))),
+            cpu: own.cpu.or(anyone_has(Dimension::Cpu).then_some(Cpu(0))),
+            memory: own.memory.or(anyone_has(Dimension::Memory).then_some(Bytes(0))),
+        }
+    }
+
+    pub fn check(&self) -> Result<(), Invalid> {
+        let mut checks = vec![
+            ("name".to_owned(), names::word(&self.name)),
+            ("namespace".to_owned(), names::dns_label(&self.namespace)),
+            ("gpu_resource".to_owned(), extended_resource(&self.gpu_resource)),
+            ("helper_image".to_owned(), names::image(&self.helper_image)),
+            ("defaults.image".to_owned(), self.defaults.image.as_deref().map_or(Ok(()), names::image)),
+        ];
+        for (key, value) in &self.node_selector {
+            let checked =
+                names::qualified(key).and_then(|()| if value.is_empty() { Ok(()) } else { names::word(value) });
+            checks.push((format!("node_selector.{key}"), checked));
+        }
+        checks.extend(
+            self.resources_per_gpu.keys().map(|name| (format!("resources_per_gpu.{name}"), extended_resource(name))),
+        );
+        for (index, level) in self.topology.iter().enumerate() {
+            let is_first = self.level(&level.name) == Some(index);
+            let name =
+                if is_first { names::word(&level.name) } else { Err("two levels have this name; rename one".into()) };
+            checks.push((format!("topology[{index}].name"), name));
+            checks.push((format!("topology[{index}].label"), names::qualified(&level.label)));
+        }
+        checks.extend(offers("", &self.secrets, &self.volumes));
+        for (name, team) in &self.teams {
+            checks.push((format!("teams.{name}"), names::word(name)));
+            checks
+                .push((format!("teams.{name}.namespace"), team.namespace.as_deref().map_or(Ok(()), names::dns_label)));
+            checks.extend(offers(&format!("teams.{name}."), &team.secrets, &team.volumes));
+        }
+        checks.into_iter().try_for_each(|(field, checked)| checked.map_err(|message| Invalid::new(field, message)))?;
+        Invalid::unless(self.defaults.time_limit != Some(Seconds(0)), "defaults.time_limit", || {
+            "must be above zero; leave it out for none".into()
+        })?;
+        Invalid::unless(!serde_json::json!(self).to_string().replace("\\\\", "").contains("\\u0000"), "", || {
+            "the pool holds a NUL character; remove it".into()
+        })?;
+        self.check_quotas()
+    }
+
+    fn check_quotas(&self) -> Result<(), Invalid> {
+        for (name, team) in &self.teams {
+            Invalid::unless((0.001..=1e6).contains(&team.weight), &format!("teams.{name}.weight"), || {
+                format!("{} is out of range; use 0.001 to 1000000", team.weight)
+            })?;
+        }
+        for dimension in Dimension::ALL {
+            let mut sum = 0i64;
+            for (name, team) in &self.teams {
+                let guaranteed = team.guaranteed.get(dimension).unwrap_or(0);
+                let field = format!("teams.{name}.guaranteed.{}", dimension.key());
+                sum = sum.saturating_add(guaranteed);
+                for (amount, limit, what) in [
+                    (guaranteed, team.limit, "the guarantee is {}, above the team's limit"),
+                    (sum, self.limit, "the guarantees add up to {}, above the pool's limit"),
+                ] {
+                    let most = limit.get(dimension).unwrap_or(i64::MAX);
+                    Invalid::unless(amount <= most, &field, || {
+                        format!(
+                            "{} of {}; lower it",
+                            what.replace("{}", &dimension.words(amount)),
+                            dimension.number(most)
+                        )
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What the file sets that has no effect with its scheduler.
+    pub fn warnings(&self) -> Vec<String> {
+        let shares = self.teams.iter().filter(|(_, team)| !team.guaranteed.is_empty() || team.weight != 1.0);
+        let ignored = shares.filter(|_| self.scheduler != SchedulerKind::Berth);
+        ignored.map(|(name, _)| format!("teams.{name}: `guaranteed` and `weight` need `scheduler: berth`")).collect()
+    }
+}
+
+fn extended_resource(name: &str) -> Result<(), String> {
+    names::qualified(name)?;
+    if name.contains('/') {
+        Ok(())
+    } else {
+        Err(format!("`{name}` is no extended resource; write one such as nvidia.com/gpu"))
+    }
+}
+
+fn offers(parent: &str, secrets: &[String], volumes: &BTreeMap<String, Value>) -> Vec<(String, Result<(), String>)> {
+    let secrets =
+        secrets.iter().enumerate().map(|(index, name)| (format!("{parent}secrets[{index}]"), names::object_name(name)));
+    secrets.chain(volumes.keys().map(|name| (format!("{parent}volumes.{name}"), names::word(name)))).collect()
+}

@@ -1,0 +1,191 @@
+//! A task as people write it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Seconds, document};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TaskFile {
+    pub name: Option<String>,
+    pub image: Option<String>,
+    pub run: Option<Command>,
+    pub workdir: Option<String>,
+    pub replicas: Option<Count>,
+    pub roles: Option<Vec<Role>>,
+    pub success_policy: Option<SuccessPolicy>,
+    pub resources: Option<Resources>,
+    pub pool: Option<String>,
+    pub team: Option<String>,
+    pub priority: Option<Count>,
+    pub preemptible: Option<Flag>,
+    pub time_limit: Option<Seconds>,
+    pub grace_period: Option<Seconds>,
+    pub max_restarts: Option<Count>,
+    pub stall_timeout: Option<Seconds>,
+    pub checkpoint_from: Option<Count>,
+    pub env: Option<BTreeMap<String, String>>,
+    pub secrets: Option<BTreeMap<String, String>>,
+    pub volumes: Option<BTreeMap<String, String>>,
+    pub topology: Option<Topology>,
+    pub labels: Option<BTreeMap<String, String>>,
+}
+
+impl TaskFile {
+    /// This file with one `path.to.key=value` applied.
+    pub fn with(&self, assignment: &str) -> Result<Self, Invalid> {
+        let malformed = || Invalid::new("", format!("`{assignment}` is not KEY=VALUE, such as resources.gpus=2"));
+        let (path, text) = assignment.split_once('=').ok_or_else(malformed)?;
+        // Keys of these maps may hold dots themselves, and their values are always text.
+        let text_map = path.split_once('.').filter(|(map, _)| matches!(*map, "env" | "labels" | "secrets" | "volumes"));
+        let keys = text_map.map_or_else(|| path.split('.').collect(), |(map, key)| vec![map, key]);
+        let mut file = serde_json::json!(self);
+        let mut place = &mut file;
+        for key in &keys {
+            if place.is_null() {
+                *place = Value::Object(Default::default());
+            }
+            place = match place {
+                Value::Object(map) => Some(map.entry(*key).or_insert(Value::Null)),
+                Value::Array(list) => key.parse().ok().and_then(|index: usize| list.get_mut(index)),
+                _ => None,
+            }
+            .ok_or_else(|| Invalid::new(path, format!("there is no `{key}` to set here")))?;
+        }
+        let is_text = text_map.is_some() || keys.contains(&"env") && keys.last() != Some(&"env");
+        let is_text = is_text || matches!(keys.last(), Some(&"run" | &"name")) || !text.starts_with(['[', '{']);
+        // The value goes in as typed, so that no detour through numbers changes it.
+        let marker = "\u{1}value";
+        *place = marker.into();
+        let value = if is_text { Value::from(text).to_string() } else { text.to_owned() };
+        let edited = file.to_string().replacen(&Value::from(marker).to_string(), &value, 1);
+        document::parse(&edited).map_err(|invalid| Invalid { line: None, ..invalid })
+    }
+}
+
+/// A script, or a program with its arguments.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Command {
+    Script(String),
+    Argv(Vec<String>),
+}
+
+impl Command {
+    pub fn words(&self) -> &[String] {
+        match self {
+            Self::Script(script) => std::slice::from_ref(script),
+            Self::Argv(words) => words,
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Command {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(CommandVisitor)
+    }
+}
+
+struct CommandVisitor;
+
+impl<'de> Visitor<'de> for CommandVisitor {
+    type Value = Command;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a script, or a list of a program and its arguments")
+    }
+
+    fn visit_str<E: Error>(self, script: &str) -> Result<Command, E> {
+        Ok(Command::Script(script.to_owned()))
+    }
+
+    /// `true` and `false` are programs too.
+    fn visit_bool<E: Error>(self, program: bool) -> Result<Command, E> {
+        Ok(Command::Script(program.to_string()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Command, A::Error> {
+        std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Command::Argv)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, _: A) -> Result<Command, A::Error> {
+        Err(A::Error::custom("this reads as keys with values; quote the command, or start it with `|` on a new line"))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Role {
+    pub name: String,
+    #[serde(default = "one")]
+    pub replicas: Count,
+    pub run: Command,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+}
+
+fn one() -> Count {
+    Count(1)
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SuccessPolicy {
+    pub operator: Operator,
+    /// Role names. None means every role.
+    pub targets: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub enum Operator {
+    #[default]
+    #[serde(alias = "all")]
+    All,
+    #[serde(alias = "any")]
+    Any,
+}
+
+/// For each pod.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Resources {
+    pub gpus: Count,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu: Option<Cpu>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shm: Option<Bytes>,
+}
+
+impl Resources {
+    pub fn amount(&self) -> Amount {
+        Amount {
+            gpus: self.gpus.0.into(),
+            cpu_millis: self.cpu.unwrap_or_default().0,
+            memory_bytes: self.memory.unwrap_or_default().0,
+        }
+    }
+}
+
+/// One of the two, naming a level of the pool.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Topology {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preferred: Option<String>,
+}
+
+impl Topology {
+    pub fn level(&self) -> Option<&str> {
+        self.required.as_deref().or(self.preferred.as_deref())
+    }
+}

@@ -1,0 +1,106 @@
+//! A task as it is stored: checked, with every default filled in, and itself a valid task file.
+
+mod resolve;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::resolve::Submitter;
+use crate::{Amount, Command, Count, Operator, Resources, Role, Seconds, SuccessPolicy, Topology};
+
+/// The role of every rank in a task that names none.
+const SOLE_ROLE: &str = "main";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TaskSpec {
+    pub name: String,
+    pub image: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<Command>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workdir: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replicas: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roles: Vec<Role>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub success_policy: Option<SuccessPolicy>,
+    pub resources: Resources,
+    pub pool: String,
+    pub team: String,
+    pub priority: u8,
+    pub preemptible: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<Seconds>,
+    pub grace_period: Seconds,
+    pub max_restarts: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stall_timeout: Option<Seconds>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkpoint_from: Option<u32>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub secrets: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub volumes: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topology: Option<Topology>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
+}
+
+impl TaskSpec {
+    /// The number of pods.
+    pub fn size(&self) -> u32 {
+        self.replicas.unwrap_or_else(|| self.roles.iter().map(|role| role.replicas.0).fold(0, u32::saturating_add))
+    }
+
+    /// What all its pods need together.
+    pub fn total(&self) -> Amount {
+        self.resources.amount().times(self.size())
+    }
+
+    /// The roles in rank order. A task with a plain `run` has one.
+    pub fn all_roles(&self) -> Vec<Role> {
+        let sole = |run: &Command| Role {
+            name: SOLE_ROLE.to_owned(),
+            replicas: Count(self.size()),
+            run: run.clone(),
+            env: BTreeMap::new(),
+        };
+        self.run.as_ref().map_or_else(|| self.roles.clone(), |run| vec![sole(run)])
+    }
+
+    pub fn role_of(&self, rank: u32) -> &str {
+        let mut end = 0;
+        let role = self.roles.iter().find(|role| {
+            end += role.replicas.0;
+            rank < end
+        });
+        role.map_or(SOLE_ROLE, |role| &role.name)
+    }
+
+    /// Whether an exit of 0 in this role counts towards success.
+    pub fn is_target(&self, role: &str) -> bool {
+        let policy = self.success_policy.as_ref();
+        policy.is_none_or(|policy| policy.targets.is_empty() || policy.targets.iter().any(|target| target == role))
+    }
+
+    pub fn target_ranks(&self) -> impl Iterator<Item = u32> {
+        (0..self.size()).filter(|rank| self.is_target(self.role_of(*rank)))
+    }
+
+    pub fn operator(&self) -> Operator {
+        self.success_policy.as_ref().map(|policy| policy.operator).unwrap_or_default()
+    }
+
+    /// Whether the task can succeed while some ranks still run.
+    pub fn may_succeed_early(&self) -> bool {
+        self.size() > 1 && (self.operator() == Operator::Any || self.target_ranks().count() < self.size() as usize)
+    }
+}

@@ -1,0 +1,281 @@
+//! Checks a task file against its pool and fills in the defaults.
+
+use std::collections::BTreeMap;
+
+use super::TaskSpec;
+use crate::{
+    Amount, Bytes, Command, Count, Cpu, Invalid, PoolSpec, Resources, SchedulerKind, Seconds, TaskFile, excerpt, names,
+    one_of,
+};
+
+const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
+const MAX_NAME_CHARS: usize = 256;
+const MAX_REPLICAS: u32 = 4096;
+const MAX_LABELS: usize = 64;
+/// Linux takes no longer argument or variable than 128 KiB.
+const MAX_TEXT_BYTES: usize = 120_000;
+/// Keeps a Job, with its text escaped, well below etcd's limit.
+const MAX_SPEC_BYTES: usize = 256 * 1024;
+
+pub struct Submitter<'a> {
+    pub teams: &'a [String],
+    /// An admin may submit for any team.
+    pub is_admin: bool,
+}
+
+impl TaskFile {
+    pub fn pool_name(&self) -> &str {
+        self.pool.as_deref().unwrap_or("default")
+    }
+}
+
+impl TaskSpec {
+    pub fn resolve(file: TaskFile, pool: &PoolSpec, submitter: &Submitter<'_>) -> Result<Self, Invalid> {
+        check_commands(&file)?;
+        let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
+        let first_command = file.run.as_ref().or(file.roles.iter().flatten().map(|role| &role.run).next());
+        let name = file.name.clone().filter(|name| !name.trim().is_empty());
+        let spec = Self {
+            name: name.unwrap_or_else(|| name_after(first_command)),
+            image: file.image.as_ref().or(pool.defaults.image.as_ref()).ok_or_else(no_image)?.trim().to_owned(),
+            replicas: file.run.as_ref().map(|_| file.replicas.map_or(1, |count| count.0)),
+            run: file.run,
+            workdir: file.workdir,
+            roles: file.roles.unwrap_or_default(),
+            success_policy: file.success_policy,
+            resources: fill_resources(file.resources.unwrap_or_default(), pool)?,
+            pool: pool.name.clone(),
+            team: choose_team(file.team, pool, submitter)?,
+            priority: Self::priority_from(file.priority.unwrap_or(Count(50)))?,
+            preemptible: file.preemptible.is_none_or(|flag| flag.0),
+            time_limit: file.time_limit.or(pool.defaults.time_limit),
+            grace_period: file.grace_period.or(pool.defaults.grace_period).unwrap_or(DEFAULT_GRACE_PERIOD),
+            max_restarts: file.max_restarts.unwrap_or_default().0,
+            stall_timeout: file.stall_timeout,
+            checkpoint_from: file.checkpoint_from.map(|id| id.0),
+            env: file.env.unwrap_or_default(),
+            secrets: file.secrets.unwrap_or_default(),
+            volumes: file.volumes.unwrap_or_default(),
+            topology: file.topology.filter(|topology| topology.level().is_some()),
+            labels: file.labels.unwrap_or_default(),
+        };
+        spec.check_fields()?;
+        spec.check_roles()?;
+        spec.check_offers(pool)?;
+        spec.check_topology(pool)?;
+        spec.check_quotas(pool)?;
+        Ok(spec)
+    }
+
+    pub fn priority_from(count: Count) -> Result<u8, Invalid> {
+        let priority = u8::try_from(count.0).ok().filter(|priority| *priority <= 100);
+        priority.ok_or_else(|| Invalid::new("priority", format!("{} is out of range; use 0 to 100", count.0)))
+    }
+
+    /// What the file asks for that has no effect in this pool.
+    pub fn warnings(&self, pool: &PoolSpec) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.topology.is_some() && pool.scheduler == SchedulerKind::Kubernetes {
+            warnings
+                .push(format!("topology: has no effect, since Kubernetes places the pods of the pool {}", pool.name));
+        }
+        warnings
+    }
+
+    fn check_fields(&self) -> Result<(), Invalid> {
+        let length = self.name.chars().count();
+        Invalid::unless(length <= MAX_NAME_CHARS, "name", || {
+            format!("has {length} characters; use at most {MAX_NAME_CHARS}")
+        })?;
+        Invalid::unless(!self.name.contains(char::is_control), "name", || "must be one line of plain text".into())?;
+        at("image", names::image(&self.image))?;
+        at("workdir", self.workdir.as_deref().map_or(Ok(()), names::workdir))?;
+        for (field, limit) in [("time_limit", self.time_limit), ("stall_timeout", self.stall_timeout)] {
+            Invalid::unless(limit != Some(Seconds(0)), field, || "must be above zero; leave it out for none".into())?;
+        }
+        check_env("env", &self.env)?;
+        Invalid::unless(self.labels.len() <= MAX_LABELS, "labels", || format!("use at most {MAX_LABELS} labels"))?;
+        for (key, value) in &self.labels {
+            let field = format!("labels.{key}");
+            at(&field, names::qualified(key))?;
+            let is_plain = value.chars().count() <= MAX_NAME_CHARS && !value.contains(char::is_control);
+            Invalid::unless(is_plain, &field, || format!("must be one line of at most {MAX_NAME_CHARS} characters"))?;
+        }
+        let size = serde_json::to_vec(self).map_or(0, |json| json.len());
+        Invalid::unless(size <= MAX_SPEC_BYTES, "", || {
+            format!("the task is {size} bytes, above the limit of {MAX_SPEC_BYTES}; move long scripts into `workdir`")
+        })
+    }
+
+    fn check_roles(&self) -> Result<(), Invalid> {
+        let (field, size) = (if self.roles.is_empty() { "replicas" } else { "roles" }, self.size());
+        Invalid::unless((1..=MAX_REPLICAS).contains(&size), field, || {
+            format!("asks for {size} pods; use 1 to {MAX_REPLICAS}")
+        })?;
+        for (index, role) in self.roles.iter().enumerate() {
+            let field = |key: &str| format!("roles[{index}].{key}");
+            at(&field("name"), names::word(&role.name))?;
+            let is_new = self.roles[..index].iter().all(|earlier| earlier.name != role.name);
+            Invalid::unless(is_new, &field("name"), || format!("two roles are named `{}`; rename one", role.name))?;
+            Invalid::unless(role.replicas.0 > 0, &field("replicas"), || "must be at least 1".into())?;
+            check_command(&field("run"), &role.run)?;
+            check_env(&field("env"), &role.env)?;
+        }
+        for (index, target) in self.success_policy.iter().flat_map(|policy| &policy.targets).enumerate() {
+            let roles: Vec<String> = self.all_roles().into_iter().map(|role| role.name).collect();
+            Invalid::unless(roles.contains(target), &format!("success_policy.targets[{index}]"), || {
+                format!("no role is named `{target}`; the roles are: {}", roles.join(", "))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Checks that the pool offers the task's team all that the task uses.
+    pub fn check_offers(&self, pool: &PoolSpec) -> Result<(), Invalid> {
+        let not_offered = |kind: &str, name: &str, fix: String| {
+            format!("the pool {} offers the team {} no {kind} `{name}`; {fix}", pool.name, self.team)
+        };
+        for (variable, reference) in &self.secrets {
+            let field = format!("secrets.{variable}");
+            at(&field, names::variable(variable))?;
+            Invalid::unless(!self.env.contains_key(variable), &field, || "is also set in `env`; remove one".into())?;
+            let (secret, _) = at(&field, names::secret_reference(reference))?;
+            Invalid::unless(pool.secrets_for(&self.team).any(|offered| offered == secret), &field, || {
+                not_offered("Secret", secret, one_of(secret, pool.secrets_for(&self.team)))
+            })?;
+        }
+        for (path, volume) in &self.volumes {
+            let (field, offered) = (format!("volumes.{path}"), pool.volumes_for(&self.team));
+            at(&field, names::mount_path(path))?;
+            Invalid::unless(offered.contains_key(volume.as_str()), &field, || {
+                not_offered("volume", volume, one_of(volume, offered.keys()))
+            })?;
+        }
+        Invalid::unless(self.checkpoint_from.is_none() || pool.checkpoint_volume.is_some(), "checkpoint_from", || {
+            format!("the pool {} has no checkpoint_volume; ask an admin to add one", pool.name)
+        })
+    }
+
+    fn check_topology(&self, pool: &PoolSpec) -> Result<(), Invalid> {
+        let Some(topology) = &self.topology else { return Ok(()) };
+        let (is_required, level) = (topology.required.is_some(), topology.level().unwrap_or_default());
+        Invalid::unless(!is_required || topology.preferred.is_none(), "topology", || {
+            "set `required` or `preferred`, not both".into()
+        })?;
+        let field = if is_required { "topology.required" } else { "topology.preferred" };
+        Invalid::unless(pool.level(level).is_some(), field, || {
+            let fix = one_of(level, pool.topology.iter().map(|known| &known.name));
+            format!("the pool {} has no level `{level}`; {fix}", pool.name)
+        })?;
+        Invalid::unless(!is_required || pool.scheduler != SchedulerKind::Kubernetes, field, || {
+            format!("the pool {} leaves placement to Kubernetes and cannot promise this; use another pool", pool.name)
+        })
+    }
+
+    fn check_quotas(&self, pool: &PoolSpec) -> Result<(), Invalid> {
+        let (need, team) = (self.total(), &self.team);
+        let limits =
+            [(pool.limit, "the pool".to_owned()), (pool.team(team).limit, format!("the team {team} in the pool"))];
+        for (limit, whose) in limits {
+            if let Some((dimension, most)) = limit.shortfall(Amount::default(), need) {
+                let (need, most) = (dimension.words(need.get(dimension)), dimension.number(most));
+                let message =
+                    format!("needs {need} in all, above the limit of {most} for {whose} {}; ask for less", pool.name);
+                return Err(Invalid::new(format!("resources.{}", dimension.key()), message));
+            }
+        }
+        match pool.guarantee(team).shortfall(Amount::default(), need) {
+            Some((dimension, most)) if !self.preemptible => {
+                let (need, most) = (dimension.words(need.get(dimension)), dimension.number(most));
+                let message = format!(
+                    "a task that cannot be preempted runs only within its team's guarantee, and this one needs {need} \
+                     where the team {team} is guaranteed {most}; ask for less or make it preemptible"
+                );
+                Err(Invalid::new("preemptible", message))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn at<T>(field: &str, checked: Result<T, String>) -> Result<T, Invalid> {
+    checked.map_err(|message| Invalid::new(field, message))
+}
+
+fn check_commands(file: &TaskFile) -> Result<(), Invalid> {
+    match (&file.run, file.roles.as_deref().unwrap_or_default()) {
+        (None, []) => Err(Invalid::new("run", "is missing; give the command, such as `run: python train.py`")),
+        (Some(run), []) => check_command("run", run),
+        (Some(_), _) => Err(Invalid::new("run", "cannot stand beside `roles`; give each role its own `run`")),
+        (None, _) => Invalid::unless(file.replicas.is_none(), "replicas", || {
+            "cannot stand beside `roles`; give each role its own `replicas`".into()
+        }),
+    }
+}
+
+fn check_command(field: &str, command: &Command) -> Result<(), Invalid> {
+    let has_program = command.words().first().is_some_and(|word| !word.trim().is_empty());
+    Invalid::unless(has_program, field, || "is empty; give a command".into())?;
+    command.words().iter().try_for_each(|word| check_text(field, word))
+}
+
+fn check_env(parent: &str, env: &BTreeMap<String, String>) -> Result<(), Invalid> {
+    env.iter().try_for_each(|(name, value)| {
+        let field = format!("{parent}.{name}");
+        at(&field, names::variable(name)).and_then(|()| check_text(&field, value))
+    })
+}
+
+fn check_text(field: &str, text: &str) -> Result<(), Invalid> {
+    Invalid::unless(!text.contains('\0'), field, || "holds a NUL character, which no program can be given".into())?;
+    Invalid::unless(text.len() <= MAX_TEXT_BYTES, field, || {
+        format!("is {} bytes, above the limit of {MAX_TEXT_BYTES}; put it in a file under `workdir`", text.len())
+    })
+}
+
+/// The program's name, or its script's. Arguments stay out, since everyone can see a task's name.
+fn name_after(command: Option<&Command>) -> String {
+    let text = command.map(|command| command.words().join(" ")).unwrap_or_default();
+    let line = text.lines().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let is_plain = |word: &&str| !word.contains(|c: char| c == '=' || c.is_control());
+    let words: Vec<&str> = line.unwrap_or_default().split_whitespace().filter(is_plain).collect();
+    let word = words.iter().find(|word| word.ends_with(".py") || word.ends_with(".sh")).or(words.first());
+    excerpt(word.and_then(|word| word.rsplit('/').find(|part| !part.is_empty())).unwrap_or("task"), 40)
+}
+
+fn choose_team(wanted: Option<String>, pool: &PoolSpec, submitter: &Submitter<'_>) -> Result<String, Invalid> {
+    let fallback = ["default".to_owned()];
+    let own = if submitter.teams.is_empty() { &fallback[..] } else { submitter.teams };
+    let team = wanted.or_else(|| own.first().cloned()).unwrap_or_default();
+    at("team", names::word(&team))?;
+    Invalid::unless(submitter.is_admin || own.contains(&team), "team", || {
+        format!("you are not in the team `{team}`; {}", one_of(&team, own))
+    })?;
+    Invalid::unless(!pool.closed.0 || pool.teams.contains_key(&team), "team", || {
+        format!("the pool {} is closed to the team `{team}`; choose another pool, or ask an admin", pool.name)
+    })?;
+    Ok(team)
+}
+
+fn fill_resources(asked: Resources, pool: &PoolSpec) -> Result<Resources, Invalid> {
+    let (defaults, gpus) = (&pool.defaults, i64::from(asked.gpus.0));
+    let share = |each: i64| each.saturating_mul(gpus.max(1));
+    let cpu_share = defaults.cpu_per_gpu.map(|each| Cpu(share(each.0)).capped());
+    let memory_share = defaults.memory_per_gpu.map(|each| Bytes(share(each.0)).capped());
+    let (cpu, memory) = match gpus {
+        0 => (defaults.cpu.or(cpu_share), defaults.memory.or(memory_share)),
+        _ => (cpu_share.or(defaults.cpu), memory_share.or(defaults.memory)),
+    };
+    let resources = Resources { cpu: asked.cpu.or(cpu), memory: asked.memory.or(memory), ..asked };
+    Invalid::unless(resources.shm != Some(Bytes(0)), "resources.shm", || "must be above zero; or leave it out".into())?;
+    if let Some(memory) = resources.memory {
+        Invalid::unless(memory.0 >= 6 << 20, "resources.memory", || {
+            format!("{memory} is too little for a container; ask for at least 6Mi")
+        })?;
+        let shm = resources.shm.unwrap_or_default();
+        Invalid::unless(shm <= memory, "resources.shm", || {
+            format!("{shm} is more than the task's memory of {memory}, which includes it; raise resources.memory")
+        })?;
+    }
+    Ok(resources)
+}
