@@ -1,0 +1,100 @@
+//! Records what each rank's pod shows, since the pod may be gone at the next look.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Disruption, Ending, Exit, Phase, PodFacts, Rank, Step, Stop, trouble};
+use crate::{Cause, later};
+
+/// How long a node may have been dead when Kubernetes marks it not ready.
+const NODE_NOTICE_DELAY: SignedDuration = SignedDuration::from_secs(60);
+
+impl<'a> Step<'a> {
+    pub(super) fn observe(&mut self) {
+        let status = &mut self.outcome.status;
+        status.had_job |= self.facts.job.present().is_some();
+        let has_pods = matches!(status.phase, Phase::Launching { .. } | Phase::Running { .. } | Phase::Stopping { .. });
+        let Some(allocation) = status.allocation.as_mut().filter(|_| has_pods) else { return };
+        let mut ranks = std::mem::take(&mut allocation.ranks);
+        let pods = self.pods_of(&ranks);
+        for ((index, rank), pod) in (0..).zip(&mut ranks).zip(pods) {
+            if rank.over_at.is_none() {
+                self.observe_rank(rank, pod);
+            }
+            // The launcher never exits 0 after SIGTERM, so a completed index can be trusted.
+            let is_completed = self.facts.job.present().is_some_and(|job| job.completed.contains(&index));
+            if let (None, Some(at), true) = (&rank.exit, rank.over_at, is_completed) {
+                rank.exit = Some(Exit { code: 0, at, ending: Ending::Unreported, cause: None });
+            }
+        }
+        let status = &mut self.outcome.status;
+        status.started_at = status.started_at.or(ranks.iter().filter_map(|rank| rank.started_at).min());
+        if let Some(allocation) = &mut status.allocation {
+            allocation.ranks = ranks;
+        }
+    }
+
+    /// Each rank's pod, if the cache still has it.
+    pub(super) fn pods_of(&self, ranks: &[Rank]) -> Vec<Option<&'a PodFacts>> {
+        let mut pods = vec![None; ranks.len()];
+        for pod in &self.facts.pods {
+            if ranks.get(pod.rank as usize).is_some_and(|rank| rank.uid == pod.uid) {
+                pods[pod.rank as usize] = Some(pod);
+            }
+        }
+        pods
+    }
+
+    fn observe_rank(&mut self, rank: &mut Rank, pod: Option<&PodFacts>) {
+        let now = self.now;
+        let Some(pod) = pod else {
+            if self.facts.observed {
+                rank.deleted |= rank.exit.is_none();
+                rank.over_at = Some(now);
+            }
+            return;
+        };
+        rank.node = rank.node.take().or_else(|| pod.node.clone());
+        rank.started_at = rank.started_at.or(pod.started_at);
+        if rank.node.is_some() && rank.bound_at.is_none() {
+            // If no master was watching, the pod's own times are the best there is.
+            rank.bound_at = Some(pod.started_at.map_or(now, |started| started.min(now)));
+        }
+        rank.deleted |= (pod.deleting || pod.removed) && rank.exit.is_none();
+        rank.disruption = pod.disruption.clone().or(rank.disruption.take());
+        // A later report may know more, such as that the kill was for memory.
+        if rank.exit.is_none() || pod.exit.as_ref().is_some_and(|exit| exit.cause.is_some() && !rank.succeeded()) {
+            rank.exit = pod.exit.clone();
+        }
+        if pod.over {
+            rank.over_at = Some(self.end_of(rank));
+        } else if let Some(since) = pod.node_unready_since
+            && self.has_lasted(since, self.inputs.deadlines.node_lost.duration())
+        {
+            let message = format!("the node has not been ready for {}", self.inputs.deadlines.node_lost);
+            let at = later(since, -NODE_NOTICE_DELAY);
+            rank.disruption = Some(Disruption { cause: Cause::new("NodeLost", message), at, node_at_fault: false });
+            (rank.lost, rank.over_at) = (true, Some(now));
+        }
+    }
+
+    /// Now, unless the pod ended long ago, while no master was watching.
+    fn end_of(&self, rank: &Rank) -> Timestamp {
+        let grace = self.inputs.spec.grace_period.duration();
+        let exit = rank.exit.as_ref().filter(|exit| later(exit.at, grace + SignedDuration::from_secs(10)) < self.now);
+        exit.map_or(self.now, |exit| exit.at.max(rank.bound_at.unwrap_or(exit.at)))
+    }
+
+    /// The stop that the pods themselves have begun, if any.
+    pub(super) fn observed_stop(&self) -> Option<Stop> {
+        let ranks = self.outcome.status.ranks();
+        if trouble::is_success(self.inputs.spec, ranks) {
+            return Some(Stop::Succeeded);
+        }
+        // Kubernetes deletes the others only after a pod has failed, and never that pod itself.
+        let failed_first = ranks.iter().any(|rank| rank.failure().is_some() && !rank.deleted);
+        let unfinished = || ranks.iter().filter(|rank| !rank.succeeded());
+        let deleted = self.facts.job.is_deleted() || unfinished().any(|rank| rank.deleted);
+        let ended = unfinished().any(|rank| rank.exit.is_some() || rank.disruption.is_some() || rank.over_at.is_some());
+        (deleted || ended).then_some(Stop::Trouble { deleted_first: deleted && !failed_first })
+    }
+}

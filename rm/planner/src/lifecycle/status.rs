@@ -1,0 +1,234 @@
+//! All that the lifecycle remembers of a task. It is stored as JSON, so changes must stay readable.
+
+use berth_model::api::State;
+use berth_model::{Seconds, TaskId, TaskSpec};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::facts::{Disruption, Ending, Exit, ObstacleKind};
+use crate::Cause;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Status {
+    pub phase: Phase,
+    pub allocation: Option<Allocation>,
+    pub had_job: bool,
+    pub restarts: u32,
+    /// Failures and interruptions in a row, for the back-off.
+    pub setbacks: u32,
+    /// Running time before the present run.
+    pub ran_millis: i64,
+    pub started_at: Option<Timestamp>,
+    /// Nodes on which it last went wrong.
+    pub avoid: Vec<String>,
+    pub was_preempted: bool,
+    /// When each of the five conditions last changed, if it has.
+    pub transitions: [Option<Timestamp>; 5],
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Phase {
+    Queued {
+        /// What sent it back to the queue.
+        setback: Option<Cause>,
+        not_before: Option<Timestamp>,
+        /// The cluster refused its Job or its pods, and may do so again.
+        blocked: bool,
+    },
+    /// Admitted. The Job and its gated pods are being made.
+    Preparing {
+        /// Since when the Job has been free to make pods.
+        since: Option<Timestamp>,
+        /// An earlier refusal, shown until the pods exist.
+        blocked: Option<Cause>,
+        progress: Cause,
+    },
+    /// The pods are recorded, and their gates lifted or about to be.
+    Launching {
+        since: Timestamp,
+        /// Each kind of obstacle that some pod now has, and since when.
+        obstacles: Vec<(ObstacleKind, Timestamp)>,
+        progress: Cause,
+    },
+    Running {
+        since: Timestamp,
+        worry: Option<String>,
+    },
+    Stopping {
+        since: Timestamp,
+        stop: Stop,
+    },
+    Paused {
+        cause: Cause,
+    },
+    Finished {
+        state: State,
+        cause: Cause,
+        exit_code: Option<i32>,
+        at: Timestamp,
+    },
+}
+
+impl Default for Phase {
+    fn default() -> Self {
+        Self::Queued { setback: None, not_before: None, blocked: false }
+    }
+}
+
+/// The first thing that began to end an attempt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    Succeeded,
+    /// A pod failed or was taken away. The ranks' records say which came first.
+    Trouble {
+        /// A pod was deleted before any failure could have made Kubernetes delete it.
+        deleted_first: bool,
+    },
+    Paused(Cause),
+    Cancelled,
+    Preempted(Cause),
+    /// The start is undone, to be tried again away from these nodes.
+    RolledBack {
+        cause: Cause,
+        nodes: Vec<String>,
+        nodes_at_fault: bool,
+    },
+    Blocked(Cause),
+    Failed {
+        cause: Cause,
+        may_restart: bool,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Allocation {
+    pub attempt: u32,
+    pub job: JobName,
+    pub job_ttl: Seconds,
+    pub placement: Placement,
+    /// The pods of the latest release, by rank.
+    pub ranks: Vec<Rank>,
+    /// Set once the Job will never run again.
+    pub closed: Option<Closed>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct JobName {
+    pub namespace: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Placement {
+    /// By rank. Empty when Berth does not place the pods.
+    pub nodes: Vec<String>,
+    /// The task whose reserved room this one uses until it is needed.
+    pub filling_for: Option<TaskId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Closed {
+    pub reason: String,
+    /// What is still to be done with the Job.
+    pub cleanup: Option<Cleanup>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cleanup {
+    /// It finishes by itself, so its TTL can remove it.
+    Expire,
+    Delete,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rank {
+    pub uid: String,
+    pub name: String,
+    pub node: Option<String>,
+    pub bound_at: Option<Timestamp>,
+    pub started_at: Option<Timestamp>,
+    pub exit: Option<Exit>,
+    /// Its deletion was seen no later than its exit.
+    pub deleted: bool,
+    pub disruption: Option<Disruption>,
+    pub lost: bool,
+    /// Since when it has held nothing.
+    pub over_at: Option<Timestamp>,
+}
+
+impl Rank {
+    pub fn succeeded(&self) -> bool {
+        self.exit.as_ref().is_some_and(|exit| exit.code == 0 && exit.ending != Ending::Signalled)
+    }
+
+    /// Its exit, if it failed by its own doing.
+    pub fn failure(&self) -> Option<&Exit> {
+        self.exit.as_ref().filter(|exit| {
+            let was_ended = self.deleted || self.disruption.is_some();
+            let says_so = exit.ending == Ending::Exited || (exit.ending == Ending::Unreported && exit.cause.is_some());
+            exit.code != 0 && (says_so || !was_ended)
+        })
+    }
+}
+
+/// What the scheduler needs to know of a task.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Waiting,
+    Holding,
+    Idle,
+}
+
+impl Status {
+    /// The allocation whose Job may still run.
+    pub fn live_allocation(&self) -> Option<&Allocation> {
+        self.allocation.as_ref().filter(|allocation| allocation.closed.is_none())
+    }
+
+    /// The allocation whose Job Berth still has to look after.
+    pub fn tended_allocation(&self) -> Option<&Allocation> {
+        let is_tended =
+            |allocation: &&Allocation| allocation.closed.as_ref().is_none_or(|closed| closed.cleanup.is_some());
+        self.allocation.as_ref().filter(is_tended)
+    }
+
+    pub fn ranks(&self) -> &[Rank] {
+        self.allocation.as_ref().map_or(&[], |allocation| &allocation.ranks)
+    }
+
+    /// Whether the control loop must keep the task in mind, beyond its place in the queue.
+    pub fn needs_attention(&self) -> bool {
+        self.tended_allocation().is_some() || matches!(self.phase, Phase::Queued { not_before: Some(_), .. })
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.phase {
+            // The old Job goes first, so that there are never two.
+            Phase::Queued { not_before: None, .. } if self.tended_allocation().is_none_or(|it| it.closed.is_none()) => {
+                Standing::Waiting
+            }
+            Phase::Preparing { .. } => Standing::Holding,
+            Phase::Launching { .. } | Phase::Running { .. } | Phase::Stopping { .. }
+                if self.ranks().iter().any(|rank| rank.over_at.is_none()) =>
+            {
+                Standing::Holding
+            }
+            _ => Standing::Idle,
+        }
+    }
+
+    /// What is left of the time limit, before the present run.
+    pub fn time_left(&self, spec: &TaskSpec) -> Option<SignedDuration> {
+        let ran = SignedDuration::from_millis(self.ran_millis);
+        spec.time_limit.map(|limit| limit.duration().saturating_sub(ran).max(SignedDuration::ZERO))
+    }
+
+    /// Whether Berth accepts reports from this pod.
+    pub fn trusts_pod(&self, uid: &str) -> bool {
+        let mut ranks = self.live_allocation().into_iter().flat_map(|allocation| &allocation.ranks);
+        ranks.any(|rank| rank.uid == uid && rank.over_at.is_none())
+    }
+}

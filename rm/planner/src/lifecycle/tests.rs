@@ -1,0 +1,214 @@
+use berth_model::api::{PodState, State};
+use jiff::SignedDuration;
+
+use super::simulation::World;
+use super::*;
+
+const GANG: &str = "run: x\nreplicas: 3";
+
+fn is(state: State, reason: &str) -> (State, String) {
+    (state, reason.to_owned())
+}
+
+fn attempt(world: &World) -> u32 {
+    world.status.allocation.as_ref().unwrap().attempt
+}
+
+fn pod_states(world: &World) -> Vec<PodState> {
+    render_allocation(&world.status, &world.spec).unwrap().pods.iter().map(|pod| pod.state).collect()
+}
+
+fn has_had(world: &World, state: State, reason: &str) -> bool {
+    world.events.iter().any(|(had, cause)| *had == state && cause.reason == reason)
+}
+
+#[test]
+fn the_first_rank_to_fail_is_the_cause_even_when_it_is_reported_last() {
+    let mut world = World::running(GANG);
+    let earlier = world.now - SignedDuration::from_millis(200);
+    world.exit(2, 1);
+    world.job_controller();
+    world.change(1, |pod| pod.exit = Some(Exit { code: 7, at: earlier, ending: Ending::Exited, cause: None }));
+    assert_eq!(world.settle(), is(State::Failed, "NonZeroExit"));
+    assert_eq!(world.view().cause.message, "Rank 1 on node-1 exited with code 7.");
+    assert_eq!(pod_states(&world), [PodState::Stopped, PodState::Failed, PodState::Failed]);
+}
+
+#[test]
+fn a_failure_while_the_master_is_down_is_no_interruption() {
+    let mut world = World::running(GANG);
+    world.exit(1, 7);
+    world.job_controller();
+    world.kubelet();
+    world.restart_master();
+    assert_eq!(world.settle(), is(State::Failed, "NonZeroExit"));
+}
+
+#[test]
+fn a_completed_index_counts_when_its_pod_is_gone() {
+    let mut world = World::running("run: x");
+    world.exit(0, 0);
+    world.job_controller();
+    world.pods[0].removed = true;
+    world.restart_master();
+    assert_eq!(world.settle(), is(State::Succeeded, "Completed"));
+}
+
+#[test]
+fn peers_that_crash_after_an_eviction_cost_no_restart() {
+    let mut world = World::running(GANG);
+    world.evict(0);
+    world.exit(1, 1);
+    assert_eq!(world.settle(), is(State::Running, "Running"));
+    assert!(has_had(&world, State::Queued, "Evicted"));
+    assert_eq!((world.status.restarts, attempt(&world)), (0, 2));
+}
+
+#[test]
+fn an_eviction_long_after_a_failure_does_not_excuse_it() {
+    let mut world = World::running(GANG);
+    world.exit(1, 1);
+    world.now += SignedDuration::from_secs(5);
+    world.evict(0);
+    assert_eq!(world.settle(), is(State::Failed, "NonZeroExit"));
+}
+
+#[test]
+fn a_node_that_is_noticed_after_its_peers_crashed_is_still_the_cause() {
+    let mut world = World::running(GANG);
+    world.kubelet_acts = false;
+    world.exit(1, 1);
+    world.exit(2, 1);
+    assert_eq!(world.pass(50), is(State::Stopping, "NonZeroExit"));
+    let now = world.now;
+    world.change(0, |pod| pod.node_unready_since = Some(now));
+    world.kubelet_acts = true;
+    assert_eq!(world.pass(119).0, State::Stopping);
+    assert!(world.status.trusts_pod("pod-0"));
+    assert_eq!(world.pass(1), is(State::Running, "Running"));
+    assert!(has_had(&world, State::Queued, "NodeLost") && !world.status.trusts_pod("pod-0"));
+    assert_eq!(world.status.restarts, 0);
+}
+
+#[test]
+fn failures_back_off_and_use_up_the_restarts() {
+    let mut world = World::running("run: x\nmax_restarts: 2");
+    for wait in [2, 4] {
+        world.exit(0, 3);
+        assert_eq!(world.settle(), is(State::Queued, "NonZeroExit"));
+        assert_eq!(world.status.avoid, ["node-0"]);
+        assert_eq!(world.pass(wait - 1).0, State::Queued);
+        assert_eq!(world.pass(1).0, State::Running);
+    }
+    world.exit(0, 3);
+    assert_eq!(world.settle(), is(State::Failed, "NonZeroExit"));
+    assert_eq!((world.status.restarts, attempt(&world)), (2, 3));
+}
+
+#[test]
+fn resume_reuses_the_job_unless_a_rank_has_completed() {
+    for (completes, expected_attempt) in [(false, 1), (true, 2)] {
+        let mut world = World::running(GANG);
+        if completes {
+            world.exit(1, 0);
+        }
+        (world.wish, world.kubelet_acts) = (Wish::Pause, false);
+        assert_eq!(world.settle(), is(State::Pausing, "PodsTerminating"));
+        world.wish = Wish::Run;
+        assert_eq!(world.settle().0, State::Pausing);
+        world.kubelet_acts = true;
+        assert_eq!(world.settle().0, State::Running);
+        assert_eq!((attempt(&world), pod_states(&world)), (expected_attempt, vec![PodState::Running; 3]));
+    }
+}
+
+#[test]
+fn the_time_limit_leaves_out_paused_time() {
+    let mut world = World::running("run: x\ntime_limit: 100s");
+    world.pass(60);
+    world.wish = Wish::Pause;
+    world.settle();
+    world.pass(1000);
+    world.wish = Wish::Run;
+    world.settle();
+    assert_eq!(world.pass(39).0, State::Running);
+    assert_eq!(world.pass(1), is(State::Failed, "TimeLimit"));
+    assert!(world.jobs.is_empty());
+}
+
+#[test]
+fn a_deleted_job_is_made_again_only_if_nothing_ran_or_the_task_is_paused() {
+    let mut world = World::running(GANG);
+    world.wish = Wish::Pause;
+    world.settle();
+    world.jobs.clear();
+    world.wish = Wish::Run;
+    assert_eq!(world.settle().0, State::Running);
+    world.jobs.clear();
+    assert_eq!(world.settle(), is(State::Failed, "JobDeleted"));
+    assert!(world.pods.iter().all(|pod| pod.over));
+}
+
+#[test]
+fn each_obstacle_has_its_deadline_and_its_outcome() {
+    for (kind, seconds, expected) in [
+        (ObstacleKind::BadImageName, 0, is(State::Failed, "ImagePull")),
+        (ObstacleKind::ImagePull, 300, is(State::Failed, "ImagePull")),
+        (ObstacleKind::MissingInput, 300, is(State::Failed, "MissingInput")),
+        (ObstacleKind::Stuck, 300, is(State::Queued, "StartFailed")),
+        (ObstacleKind::Unscheduled, 300, is(State::Queued, "PartialStart")),
+    ] {
+        let mut world = World::new(GANG);
+        world.kubelet_acts = false;
+        world.settle();
+        world.has_room = false;
+        world.change(0, |pod| pod.node = Some("node-0".into()));
+        assert_eq!(world.pass(9999).0, State::Starting, "a slow pull is left alone");
+        world.change(1, |pod| pod.obstacle = Some(Obstacle { kind, message: "the cluster's words".into() }));
+        world.settle();
+        assert!(world.view().cause.message.contains("the cluster's words"));
+        if seconds > 0 {
+            assert_eq!(world.pass(seconds - 1).0, State::Starting);
+        }
+        assert_eq!(world.pass(1).0, State::Stopping);
+        world.kubelet_acts = true;
+        assert_eq!(world.settle(), expected);
+    }
+}
+
+#[test]
+fn a_blocked_task_shows_as_queued_through_every_try() {
+    let mut world = World::new(GANG);
+    world.refusal = Some(Refusal::Blocked(Cause::new("ResourceQuota", "exceeded quota")));
+    assert_eq!(world.settle(), is(State::Queued, "ResourceQuota"));
+    let events = world.events.len();
+    (0..5).for_each(|_| drop(world.pass(20)));
+    assert_eq!((world.events.len(), world.status.standing()), (events, Standing::Idle));
+    world.refusal = None;
+    assert_eq!((world.pass(20).0, attempt(&world)), (State::Running, 1));
+}
+
+#[test]
+fn a_sidecar_does_not_keep_a_finished_task_alive() {
+    let mut world = World::running("run: x");
+    world.change(0, |pod| pod.has_sidecars = true);
+    world.exit(0, 0);
+    assert_eq!(world.settle(), is(State::Succeeded, "Completed"));
+    assert!(world.jobs.is_empty() && world.pods[0].over);
+}
+
+#[test]
+fn nothing_is_concluded_while_the_cluster_cannot_be_seen() {
+    let world = World::running("run: x\ntime_limit: 1m");
+    let (facts, now) = (Facts::default(), world.now + SignedDuration::from_hours(1));
+    let inputs = Inputs {
+        spec: &world.spec,
+        deadlines: Default::default(),
+        wish: Wish::Run,
+        admission: None,
+        facts: &facts,
+        now,
+    };
+    let decision = decide(&world.status, &inputs);
+    assert_eq!((decision.status, decision.action), (world.status, None));
+}

@@ -1,0 +1,213 @@
+//! Says, with the numbers, why a task waits or could never start.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use berth_model::{Dimension, Invalid, plural};
+use serde::{Deserialize, Serialize};
+
+use super::Scheduler;
+use super::demand::Demand;
+use super::fleet::NodeIndex;
+use super::pass::quota_block;
+use super::place::Gang;
+use super::pool::{Block, Pool};
+use super::vector::{CPU, MEMORY, PODS};
+use crate::Cause;
+
+const VALUES_LISTED: usize = 8;
+
+/// The most that one pod of the pool can ask for on some kind of node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NodeShape(pub berth_model::Amount);
+
+/// Refuses a pod that no node of the pool could hold. A pool without nodes may still get some.
+pub fn check_fit(demand: &Demand, shapes: &[NodeShape]) -> Result<(), Invalid> {
+    let mut left: Vec<&NodeShape> = shapes.iter().collect();
+    for dimension in Dimension::ALL {
+        let need = demand.each.get(dimension);
+        let Some(most) = left.iter().map(|shape| shape.0.get(dimension)).max() else { break };
+        if need > most {
+            let which = if left.len() < shapes.len() { "that fits the rest of the request " } else { "" };
+            let message = format!(
+                "needs {} on one node, but no node of the pool {} {which}has more than {}; ask for less for each pod, \
+                 with more replicas",
+                dimension.words(need),
+                demand.pool,
+                dimension.number(most)
+            );
+            return Err(Invalid::new(format!("resources.{}", dimension.key()), message));
+        }
+        left.retain(|shape| shape.0.get(dimension) >= need);
+    }
+    Ok(())
+}
+
+impl Scheduler {
+    pub(super) fn node_shapes(&self, pool: &Pool) -> Vec<NodeShape> {
+        let extra = self.fleet.lanes.vector(&pool.rules.extra);
+        let shapes = pool.members.iter().filter(|_| pool.places()).map(|node| {
+            let room = self.fleet.nodes[*node].capacity - extra;
+            let per_gpu = pool.spec.resources_per_gpu.iter().filter(|(_, count)| count.0 > 0);
+            let served =
+                per_gpu.filter_map(|(name, count)| Some(room[self.fleet.lanes.find(name)?] / i64::from(count.0)));
+            let amount = pool.amount(&room);
+            NodeShape(berth_model::Amount { gpus: served.fold(amount.gpus, i64::min), ..amount })
+        });
+        shapes.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub(super) fn explain(&self, pool: &Pool, demand: &Demand, block: Option<Block>) -> Cause {
+        if pool.gpu_lane.is_none() {
+            return Cause::new(
+                "PoolUnavailable",
+                format!("The pool {} cannot be used; see `berth pool show`.", demand.pool),
+            );
+        }
+        let gang = Gang::new(pool, &self.fleet, demand);
+        match (quota_block(pool, demand), block) {
+            (Some((block, dimension, most)), _) => explain_quota(pool, demand, block, dimension, most),
+            (None, Some(Block::Behind(task))) => {
+                Cause::new("Priority", format!("There is room, but task {task} is ahead in the queue and needs it."))
+            }
+            (None, _) if !pool.places() || gang.place(&pool.usable, |node| self.fleet.free[node]).is_some() => {
+                Cause::new("Waiting", "The task waits for the scheduler.")
+            }
+            (None, _) => {
+                self.explain_no_nodes(pool).map_or_else(|| self.explain_room(&gang), |why| Cause::new("NoNodes", why))
+            }
+        }
+    }
+
+    pub(super) fn explain_no_nodes(&self, pool: &Pool) -> Option<String> {
+        let name = &pool.spec.name;
+        let selected: Vec<_> = self.fleet.present().filter(|(_, facts)| pool.rules.selects(facts)).collect();
+        if !pool.usable.is_empty() {
+            None
+        } else if !pool.members.is_empty() {
+            Some(format!("The pool {name} has {}, but none is ready and enabled.", plural(pool.members.len(), "node")))
+        } else if !selected.is_empty() {
+            let taints =
+                selected.iter().flat_map(|(_, facts)| &facts.taints).filter(|taint| !pool.rules.tolerates(taint));
+            Some(format!(
+                "The pool {name} does not tolerate the taints of its nodes: {}.",
+                list(taints.map(|it| &it.key))
+            ))
+        } else {
+            let wishes = pool.rules.selector.iter().map(|(key, value)| {
+                let values = list(self.fleet.present().filter_map(|(_, facts)| facts.labels.get(key)));
+                let found = if values.is_empty() {
+                    "no node has that label".into()
+                } else {
+                    format!("the cluster has {values}")
+                };
+                format!(" It selects {key}={value}, and {found}.")
+            });
+            Some(format!("The pool {name} has no nodes.{}", wishes.collect::<String>()))
+        }
+    }
+
+    fn explain_room(&self, gang: &Gang<'_>) -> Cause {
+        let (pool, replicas) = (gang.pool, i64::from(gang.demand.replicas));
+        let free = |lane: usize| pool.usable.iter().map(move |node| self.fleet.free[*node][lane].max(0));
+        let mut lanes: Vec<usize> = gang.need.lanes().collect();
+        lanes.sort_by_key(|lane| Some(*lane) != pool.gpu_lane);
+        let spread = if replicas == 1 { "on one node".to_owned() } else { format!("for each of {replicas} pods") };
+        for &lane in &lanes {
+            let (need, total) = (gang.need[lane], free(lane).fold(0, i64::saturating_add));
+            let capacities = || pool.usable.iter().map(|node| self.fleet.nodes[*node].capacity[lane]);
+            let (words, number) = (|amount| self.words(pool, lane, amount), |amount| self.number(pool, lane, amount));
+            let largest = capacities().max().unwrap_or(0);
+            if need > largest {
+                let message =
+                    format!("It needs {} {spread}; the largest ready node has {}.", words(need), number(largest));
+                return Cause::new("Resources", message);
+            }
+            if total < need.saturating_mul(replicas) {
+                let (need, whole) =
+                    (words(need.saturating_mul(replicas)), number(capacities().fold(0, i64::saturating_add)));
+                return Cause::new("Resources", format!("It needs {need}; {} of {whole} are free.", number(total)));
+            }
+        }
+        for &lane in &lanes {
+            let (need, most) = (gang.need[lane], free(lane).max().unwrap_or(0));
+            let slots = free(lane).map(|free| free / need).fold(0, i64::saturating_add);
+            if slots < replicas {
+                let (words, total) =
+                    (self.words(pool, lane, need), self.number(pool, lane, free(lane).fold(0, i64::saturating_add)));
+                let detail = match slots {
+                    0 => format!("at most {} on any node", self.number(pool, lane, most)),
+                    _ => format!("but spread so that only {slots} fit"),
+                };
+                return Cause::new("Fragmented", format!("It needs {words} {spread}; {total} are free, {detail}."));
+            }
+        }
+        self.explain_spread(gang, &lanes)
+    }
+
+    /// For a gang that has enough of each resource alone.
+    fn explain_spread(&self, gang: &Gang<'_>, lanes: &[usize]) -> Cause {
+        let (pool, replicas) = (gang.pool, gang.demand.replicas);
+        let slots = |node: &NodeIndex| u64::from(gang.slots(&self.fleet.free[*node]));
+        let total: u64 = pool.usable.iter().map(slots).sum();
+        if total >= replicas.into() {
+            let mut by_region: BTreeMap<u32, u64> = BTreeMap::new();
+            for node in &pool.usable {
+                gang.region(*node).into_iter().for_each(|region| *by_region.entry(region).or_default() += slots(node));
+            }
+            let level = gang.demand.topology.as_ref().and_then(|topology| topology.level()).unwrap_or_default();
+            let detail = match by_region.values().max() {
+                Some(most) => format!("there is room for {total}, at most {most} in any {level}"),
+                None => format!("no ready node has the pool's label for a {level}"),
+            };
+            return Cause::new("Topology", format!("It needs {} in one {level}; {detail}.", plural(replicas, "pod")));
+        }
+        let parts = lanes.iter().filter(|lane| **lane != PODS).map(|lane| self.words(pool, *lane, gang.need[*lane]));
+        let parts = parts.collect::<Vec<_>>().join(" and ");
+        let message = format!(
+            "It needs {parts} together on a node; there is such room for {total} of {}.",
+            plural(replicas, "pod")
+        );
+        Cause::new("Fragmented", message)
+    }
+
+    fn words(&self, pool: &Pool, lane: usize, amount: i64) -> String {
+        match dimension(pool, lane) {
+            Some(dimension) => dimension.words(amount),
+            None if lane == PODS => plural(amount, "pod slot"),
+            None => format!("{amount} of {}", self.fleet.lanes.name(lane)),
+        }
+    }
+
+    fn number(&self, pool: &Pool, lane: usize, amount: i64) -> String {
+        dimension(pool, lane).map_or_else(|| amount.to_string(), |dimension| dimension.number(amount))
+    }
+}
+
+fn dimension(pool: &Pool, lane: usize) -> Option<Dimension> {
+    match lane {
+        CPU => Some(Dimension::Cpu),
+        MEMORY => Some(Dimension::Memory),
+        _ => (Some(lane) == pool.gpu_lane).then_some(Dimension::Gpus),
+    }
+}
+
+fn explain_quota(pool: &Pool, demand: &Demand, block: Block, dimension: Dimension, most: i64) -> Cause {
+    let (team, usage) = (&demand.team, pool.teams.get(&demand.team));
+    let (who, used, quota) = match block {
+        Block::Guarantee => (
+            format!("it cannot be preempted, and such work of the team {team}"),
+            usage.map(|usage| usage.unpreemptible).unwrap_or_default(),
+            "the team's guarantee",
+        ),
+        Block::TeamLimit => (format!("the team {team}"), pool.team_used(team), "its limit"),
+        _ => (format!("the pool {}", demand.pool), pool.used, "its limit"),
+    };
+    let (need, used) = (dimension.words(demand.total().get(dimension)), dimension.number(used.get(dimension)));
+    Cause::new("Quota", format!("It needs {need}; {who} uses {used} of {quota} of {}.", dimension.number(most)))
+}
+
+fn list<'a>(values: impl Iterator<Item = &'a String>) -> String {
+    let values: BTreeSet<&str> = values.map(String::as_str).collect();
+    let more = if values.len() > VALUES_LISTED { ", and more" } else { "" };
+    values.into_iter().take(VALUES_LISTED).collect::<Vec<_>>().join(", ") + more
+}

@@ -1,0 +1,57 @@
+//! The order of a queue, and when its first tasks will start.
+
+use std::collections::{HashMap, HashSet};
+
+use berth_model::TaskId;
+
+use super::demand::Time;
+use super::pool::Pool;
+use super::replay::Replay;
+use super::{Order, Scheduler};
+
+pub const MAX_POSITIONS: usize = 1000;
+pub const MAX_ESTIMATES: usize = 100;
+/// Bounds a forecast's work, counted in nodes and groups looked at.
+const BUDGET: usize = 3_000_000;
+const COST_OF_GROUP: usize = 20;
+
+impl Scheduler {
+    /// The first tasks, in the order in which they would be served if room came evenly.
+    pub(super) fn queue_order(&self, name: &str, pool: &Pool) -> Vec<TaskId> {
+        let is_here = |task: &&TaskId| self.holders.get(task).is_some_and(|holder| holder.demand.pool == name);
+        let mut order: Vec<TaskId> = self.promised.iter().filter(is_here).copied().collect();
+        let mut pool = pool.clone();
+        let mut next = pool.reservation.take().and_then(|it| self.waiting_candidate(it.owner.ticket.task));
+        let mut candidates = pool.candidates();
+        for _ in 0..MAX_POSITIONS.saturating_sub(order.len()).min(BUDGET / (candidates.len() + 1) + 1) {
+            pool.sort(&mut candidates);
+            let Some(served) = next.take().or_else(|| candidates.last().cloned()) else { break };
+            candidates.retain(|candidate| !std::sync::Arc::ptr_eq(&candidate.demand, &served.demand));
+            pool.groups.get_mut(&served.demand).map(|group| group.tickets.remove(&served.ticket));
+            pool.charge(&served.demand, served.demand.total(), 1);
+            candidates.extend(pool.first_of(&served.demand));
+            order.push(served.ticket.task);
+        }
+        order
+    }
+
+    /// When each of `wanted` starts if every task runs to its limit and nothing new arrives, and
+    /// whether the forecast ran to its end.
+    pub(super) fn forecast(self, mut wanted: HashSet<TaskId>, now: Time) -> (HashMap<TaskId, Time>, bool) {
+        let groups: usize = self.pools.values().map(|pool| pool.groups.len()).sum();
+        let steps = (BUDGET / (self.fleet.nodes.len() + groups * COST_OF_GROUP + 1)).max(2);
+        let (mut replay, mut starts) = (Replay::new(self, now), HashMap::new());
+        for _ in 0..steps {
+            for (task, order) in replay.plan() {
+                if matches!(order, Order::Admit(_)) && wanted.remove(&task) {
+                    starts.insert(task, replay.now);
+                }
+            }
+            match replay.next_event() {
+                Some(time) if !wanted.is_empty() => replay.advance_to(time),
+                _ => return (starts, true),
+            }
+        }
+        (starts, false)
+    }
+}

@@ -1,0 +1,151 @@
+//! One pool's nodes, queue and use.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use berth_model::api::NodeState;
+use berth_model::{Amount, Dimension, PoolSpec, Quota, SchedulerKind, TaskId};
+
+use super::demand::{Demand, Ticket};
+use super::fleet::{Fleet, NodeIndex};
+use super::matching::PodRules;
+use super::reserve::Reservation;
+use super::vector::{CPU, Lanes, MEMORY, PODS, Vector};
+
+#[derive(Debug, Clone, Default)]
+pub struct Pool {
+    pub spec: Arc<PoolSpec>,
+    pub rules: Arc<PodRules>,
+    /// None if the pool is unknown, or its resources found no lanes. Nothing starts in it then.
+    pub gpu_lane: Option<usize>,
+    pub members: Vec<NodeIndex>,
+    /// The members that can take new work.
+    pub usable: Vec<NodeIndex>,
+    /// For each topology level, each node's domain. Numbers follow the domains' names.
+    pub domains: Vec<Vec<Option<u32>>>,
+    pub capacity: Amount,
+    pub groups: BTreeMap<Arc<Demand>, Group>,
+    pub used: Amount,
+    pub teams: BTreeMap<String, TeamUse>,
+    pub reservation: Option<Reservation>,
+    /// How often a later task of the same user has started before this one.
+    pub overtaken: BTreeMap<TaskId, u32>,
+    guarantees: HashMap<String, Quota>,
+    unlisted_guarantee: Quota,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Group {
+    pub tickets: BTreeSet<Ticket>,
+    /// Why its first task did not start in the last pass.
+    pub block: Option<Block>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Block {
+    Room,
+    PoolLimit,
+    TeamLimit,
+    /// It cannot be preempted, and the team's guarantee is taken by others that cannot.
+    Guarantee,
+    /// It would fit, but this task goes first.
+    Behind(TaskId),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TeamUse {
+    pub used: Amount,
+    pub unpreemptible: Amount,
+    pub users: HashMap<String, Amount>,
+    /// Its running tasks that may be preempted, by priority.
+    pub preemptible: BTreeSet<(u8, TaskId)>,
+}
+
+impl Pool {
+    pub fn configure(&mut self, spec: Arc<PoolSpec>, rules: Arc<PodRules>, lanes: &mut Lanes) {
+        let others = spec.resources_per_gpu.keys().chain(rules.extra.keys()).chain(rules.floor.keys());
+        let gpu_lane = lanes.claim(&spec.gpu_resource);
+        self.gpu_lane = gpu_lane.filter(|_| others.into_iter().all(|name| lanes.claim(name).is_some()));
+        self.guarantees = spec.teams.keys().map(|team| (team.clone(), spec.guarantee(team))).collect();
+        self.unlisted_guarantee = spec.guarantee("");
+        (self.spec, self.rules) = (spec, rules);
+    }
+
+    pub fn places(&self) -> bool {
+        self.spec.scheduler == SchedulerKind::Berth
+    }
+
+    pub fn find_nodes(&mut self, fleet: &Fleet) {
+        (self.members, self.usable, self.capacity) = Default::default();
+        for (index, facts) in fleet.present().filter(|(_, facts)| self.rules.selects(facts)) {
+            let mut barring = facts.taints.iter().filter(|taint| !self.rules.tolerates(taint));
+            if barring.clone().all(|taint| taint.is_passing()) {
+                self.members.push(index);
+                self.capacity += amount(&fleet.nodes[index].capacity, self.gpu_lane);
+                if barring.next().is_none() && fleet.state(facts) == NodeState::Ready {
+                    self.usable.push(index);
+                }
+            }
+        }
+        // Plans must not depend on the order in which the nodes were first seen.
+        self.usable.sort_by_key(|index| &fleet.nodes[*index].name);
+        let domains = self.spec.topology.iter().map(|level| {
+            let name = |index: NodeIndex| fleet.nodes[index].facts.as_ref()?.labels.get(&level.label);
+            let names: BTreeSet<&String> = self.members.iter().filter_map(|index| name(*index)).collect();
+            let numbers: HashMap<&String, u32> = names.into_iter().zip(0..).collect();
+            (0..fleet.nodes.len()).map(|index| numbers.get(name(index)?).copied()).collect()
+        });
+        self.domains = domains.collect();
+    }
+
+    /// What one pod of such a task takes on its node.
+    pub fn need(&self, each: Amount, lanes: &Lanes) -> Vector {
+        let mut need = lanes.vector(&self.rules.extra);
+        need[CPU] += each.cpu_millis;
+        need[MEMORY] += each.memory_bytes;
+        let per_gpu = self.spec.resources_per_gpu.iter().map(|(name, count)| (lanes.find(name), count.0));
+        for (lane, count) in per_gpu.chain([(self.gpu_lane, 1)]) {
+            if let Some(lane) = lane {
+                need[lane] = need[lane].saturating_add(each.gpus.saturating_mul(count.into()));
+            }
+        }
+        need[PODS] = 1;
+        need.combine(&lanes.vector(&self.rules.floor), i64::max).times(1)
+    }
+
+    pub fn amount(&self, vector: &Vector) -> Amount {
+        amount(vector, self.gpu_lane)
+    }
+
+    pub fn team_used(&self, team: &str) -> Amount {
+        self.teams.get(team).map(|team| team.used).unwrap_or_default()
+    }
+
+    pub fn guarantee(&self, team: &str) -> &Quota {
+        self.guarantees.get(team).unwrap_or(&self.unlisted_guarantee)
+    }
+
+    /// Whether the task would use guaranteed room, and no more than that.
+    pub fn is_guaranteed(&self, demand: &Demand) -> bool {
+        let (guarantee, need) = (self.guarantee(&demand.team), demand.total());
+        Dimension::ALL.into_iter().any(|dimension| need.get(dimension) > 0 && guarantee.get(dimension).is_some())
+            && guarantee.shortfall(self.team_used(&demand.team), need).is_none()
+    }
+
+    /// Counts `amount` as the task's, or with a `sign` of -1 no longer.
+    pub fn charge(&mut self, demand: &Demand, amount: Amount, sign: i32) {
+        let amount = amount.times(sign);
+        let team = self.teams.entry(demand.team.clone()).or_default();
+        self.used += amount;
+        team.used += amount;
+        *team.users.entry(demand.user.clone()).or_default() += amount;
+        if !demand.preemptible {
+            team.unpreemptible += amount;
+        }
+    }
+}
+
+fn amount(vector: &Vector, gpu_lane: Option<usize>) -> Amount {
+    let gpus = gpu_lane.map_or(0, |lane| vector[lane]);
+    Amount { gpus: gpus.max(0), cpu_millis: vector[CPU].max(0), memory_bytes: vector[MEMORY].max(0) }
+}

@@ -1,0 +1,249 @@
+//! Finds the tasks whose leaving lets another start, at the least loss of work.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
+
+use berth_model::{Amount, Dimension, TaskId};
+
+use super::demand::Time;
+use super::fleet::NodeIndex;
+use super::order::Candidate;
+use super::place::{Gang, Pods};
+use super::pool::Pool;
+use super::vector::Vector;
+use super::{Holder, Scheduler, Tenure};
+
+/// What gives the newcomer the right to a victim's room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Right {
+    Reservation,
+    Priority,
+    Guarantee,
+}
+
+pub struct Preemption {
+    pub pods: Pods,
+    pub victims: Vec<(TaskId, Right)>,
+}
+
+/// The highest place that any victim has among its team's priorities, then the work lost.
+type Cost = (usize, i64);
+
+struct Victim<'a> {
+    id: TaskId,
+    holder: &'a Holder,
+    right: Right,
+    cost: Cost,
+}
+
+impl Scheduler {
+    pub(super) fn preempt(&self, pool: &Pool, newcomer: &Candidate, now: Time) -> Option<Preemption> {
+        let mut victims = self.possible_victims(pool, newcomer, now);
+        if victims.is_empty() {
+            return None;
+        }
+        victims.sort_by_key(|victim| (victim.cost, Reverse(victim.id)));
+        let mut on_node: HashMap<NodeIndex, Vec<usize>> = HashMap::new();
+        for (index, victim) in victims.iter().enumerate() {
+            victim.holder.pods.iter().for_each(|(node, _)| on_node.entry(*node).or_default().push(index));
+        }
+        let gang = Gang::new(pool, &self.fleet, &newcomer.demand);
+        let barring: Vec<_> = self.reservations_over(pool, newcomer).collect();
+        let mut regions: BTreeMap<u32, Vec<NodeIndex>> = BTreeMap::new();
+        for &node in pool.usable.iter().filter(|node| barring.iter().all(|it| !it.claims.contains_key(node))) {
+            gang.region(node).into_iter().for_each(|region| regions.entry(region).or_default().push(node));
+        }
+        let mut start = Choice::default();
+        self.leaving_soon(now).for_each(|holder| start.count(holder, &pool.spec.name, 1));
+        let search = Search { gang, victims, on_node };
+        let found = regions.values().filter_map(|nodes| search.free_up(nodes, start.clone()));
+        let (choice, pods) = found.min_by_key(|(choice, _)| search.cost(&choice.taken))?;
+
+        let victims = || choice.taken.iter().map(|index| &search.victims[*index]);
+        if let Some(reservation) = barring.iter().find(|it| it.owner.demand.pool == pool.spec.name) {
+            let is_counted = |holder: &&Holder| holder.ends.is_none_or(|end| reservation.at.is_some_and(|at| end > at));
+            let holders = victims().map(|victim| victim.holder).filter(is_counted);
+            let freed = holders.fold(Amount::default(), |sum, holder| sum + holder.amount());
+            if pool.spec.limit.shortfall(reservation.used_then, newcomer.demand.total() - freed).is_some() {
+                return None;
+            }
+        }
+        Some(Preemption { pods, victims: victims().map(|victim| (victim.id, victim.right)).collect() })
+    }
+
+    fn possible_victims(&self, pool: &Pool, newcomer: &Candidate, now: Time) -> Vec<Victim<'_>> {
+        let victim = |id, holder, right, tier| Victim { id, holder, right, cost: (tier, lost_work(holder, now)) };
+        let task = newcomer.ticket.task;
+        let fillers = self.fillers_for(task).filter(|(_, holder)| holder.tenure == Tenure::Active);
+        let mut victims: Vec<Victim<'_>> =
+            fillers.map(|(id, holder)| victim(id, holder, Right::Reservation, 0)).collect();
+        let is_guaranteed = pool.is_guaranteed(&newcomer.demand);
+        for (name, team) in &pool.teams {
+            let (right, below) = match () {
+                () if *name == newcomer.demand.team => (Right::Priority, newcomer.ticket.priority.0),
+                () if is_guaranteed && borrows(pool, name, team.used, team.used) => (Right::Guarantee, u8::MAX),
+                () => continue,
+            };
+            // Priorities of different teams cannot be compared, only their places within each team.
+            let (mut tier, mut last) = (0, None);
+            for (priority, id) in team.preemptible.range(..(below, TaskId::MIN)) {
+                tier += usize::from(last.replace(*priority) != Some(*priority));
+                let holder = self.holders.get(id).filter(|holder| holder.filling_for != Some(task));
+                victims.extend(holder.map(|holder| victim(*id, holder, right, tier)));
+            }
+        }
+        victims
+    }
+}
+
+/// GPU-seconds since it started, with a core counted as a hundredth of a GPU.
+fn lost_work(holder: &Holder, now: Time) -> i64 {
+    let amount = holder.amount();
+    amount
+        .gpus
+        .saturating_mul(100)
+        .saturating_add(amount.cpu_millis / 1000)
+        .max(1)
+        .saturating_mul((now - holder.since).max(1))
+}
+
+/// Whether a team that uses `used` is above its guarantee in something that `part` holds.
+fn borrows(pool: &Pool, team: &str, used: Amount, part: Amount) -> bool {
+    let is_above =
+        |it: Dimension| part.get(it) > 0 && pool.guarantee(team).get(it).is_some_and(|most| used.get(it) > most);
+    Dimension::ALL.into_iter().any(is_above)
+}
+
+/// Some victims, and all that is given back by them and by tasks already leaving.
+#[derive(Clone, Default)]
+struct Choice<'a> {
+    taken: BTreeSet<usize>,
+    by_node: HashMap<NodeIndex, Vector>,
+    by_team: HashMap<&'a str, Amount>,
+    in_pool: Amount,
+}
+
+impl<'a> Choice<'a> {
+    fn count(&mut self, holder: &'a Holder, pool: &str, sign: i32) {
+        for (node, count) in holder.pods.iter().filter(|_| holder.placed) {
+            *self.by_node.entry(*node).or_default() += holder.need.times(i64::from(*count) * i64::from(sign));
+        }
+        if holder.demand.pool == pool {
+            *self.by_team.entry(&holder.demand.team).or_default() += holder.amount().times(sign);
+            self.in_pool += holder.amount().times(sign);
+        }
+    }
+}
+
+struct Search<'a> {
+    gang: Gang<'a>,
+    /// The cheapest first.
+    victims: Vec<Victim<'a>>,
+    on_node: HashMap<NodeIndex, Vec<usize>>,
+}
+
+impl<'a> Search<'a> {
+    fn free_up(&self, nodes: &[NodeIndex], mut choice: Choice<'a>) -> Option<(Choice<'a>, Pods)> {
+        let (gang, wanted) = (&self.gang, u64::from(self.gang.demand.replicas));
+        let region: BTreeSet<NodeIndex> = nodes.iter().copied().collect();
+        let slots = |choice: &Choice<'a>, node| u64::from(gang.slots(&self.room(choice, node)));
+        let mut have: u64 = nodes.iter().map(|node| slots(&choice, *node)).sum();
+        let offer = |choice: &Choice<'a>, node| Some(Reverse((self.cost(&self.open_slot(choice, node)?), node)));
+        let mut offers: BinaryHeap<_> = nodes.iter().filter_map(|node| offer(&choice, *node)).collect();
+        while have < wanted {
+            let Reverse((cost, node)) = offers.pop()?;
+            // Victims taken since may have changed what this node costs.
+            let Some(victims) = self.open_slot(&choice, node) else { continue };
+            let mut changed = BTreeSet::from([node]);
+            for &index in victims.iter().filter(|_| self.cost(&victims) <= cost) {
+                let touched: Vec<_> =
+                    self.victims[index].holder.pods.iter().map(|it| it.0).filter(|it| region.contains(it)).collect();
+                have -= touched.iter().map(|node| slots(&choice, *node)).sum::<u64>();
+                self.set(&mut choice, index, true);
+                have += touched.iter().map(|node| slots(&choice, *node)).sum::<u64>();
+                changed.extend(touched);
+            }
+            offers.extend(changed.into_iter().filter_map(|node| offer(&choice, node)));
+        }
+        let pods = gang.place(nodes, |node| self.room(&choice, node))?;
+        while let Some((dimension, own_team_only)) = self.quota_shortfall(&choice) {
+            let helps = |index: &usize| {
+                let holder = self.victims[*index].holder;
+                holder.amount().get(dimension) > 0 && (!own_team_only || holder.demand.team == gang.demand.team)
+            };
+            let index = (0..self.victims.len()).filter(helps).find(|index| self.may_take(&choice, *index, &[]))?;
+            self.set(&mut choice, index, true);
+        }
+        for index in choice.taken.clone().into_iter().rev() {
+            self.set(&mut choice, index, false);
+            let fits = pods.iter().all(|(node, count)| self.room(&choice, *node).covers(&gang.need.times(*count)));
+            if !fits || self.quota_shortfall(&choice).is_some() {
+                self.set(&mut choice, index, true);
+            }
+        }
+        Some((choice, pods))
+    }
+
+    /// The cheapest victims that make room for one more pod on the node.
+    fn open_slot(&self, choice: &Choice<'a>, node: NodeIndex) -> Option<Vec<usize>> {
+        let (here, room) = (self.on_node.get(&node)?, self.room(choice, node));
+        let target = self.gang.need.times(self.gang.slots(&room) + 1);
+        let share = |index: usize| {
+            let holder = self.victims[index].holder;
+            holder.need.times(holder.pods.iter().find(|it| it.0 == node).map_or(0, |it| it.1))
+        };
+        let (mut several, mut freed) = (Vec::new(), room);
+        for &index in here {
+            if !freed.covers(&target) && self.may_take(choice, index, &several) {
+                several.push(index);
+                freed += share(index);
+            }
+        }
+        several.reverse();
+        several.retain(|index| {
+            let is_spared = (freed - share(*index)).covers(&target);
+            freed -= share(*index).times(i32::from(is_spared));
+            !is_spared
+        });
+        let one =
+            here.iter().find(|index| (room + share(**index)).covers(&target) && self.may_take(choice, **index, &[]));
+        let options = [freed.covers(&target).then_some(several), one.map(|index| vec![*index])];
+        options.into_iter().flatten().min_by_key(|victims| self.cost(victims))
+    }
+
+    /// A team gives up tasks only while it is above its guarantee.
+    fn may_take(&self, choice: &Choice<'a>, index: usize, also_taken: &[usize]) -> bool {
+        let (victim, pool) = (&self.victims[index], self.gang.pool);
+        let team = victim.holder.demand.team.as_str();
+        !choice.taken.contains(&index)
+            && (victim.right != Right::Guarantee || {
+                let mates =
+                    also_taken.iter().map(|other| self.victims[*other].holder).filter(|it| it.demand.team == team);
+                let gone =
+                    mates.fold(choice.by_team.get(team).copied().unwrap_or_default(), |sum, it| sum + it.amount());
+                borrows(pool, team, pool.team_used(team) - gone, victim.holder.amount())
+            })
+    }
+
+    /// What is lacking, and whether it is the team's own limit that lacks it.
+    fn quota_shortfall(&self, choice: &Choice<'a>) -> Option<(Dimension, bool)> {
+        let (pool, team, need) = (self.gang.pool, self.gang.demand.team.as_str(), self.gang.demand.total());
+        let team_used = pool.team_used(team) - choice.by_team.get(team).copied().unwrap_or_default();
+        let in_team = pool.spec.team(team).limit.shortfall(team_used, need).map(|(dimension, _)| (dimension, true));
+        in_team.or(pool.spec.limit.shortfall(pool.used - choice.in_pool, need).map(|(dimension, _)| (dimension, false)))
+    }
+
+    fn set(&self, choice: &mut Choice<'a>, index: usize, is_taken: bool) {
+        let _ = if is_taken { choice.taken.insert(index) } else { choice.taken.remove(&index) };
+        choice.count(self.victims[index].holder, &self.gang.demand.pool, if is_taken { 1 } else { -1 });
+    }
+
+    fn room(&self, choice: &Choice<'a>, node: NodeIndex) -> Vector {
+        choice.by_node.get(&node).map_or(self.gang.fleet.free[node], |freed| self.gang.fleet.free[node] + *freed)
+    }
+
+    fn cost<'i>(&self, victims: impl IntoIterator<Item = &'i usize>) -> Cost {
+        let costs = victims.into_iter().map(|index| self.victims[*index].cost);
+        costs.fold((0, 0), |sum, cost| (sum.0.max(cost.0), sum.1.saturating_add(cost.1)))
+    }
+}

@@ -1,0 +1,50 @@
+//! Takes a node out of service for a while when different tasks keep failing to start on it.
+
+use berth_model::TaskId;
+use berth_model::api::NodeState;
+
+use super::Scheduler;
+use super::demand::Time;
+use super::fleet::NodeControl;
+
+const TASKS: usize = 3;
+const WINDOW: i64 = 30 * 60;
+const LENGTH: i64 = 30 * 60;
+/// At most one node in this many is quarantined, since a fault that is everywhere is not the nodes'.
+const SHARE: usize = 10;
+
+impl Scheduler {
+    /// Returns the node's new control, for the caller to store, if this failure is one too many.
+    pub fn note_start_failure(&mut self, node: &str, task: TaskId, now: Time) -> Option<NodeControl> {
+        self.refresh();
+        self.start_failures
+            .retain(|(failed_on, failed, at)| now - at < WINDOW && (failed_on != node || *failed != task));
+        self.start_failures.push((node.to_owned(), task, now));
+        let failures = self.start_failures.iter().filter(|(failed_on, ..)| failed_on == node).count();
+        let (index, fleet) = (self.fleet.find(node)?, &self.fleet);
+        let is_quarantined = |index: &&usize| {
+            fleet
+                .controls
+                .get(&fleet.nodes[**index].name)
+                .is_some_and(|control| control.state == NodeState::Quarantined)
+        };
+        let can_be_spared = self.pools.values().filter(|pool| pool.members.contains(&index)).all(|pool| {
+            pool.usable.len() > 1
+                && pool.members.iter().filter(is_quarantined).count() < (pool.members.len() / SHARE).max(1)
+        });
+        if failures < TASKS || !can_be_spared || fleet.controls.contains_key(node) {
+            return None;
+        }
+        self.note_start(node);
+        let message =
+            Some(format!("{TASKS} different tasks in a row failed to start here, the last being task {task}."));
+        let control = NodeControl { state: NodeState::Quarantined, message, until: Some(now + LENGTH) };
+        self.fleet.controls.insert(node.to_owned(), control.clone());
+        self.mark_stale();
+        Some(control)
+    }
+
+    pub fn note_start(&mut self, node: &str) {
+        self.start_failures.retain(|(failed_on, ..)| failed_on != node);
+    }
+}

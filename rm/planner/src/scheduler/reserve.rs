@@ -1,0 +1,189 @@
+//! Keeps room for the first task that must wait, and says what may use that room meanwhile.
+
+use std::collections::{BTreeMap, HashMap};
+
+use berth_model::{Amount, TaskId};
+
+use super::demand::{Demand, Time};
+use super::fleet::NodeIndex;
+use super::order::Candidate;
+use super::place::{Gang, Pods};
+use super::pool::Pool;
+use super::vector::{CPU, Vector};
+use super::{Holder, Scheduler, Tenure};
+
+/// A gap shorter than this, beyond the grace period, is not worth a start.
+const SHORTEST_FILL: i64 = 60;
+/// With no known start, a filler's grace period is the most by which it can delay the reserved task.
+const LONGEST_BLIND_GRACE: i64 = 300;
+
+#[derive(Debug, Clone)]
+pub struct Reservation {
+    pub owner: Candidate,
+    /// Where pools overlap, the older reservation wins.
+    pub serial: u64,
+    /// None while it waits for tasks without a time limit.
+    pub at: Option<Time>,
+    /// For each reserved node: what the task takes, and what is left beside it at that time.
+    pub claims: BTreeMap<NodeIndex, (Vector, Vector)>,
+    /// The pool's use at that time, the task included.
+    pub used_then: Amount,
+    /// Fillers that are in the way.
+    pub must_leave: Vec<TaskId>,
+}
+
+impl Reservation {
+    pub fn may_be_filled_by(&self, demand: &Demand, now: Time) -> bool {
+        let leaves_in_time = match self.at {
+            Some(at) => now + SHORTEST_FILL + demand.grace_seconds <= at,
+            None => demand.grace_seconds <= LONGEST_BLIND_GRACE,
+        };
+        demand.preemptible && !demand.was_preempted && leaves_in_time
+    }
+
+    /// Counts a task that will still be there when the reserved one starts.
+    pub fn share_with(&mut self, pods: &Pods, need: &Vector) {
+        for (node, count) in pods {
+            if let Some((_, spare)) = self.claims.get_mut(node) {
+                *spare -= need.times(*count);
+            }
+        }
+    }
+
+    fn has_room_for(&self, holder: &Holder) -> bool {
+        let fits = |(node, count): &(NodeIndex, u32)| {
+            self.claims.get(node).is_none_or(|(_, spare)| spare.covers(&holder.need.times(*count)))
+        };
+        holder.pods.iter().all(fits)
+    }
+}
+
+/// The pool as it will be once some holders have gone.
+struct Future<'a> {
+    gang: &'a Gang<'a>,
+    room: Vec<Vector>,
+    is_usable: Vec<bool>,
+    slots_by_region: HashMap<u32, u64>,
+    has_slots: bool,
+    used: Amount,
+}
+
+impl<'a> Future<'a> {
+    fn new(gang: &'a Gang<'a>, room: Vec<Vector>) -> Self {
+        let is_usable = vec![false; room.len()];
+        let mut future =
+            Self { gang, room, is_usable, slots_by_region: HashMap::new(), has_slots: false, used: gang.pool.used };
+        for &node in &gang.pool.usable {
+            future.is_usable[node] = true;
+            future.gain(node, 0);
+        }
+        future
+    }
+
+    fn gain(&mut self, node: NodeIndex, slots_before: u32) {
+        let gained = self.gang.slots(&self.room[node]).saturating_sub(slots_before);
+        if let (1.., true, Some(region)) = (gained, self.is_usable[node], self.gang.region(node)) {
+            let slots = self.slots_by_region.entry(region).or_default();
+            *slots += u64::from(gained);
+            self.has_slots |= *slots >= u64::from(self.gang.demand.replicas);
+        }
+    }
+
+    fn release(&mut self, holder: &Holder) {
+        for &(node, count) in holder.pods.iter().filter(|_| holder.placed) {
+            let before = self.gang.slots(&self.room[node]);
+            self.room[node] += holder.need.times(count);
+            self.gain(node, before);
+        }
+        if holder.demand.pool == self.gang.demand.pool {
+            self.used -= holder.amount();
+        }
+    }
+
+    fn fits(&self) -> bool {
+        self.has_slots && self.gang.pool.spec.limit.shortfall(self.used, self.gang.demand.total()).is_none()
+    }
+}
+
+impl Scheduler {
+    /// The earliest room for `owner`. None if Berth's own tasks ending would not make any.
+    pub(super) fn reserve(&self, pool: &Pool, owner: &Candidate, serial: u64, now: Time) -> Option<Reservation> {
+        let (gang, task) = (Gang::new(pool, &self.fleet, &owner.demand), owner.ticket.task);
+        let mut claimed: HashMap<NodeIndex, Vector> = HashMap::new();
+        for (node, (taken, _)) in self.reservations().filter(|it| it.serial < serial).flat_map(|it| &it.claims) {
+            *claimed.entry(*node).or_default() += *taken;
+        }
+        let mut room = self.fleet.free.clone();
+        claimed.iter().for_each(|(node, taken)| room[*node] -= *taken);
+
+        let mut future = Future::new(&gang, room);
+        self.fillers_for(task).for_each(|(_, filler)| future.release(filler));
+        let mut at = now;
+        for (end, id) in &self.by_end {
+            if *end > at && future.fits() {
+                break;
+            }
+            if let Some(holder) = self.holders.get(id).filter(|holder| holder.filling_for != Some(task)) {
+                at = at.max(*end);
+                future.release(holder);
+            }
+        }
+        let at = future.fits().then_some(at);
+        let pods = if future.has_slots {
+            gang.place(&pool.usable, |node| future.room[node])?
+        } else {
+            let nodes = &self.fleet.nodes;
+            let whole = |node: NodeIndex| {
+                nodes[node].capacity - nodes[node].foreign - claimed.get(&node).copied().unwrap_or_default()
+            };
+            gang.place_by(&pool.usable, whole, |node, whole| {
+                let taken = *whole - future.room[node];
+                [pool.amount(&taken).gpus, taken[CPU], 0, 0]
+            })?
+        };
+        let claims = pods
+            .iter()
+            .map(|&(node, count)| (node, (gang.need.times(count), future.room[node] - gang.need.times(count))));
+        let used_then = future.used + owner.demand.total();
+        let mut reservation = Reservation {
+            owner: owner.clone(),
+            serial,
+            at,
+            claims: claims.collect(),
+            used_then,
+            must_leave: Vec::new(),
+        };
+        self.sort_out_fillers(pool, &mut reservation);
+        Some(reservation)
+    }
+
+    /// Lets those fillers stay that end in time or fit beside the reserved task, the oldest first.
+    fn sort_out_fillers(&self, pool: &Pool, reservation: &mut Reservation) {
+        let mut fillers: Vec<_> = self.fillers_for(reservation.owner.ticket.task).collect();
+        fillers.sort_by_key(|(id, filler)| (filler.since, *id));
+        for (id, filler) in fillers {
+            let ends_in_time =
+                filler.ends.zip(reservation.at).is_some_and(|(end, at)| end + filler.demand.grace_seconds <= at);
+            if filler.tenure != Tenure::Active || ends_in_time {
+                continue;
+            }
+            if reservation.has_room_for(filler)
+                && pool.spec.limit.shortfall(reservation.used_then, filler.amount()).is_none()
+            {
+                reservation.share_with(&filler.pods, &filler.need);
+                reservation.used_then += filler.amount();
+            } else {
+                reservation.must_leave.push(id);
+            }
+        }
+    }
+
+    pub(super) fn fillers_for(&self, task: TaskId) -> impl Iterator<Item = (TaskId, &Holder)> {
+        let ids = self.fillers.range((task, TaskId::MIN)..=(task, TaskId::MAX));
+        ids.filter_map(|(_, id)| Some((*id, self.holders.get(id)?)))
+    }
+
+    pub(super) fn reservations(&self) -> impl Iterator<Item = &Reservation> {
+        self.pools.values().filter_map(|pool| pool.reservation.as_ref())
+    }
+}

@@ -1,0 +1,126 @@
+use std::collections::HashMap;
+
+use rand::prelude::*;
+
+use super::*;
+
+const TEAMS: &str = "teams: {a: {guaranteed: {gpus: 16}, weight: 2}, b: {guaranteed: {gpus: 8}, limit: {gpus: 24}}}";
+
+/// Counts everything afresh from the holders, apart from the scheduler's own books.
+fn check(cluster: &Cluster, seed: u64) {
+    let scheduler = &cluster.replay.scheduler;
+    let (mut on_node, mut in_quota) = (HashMap::new(), HashMap::new());
+    for holder in scheduler.holders.values().filter(|holder| holder.tenure != Tenure::Promised) {
+        let demand = &holder.demand;
+        assert_eq!(holder.pods.iter().map(|pods| pods.1).sum::<u32>(), demand.replicas, "seed {seed}: a partial gang");
+        let racks: BTreeSet<_> = holder
+            .pods
+            .iter()
+            .map(|(node, _)| &scheduler.fleet.nodes[*node].facts.as_ref().unwrap().labels["rack"])
+            .collect();
+        assert!(racks.len() == 1 || demand.topology.as_ref().is_none_or(|it| it.required.is_none()), "seed {seed}");
+        holder
+            .pods
+            .iter()
+            .for_each(|(node, count)| *on_node.entry(*node).or_insert(Amount::default()) += demand.each.times(*count));
+        let fixed = format!("fixed {}", if demand.preemptible { "" } else { &demand.team });
+        for key in ["all", &demand.team, &fixed].into_iter().filter(|_| demand.pool == "p0") {
+            *in_quota.entry(key.to_owned()).or_insert(0) += demand.total().gpus;
+        }
+    }
+    assert!(on_node.values().all(|used| used.gpus <= 8 && used.cpu_millis <= 64_000), "seed {seed}: {on_node:?}");
+    let pool_limit = cluster.pools[0].limit.gpus.map_or(i64::MAX, |limit| limit.0.into());
+    for (key, most) in [("all", pool_limit), ("b", 24), ("fixed a", 16), ("fixed b", 8)] {
+        assert!(in_quota.get(key).is_none_or(|used| *used <= most), "seed {seed}: {key} is overbooked");
+    }
+    assert_eq!(scheduler.clone().plan(cluster.replay.now).orders, [], "seed {seed}: a second plan is not empty");
+}
+
+fn random_task(random: &mut StdRng, with_limit: bool) -> (u32, String) {
+    let (gpus, replicas) =
+        *[(0, 1), (1, 1), (1, 1), (2, 1), (4, 1), (8, 1), (2, 3), (8, 2), (8, 3)].choose(random).unwrap();
+    let mut fields = format!(
+        "replicas: {replicas}, resources: {{cpu: {}}}, name: u{}",
+        random.random_range(1..20),
+        random.random_range(0..2)
+    );
+    if with_limit || random.random_bool(0.7) {
+        fields += &format!(", time_limit: {}s", random.random_range(100..2000));
+    }
+    if gpus * replicas <= 16 && random.random_bool(0.2) {
+        fields += [", topology: {required: rack}", ", topology: {preferred: rack}"].choose(random).unwrap();
+    }
+    (gpus, fields)
+}
+
+#[test]
+fn nothing_is_overbooked_and_every_task_ends_without_thrashing() {
+    let mut preemptions = 0;
+    for seed in 0..70 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let limit = if seed % 2 == 0 { "limit: {gpus: 36}" } else { "" };
+        let mut cluster = Cluster::new(6, &[&format!("{TEAMS}\n{limit}"), ""]);
+        let mut arrival = 0;
+        for task in 1..=60 {
+            let (gpus, mut fields) = random_task(&mut random, false);
+            let team = ["a", "b", "c"].choose(&mut random).unwrap();
+            fields += &format!(", team: {team}, priority: {}", [10, 50, 50, 90].choose(&mut random).unwrap());
+            fields += if random.random_bool(0.15) { ", pool: p1" } else { "" };
+            fields += if *team != "c" && gpus <= 2 && random.random_bool(0.4) { ", preemptible: false" } else { "" };
+            let (demand, priority) = cluster.demand(gpus, &fields);
+            arrival += random.random_range(0..100);
+            while let Some(time) = cluster.replay.next_event().filter(|time| *time < arrival) {
+                cluster.run_until(time);
+                check(&cluster, seed);
+            }
+            cluster.replay.advance_to(arrival);
+            cluster.replay.submit(task, &demand, priority, Some(random.random_range(50..1500)));
+            cluster.replay.plan();
+            check(&cluster, seed);
+        }
+        while let Some(time) = cluster.replay.next_event() {
+            cluster.run_until(time);
+            check(&cluster, seed);
+        }
+        let scheduler = &cluster.replay.scheduler;
+        assert!(scheduler.waiting.is_empty() && scheduler.holders.is_empty(), "seed {seed} leaves tasks behind");
+        assert!(scheduler.fleet.free.iter().zip(&scheduler.fleet.nodes).all(|(free, node)| *free == node.capacity));
+        let preempted = cluster.preempted();
+        assert!(
+            preempted.iter().all(|task| preempted.iter().filter(|it| *it == task).count() <= 8),
+            "seed {seed} thrashes"
+        );
+        preemptions += preempted.len();
+    }
+    assert!(preemptions > 100);
+}
+
+#[test]
+fn backfill_never_delays_the_reservation() {
+    let mut kept = 0;
+    for seed in 0..70 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut cluster = Cluster::new(4, &[if seed % 2 == 0 { "limit: {gpus: 28}" } else { "" }]);
+        for _ in 0..60 {
+            let (gpus, fields) = random_task(&mut random, true);
+            let (team, preemptible) = (random.random_range(0..2), random.random_bool(0.5));
+            cluster.queue(gpus, &format!("{fields}, team: t{team}, preemptible: {preemptible}"));
+        }
+        let mut promised: HashMap<TaskId, Time> = HashMap::new();
+        cluster.replay.plan();
+        while let Some(time) = cluster.replay.next_event() {
+            if let Some(reservation) = &cluster.replay.scheduler.pools["p0"].reservation
+                && cluster.start(reservation.owner.ticket.task).is_none()
+            {
+                promised.entry(reservation.owner.ticket.task).or_insert(reservation.at.unwrap());
+            }
+            cluster.run_until(time);
+        }
+        for (task, time) in promised {
+            let start = cluster.start(task).unwrap();
+            assert!(start <= time, "seed {seed}: task {task} was promised {time} and started at {start}");
+            kept += 1;
+        }
+    }
+    assert!(kept > 400);
+}

@@ -1,0 +1,249 @@
+use berth_model::api::NodeState;
+
+use super::*;
+
+const SHARED: &str = "teams: {a: {guaranteed: {gpus: 8}}, b: {guaranteed: {gpus: 8}}}";
+
+#[test]
+fn small_tasks_are_packed_so_that_whole_nodes_stay_free() {
+    let mut cluster = Cluster::new(3, &[""]);
+    let tasks = [3, 2, 6, 2, 3].map(|gpus| cluster.submit(gpus, ""));
+    assert_eq!(tasks.map(|task| cluster.nodes(task)[0]), ["n0", "n0", "n1", "n1", "n0"]);
+}
+
+#[test]
+fn work_without_gpus_keeps_off_the_cpus_that_free_gpus_need() {
+    let mut cluster = Cluster::new(2, &["defaults: {cpu_per_gpu: 8}"]);
+    cluster.set_node(node("plain", 0, 0));
+    cluster.submit(8, "resources: {cpu: 8}");
+    let tasks = [40, 40, 20].map(|cpu| cluster.submit(0, &format!("resources: {{cpu: {cpu}}}")));
+    assert!(tasks.iter().all(|task| matches!(cluster.nodes(*task)[..], ["n0" | "plain"])));
+}
+
+#[test]
+fn each_kind_of_wait_is_explained_with_its_numbers() {
+    let mut cluster = Cluster::new(4, &["teams: {small: {limit: {gpus: 2}}}", "node_selector: {rack: r9}"]);
+    (0..4).for_each(|index| cluster.foreign_pod(&format!("n{index}"), if index == 0 { 3 } else { 5 }));
+    cluster.submit(2, "team: small");
+    for (gpus, fields, expected) in [
+        (8, "", "Fragmented: It needs 8 GPUs on one node; 12 are free, at most 5 on any node."),
+        (8, "replicas: 2", "Resources: It needs 16 GPUs; 12 of 32 are free."),
+        (
+            3,
+            "replicas: 4",
+            "Fragmented: It needs 3 GPUs for each of 4 pods; 12 are free, but spread so that only 3 fit.",
+        ),
+        (
+            3,
+            "replicas: 3, topology: {required: rack}",
+            "Topology: It needs 3 pods in one rack; there is room for 3, at most 2 in any rack.",
+        ),
+        (1, "team: small", "Quota: It needs 1 GPU; the team small uses 2 of its limit of 2."),
+        (1, "pool: p1", "NoNodes: The pool p1 has no nodes. It selects rack=r9, and the cluster has r0, r1."),
+    ] {
+        let task = cluster.submit(gpus, fields);
+        assert_eq!(cluster.why(task), expected);
+        cluster.end(task);
+    }
+}
+
+#[test]
+fn a_pod_that_no_node_could_hold_is_refused_with_both_numbers() {
+    let mut cluster = Cluster::new(1, &[""]);
+    let shapes = cluster.report().pools["p0"].shapes.clone();
+    assert!(check_fit(&cluster.demand(8, "replicas: 9").0, &shapes).is_ok());
+    assert!(check_fit(&cluster.demand(9, "").0, &[]).is_ok());
+    let message = check_fit(&cluster.demand(9, "").0, &shapes).unwrap_err().to_string();
+    assert!(
+        message.starts_with("resources.gpus: needs 9 GPUs on one node, but no node of the pool p0 has more than 8")
+    );
+}
+
+#[test]
+fn only_ready_tolerated_and_enabled_nodes_take_work() {
+    let mut cluster = Cluster::new(5, &[""]);
+    let taint = Taint { key: "dedicated".into(), value: String::new(), effect: "NoSchedule".into() };
+    cluster.set_node(NodeFacts { taints: vec![taint], ..node("n0", 8, 0) });
+    cluster.set_node(NodeFacts { cordoned: true, ..node("n1", 8, 0) });
+    cluster.set_node(NodeFacts { unready_since: Some(jiff::Timestamp::UNIX_EPOCH), ..node("n2", 8, 1) });
+    let control = |state| [("n3".to_owned(), NodeControl { state, message: None, until: None })].into();
+    let [movable, fixed] = ["", "preemptible: false"].map(|fields| cluster.submit(1, fields));
+    cluster.replay.scheduler.set_controls(control(NodeState::Disabled));
+    let new = cluster.submit(1, "");
+    assert_eq!([movable, fixed, new].map(|task| cluster.nodes(task)[0]), ["n3", "n3", "n4"]);
+    cluster.replay.scheduler.set_controls(control(NodeState::Draining));
+    cluster.run_until(60);
+    assert_eq!([movable, fixed].map(|task| cluster.nodes(task)[0]), ["n4", "n3"]);
+}
+
+#[test]
+fn gangs_keep_to_as_few_racks_as_they_can_with_neighbours_together() {
+    let mut cluster = Cluster::new(6, &[""]);
+    cluster.foreign_pod("n0", 1);
+    let required = cluster.submit(8, "replicas: 2, topology: {required: rack}");
+    let preferred = cluster.submit(8, "replicas: 3, topology: {preferred: rack}");
+    assert_eq!((cluster.nodes(required), cluster.nodes(preferred)), (vec!["n2", "n3"], vec!["n1", "n4", "n5"]));
+}
+
+#[test]
+fn spare_capacity_follows_the_weights_and_users_share_evenly() {
+    let mut cluster = Cluster::new(4, &["teams: {a: {weight: 3}}"]);
+    let tasks = ["team: a, name: x", "team: a, name: y", "team: b"].map(|who| [(); 40].map(|()| cluster.queue(1, who)));
+    cluster.replay.plan();
+    assert_eq!(tasks.map(|tasks| tasks.iter().filter(|task| cluster.start(**task).is_some()).count()), [12, 12, 8]);
+}
+
+#[test]
+fn lent_quota_is_taken_back_from_the_tasks_that_lose_least() {
+    let mut cluster = Cluster::new(2, &[SHARED]);
+    cluster.submit(8, "team: a");
+    cluster.run_until(1000);
+    let young = cluster.submit(8, "team: a");
+    cluster.run_until(1100);
+    let owners = [4, 4].map(|gpus| cluster.submit(gpus, "team: b, priority: 0"));
+    let sneak = cluster.submit(1, "team: c, priority: 100");
+    cluster.run_until(9999);
+    assert_eq!((cluster.preempted(), owners.map(|task| cluster.start(task))), (vec![young], [Some(1130); 2]));
+    assert_eq!((cluster.gpus_of("a"), cluster.start(sneak)), (8, None));
+}
+
+#[test]
+fn priority_preempts_within_a_team_and_never_another_teams_guarantee() {
+    let mut cluster = Cluster::new(2, &[SHARED]);
+    let [low, _] = ["team: a, priority: 10", "team: b, priority: 0"].map(|fields| cluster.submit(8, fields));
+    let too_large = cluster.submit(8, "team: a, priority: 90, replicas: 2");
+    assert_eq!(cluster.preempted(), [0; 0], "the newcomer would not fit");
+    cluster.end(too_large);
+    let urgent = cluster.submit(8, "team: a, priority: 90");
+    cluster.run_until(9999);
+    assert_eq!((cluster.preempted(), cluster.start(urgent)), (vec![low], Some(30)));
+}
+
+#[test]
+fn one_victim_that_loses_little_is_chosen_over_many_that_lose_more_together() {
+    let mut cluster = Cluster::new(2, &[""]);
+    for _ in 0..8 {
+        cluster.submit(1, "");
+    }
+    cluster.run_until(50);
+    let single = cluster.submit(8, "");
+    cluster.run_until(100);
+    cluster.submit(8, "priority: 60");
+    assert_eq!(cluster.preempted(), [single]);
+}
+
+#[test]
+fn tasks_that_cannot_be_preempted_stay_within_the_guarantee() {
+    let mut cluster = Cluster::new(2, &[SHARED]);
+    let [_, second] = [8, 1].map(|gpus| cluster.submit(gpus, "team: a, preemptible: false"));
+    assert!(cluster.why(second).ends_with("uses 8 of the team's guarantee of 8."));
+}
+
+#[test]
+fn a_gap_takes_tasks_that_end_in_time_or_can_be_moved_out() {
+    let mut cluster = Cluster::new(1, &[""]);
+    cluster.submit(4, "time_limit: 1000s");
+    let large = cluster.submit(8, "");
+    let fields =
+        ["time_limit: 971s, preemptible: false", "time_limit: 970s, preemptible: false", "", "grace_period: 1h"];
+    let [too_long, short, filler, slow_to_leave] = fields.map(|fields| cluster.submit(1, fields));
+    assert_eq!(
+        cluster.why(too_long),
+        format!("Priority: There is room, but task {large} is ahead in the queue and needs it.")
+    );
+    cluster.run_until(9999);
+    assert_eq!(
+        [large, short, filler, too_long, slow_to_leave].map(|task| cluster.start(task)),
+        [Some(1000), Some(0), Some(0), None, None]
+    );
+    assert_eq!(cluster.preempted(), [filler]);
+}
+
+#[test]
+fn a_stream_of_small_tasks_starves_no_large_one() {
+    for (pool, small) in
+        [("", "preemptible: false"), ("", ""), ("limit: {gpus: 16}", "preemptible: false"), ("", "team: b")]
+    {
+        let mut cluster = Cluster::new(3, &[pool]);
+        let mut large = 0;
+        for second in 0..400 {
+            let (demand, priority) = cluster.demand(1, small);
+            cluster.replay.submit(1000 + second, &demand, priority, Some(100));
+            if second == 30 {
+                cluster.last_task = 0;
+                large = cluster.submit(8, "replicas: 2");
+            }
+            cluster.run_until(second + 1);
+        }
+        assert!(
+            cluster.start(large).is_some_and(|start| start < 250),
+            "{pool:?}, {small:?}: {:?}",
+            cluster.start(large)
+        );
+    }
+}
+
+#[test]
+fn overlapping_pools_book_no_gpu_twice_and_honour_each_others_reservations() {
+    let mut cluster = Cluster::new(1, &["", ""]);
+    cluster.submit(4, "time_limit: 100s");
+    let large = cluster.submit(8, "pool: p1, time_limit: 100s");
+    let [later, brief] = ["", "time_limit: 10s"].map(|fields| cluster.submit(4, fields));
+    cluster.run_until(999);
+    assert_eq!([large, later].map(|task| cluster.start(task)), [Some(100), Some(200)]);
+    assert_eq!(cluster.start(brief), Some(0));
+}
+
+#[test]
+fn a_kubernetes_pool_goes_by_priority_and_then_by_age_within_its_limit() {
+    let mut cluster = Cluster::new(0, &["scheduler: kubernetes\nlimit: {gpus: 4}"]);
+    let tasks = [(3, 50), (2, 50), (1, 50), (4, 60), (0, 0)];
+    let tasks = tasks.map(|(gpus, priority)| cluster.submit(gpus, &format!("time_limit: 10s, priority: {priority}")));
+    cluster.run_until(99);
+    assert_eq!(tasks.map(|task| cluster.start(task).unwrap()), [0, 20, 20, 10, 0]);
+}
+
+#[test]
+fn waiting_tasks_get_a_position_and_an_estimate_or_the_reason_for_none() {
+    let mut cluster = Cluster::new(1, &[""]);
+    let tasks = ["time_limit: 100s", "time_limit: 50s", "", "", "replicas: 2"].map(|fields| cluster.submit(8, fields));
+    let heads = cluster.report().pools.remove("p0").unwrap().heads;
+    assert_eq!(
+        heads.iter().map(|head| (head.task, head.place.position.unwrap())).collect::<Vec<_>>(),
+        tasks[1..].iter().copied().zip(1..).collect::<Vec<_>>()
+    );
+    let said = |head: &Head| {
+        head.place
+            .estimated_start
+            .map_or_else(|| head.place.no_estimate.clone().unwrap(), |at| at.as_second().to_string())
+    };
+    let expected = [
+        "100",
+        "150",
+        "It waits for tasks that have no time_limit.",
+        "It does not fit the pool's ready nodes, even when they are idle.",
+    ];
+    assert_eq!(heads.iter().map(said).collect::<Vec<_>>(), expected);
+    let (demand, _) = cluster.demand(8, "");
+    assert_eq!(said(&cluster.replay.scheduler.snapshot().preview(&demand, 99, 0)), "30");
+}
+
+#[test]
+fn a_retry_avoids_its_node_unless_there_is_no_other() {
+    let mut cluster = Cluster::new(2, &[""]);
+    let demand = Demand { avoid: vec!["n0".into()], ..cluster.demand(8, "").0 };
+    [1, 2].into_iter().for_each(|task| cluster.replay.submit(task, &demand, 50, None));
+    cluster.replay.plan();
+    assert_eq!([cluster.nodes(1), cluster.nodes(2)], [["n1"], ["n0"]]);
+}
+
+#[test]
+fn quarantine_needs_different_tasks_is_capped_and_ends() {
+    let mut cluster = Cluster::new(3, &[""]);
+    let mut fail = |node, task| cluster.replay.scheduler.note_start_failure(node, task, 0).is_some();
+    assert_eq!([1, 1, 1, 2, 3].map(|task| fail("n0", task)), [false, false, false, false, true]);
+    assert_eq!([1, 2, 3].map(|task| fail("n1", task)), [false; 3]);
+    let whole = cluster.submit(8, "replicas: 3");
+    cluster.run_until(9999);
+    assert_eq!(cluster.start(whole), Some(1800));
+}
