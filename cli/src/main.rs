@@ -1,1 +1,148 @@
-fn main() {}
+//! The `berth` program: the master, the local cluster and the client.
+
+mod client;
+mod output;
+mod server;
+mod simulate;
+mod verbs;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::client::Client;
+use self::output::Output;
+
+/// For anything that is not the task's own exit code.
+const OTHER_FAILURE: u8 = 125;
+
+/// A resource manager for machine-learning work on Kubernetes.
+#[derive(Parser)]
+#[command(name = "berth", version)]
+struct Cli {
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    #[command(flatten)]
+    Client(ClientVerb),
+    /// Save a master's address and a token
+    Login(verbs::login::Args),
+    /// Replay a trace or a pool's history through the scheduler
+    Simulate(simulate::Args),
+    /// Run the master
+    Serve(server::serve::Args),
+    /// Run Postgres, a Kubernetes cluster and the master on this machine
+    Dev(server::dev::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// The part of `berth dev` that needs root
+    #[command(hide = true)]
+    NodeHost { plan: PathBuf },
+}
+
+#[derive(Subcommand)]
+enum ClientVerb {
+    /// Submit a task and follow it
+    Run(Box<verbs::run::Args>),
+    /// List tasks
+    Ps(verbs::list::Args),
+    /// Show a task, its ranks and its history
+    Show { id: i64 },
+    /// Say why a task waits, and when it may start
+    Why { id: i64 },
+    /// Print a task's log
+    Logs(verbs::logs::Args),
+    /// Wait for tasks to end, and exit as the first that did not succeed
+    Wait(verbs::steer::Selection),
+    /// Stop tasks and free what they hold, until resumed
+    Pause(verbs::steer::Selection),
+    /// Queue paused tasks again
+    Resume(verbs::steer::Selection),
+    /// End tasks for good
+    Cancel(verbs::steer::Selection),
+    /// Change a task's priority
+    Priority { id: i64, priority: u32 },
+    /// List, show and change pools
+    Pool {
+        #[command(subcommand)]
+        verb: Option<verbs::pool::Verb>,
+    },
+    /// List nodes, and take them out of service
+    Node {
+        #[command(subcommand)]
+        verb: Option<verbs::node::Verb>,
+    },
+    /// Manage users and tokens
+    User {
+        #[command(subcommand)]
+        verb: Option<verbs::user::Verb>,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let ends_with_task = matches!(&cli.verb, Verb::Client(ClientVerb::Run(_) | ClientVerb::Wait(_)) | Verb::Dev(_));
+    match start(cli) {
+        Ok(code) => ExitCode::from(code),
+        Err(error) if error.downcast_ref::<output::Closed>().is_some() && !ends_with_task => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format!("berth: {error:#}"));
+            ExitCode::from(if ends_with_task { OTHER_FAILURE } else { 1 })
+        }
+    }
+}
+
+fn start(Cli { json, verb }: Cli) -> Result<u8> {
+    // It changes its own thread's namespaces, so it must start before any other thread does.
+    if let Verb::NodeHost { plan } = &verb {
+        return berth_local::run_node_host(plan).map(|()| 0);
+    }
+    #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let (runtime, output) = (tokio::runtime::Runtime::new()?, Output { json });
+    let code = runtime.block_on(async {
+        match verb {
+            Verb::Client(verb) => run_client_verb(&Client::discover()?, output, verb).await,
+            Verb::Dev(args) => server::dev::main(args, output).await,
+            Verb::Login(args) => verbs::login::main(args, output).await.map(|()| 0),
+            Verb::Simulate(args) => simulate::main(args, output).await.map(|()| 0),
+            Verb::Serve(args) => server::serve::main(args).await.map(|()| 0),
+            Verb::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "berth", &mut script);
+                output::write(&script).map(|()| 0)
+            }
+            Verb::NodeHost { .. } => Ok(0),
+        }
+    });
+    // A read of standard input may still be waiting.
+    runtime.shutdown_background();
+    code
+}
+
+async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> Result<u8> {
+    match verb {
+        ClientVerb::Run(args) => return verbs::run::main(client, output, *args).await,
+        ClientVerb::Wait(selection) => return verbs::steer::wait(client, output, selection).await,
+        ClientVerb::Ps(args) => verbs::list::main(client, output, args).await,
+        ClientVerb::Show { id } => verbs::show::show(client, output, id).await,
+        ClientVerb::Why { id } => verbs::show::why(client, output, id).await,
+        ClientVerb::Logs(args) => verbs::logs::main(client, output, args).await,
+        ClientVerb::Pause(selection) => verbs::steer::steer(client, output, "pause", selection).await,
+        ClientVerb::Resume(selection) => verbs::steer::steer(client, output, "resume", selection).await,
+        ClientVerb::Cancel(selection) => verbs::steer::steer(client, output, "cancel", selection).await,
+        ClientVerb::Priority { id, priority } => verbs::steer::set_priority(client, output, id, priority).await,
+        ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Node { verb } => verbs::node::main(client, output, verb).await,
+        ClientVerb::User { verb } => verbs::user::main(client, output, verb.unwrap_or_default()).await,
+    }
+    .map(|()| 0)
+}

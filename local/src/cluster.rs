@@ -88,6 +88,12 @@ impl Cluster {
         self.fake_kubelet.register(nodes).await
     }
 
+    /// As [`Self::add_fake_nodes`], and removes every other node that an earlier start left.
+    pub async fn set_fake_nodes(&self, nodes: Vec<FakeNode>) -> Result<()> {
+        self.fake_kubelet.register(nodes).await?;
+        self.fake_kubelet.remove_unregistered().await
+    }
+
     fn real_nodes(&self) -> Result<&Nodes> {
         self.nodes.as_ref().context("this cluster has no real nodes")
     }

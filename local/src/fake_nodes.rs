@@ -1,6 +1,6 @@
 //! Nodes that exist only as API objects, and the loop that plays their kubelets' part.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -48,6 +48,18 @@ impl FakeKubelet {
     pub async fn register(&self, nodes: Vec<FakeNode>) -> Result<()> {
         let registrations = stream::iter(nodes).map(|node| self.register_one(node));
         registrations.buffer_unordered(CONCURRENT_CALLS).try_collect().await
+    }
+
+    pub async fn remove_unregistered(&self) -> Result<()> {
+        let nodes = Api::<Node>::all(self.client.clone());
+        let registered: HashSet<String> =
+            self.names.lock().map(|names| names.iter().cloned().collect()).unwrap_or_default();
+        for name in nodes.list_metadata(&Default::default()).await?.iter().map(ResourceExt::name_any) {
+            if name.starts_with(PREFIX) && !registered.contains(&name) {
+                nodes.delete(&name, &DeleteParams::default()).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn register_one(&self, mut node: FakeNode) -> Result<()> {

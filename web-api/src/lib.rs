@@ -1,1 +1,68 @@
+//! The REST API. A handler parses, calls one operation of the master, and renders.
 
+mod extract;
+mod openapi;
+mod problem;
+mod routes;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::Router;
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use berth_master::Master;
+
+pub use self::openapi::document;
+use self::problem::{ApiError, ApiResult};
+
+type Shared = Arc<Master>;
+
+pub fn router(master: Arc<Master>) -> Router {
+    let description = axum::Json(document());
+    routes::all()
+        .split_for_parts()
+        .0
+        .route("/api/v1/openapi.json", get(async move || description))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .route("/metrics", get(metrics))
+        .fallback(no_route)
+        .method_not_allowed_fallback(no_method)
+        .layer(middleware::from_fn_with_state(Arc::clone(&master), observe))
+        .with_state(master)
+}
+
+async fn ready(State(master): State<Shared>) -> ApiResult<&'static str> {
+    master.check_ready().await?;
+    Ok("ok\n")
+}
+
+async fn metrics(State(master): State<Shared>) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], master.metrics.render())
+}
+
+async fn no_route(uri: Uri) -> ApiError {
+    ApiError::new(StatusCode::NOT_FOUND, format!("there is no route {}; /api/v1/openapi.json lists them", uri.path()))
+}
+
+async fn no_method(method: Method, uri: Uri) -> ApiError {
+    ApiError::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}", uri.path()))
+}
+
+async fn observe(State(master): State<Shared>, request: Request, next: Next) -> Response {
+    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
+    let known = [Method::GET, Method::HEAD, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
+    let method = known.iter().find(|known| *known == request.method()).map_or("other", Method::as_str);
+    let began = Instant::now();
+    let mut response = next.run(request).await;
+    let (status, seconds) = (response.status(), began.elapsed().as_secs_f64());
+    master.metrics.requests.with_label_values(&[method, &route, status.as_str()]).observe(seconds);
+    tracing::debug!(method, route, status = status.as_u16(), seconds, "request");
+    // A log must never be taken for a page.
+    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

@@ -1,1 +1,38 @@
+//! Kubernetes objects into the planner's facts, and its actions into calls.
+//!
+//! ```text
+//! informers ── News ──▶ Cache ── Facts ──▶ planner ── Action ──▶ Cache::call ── Call ──▶ Cluster
+//!                         ▲                                                                │
+//!                         └───────────────────────── Answer ───────────────────────────────┘
+//! ```
 
+mod cache;
+mod calls;
+mod client;
+mod facts;
+mod informers;
+mod job;
+pub mod logs;
+
+pub use cache::{Cache, Stray};
+pub use calls::{Answer, Call};
+pub use client::{Cluster, Error, PodIdentity};
+pub use informers::News;
+pub use job::{Installation, JobOrder, PoolTemplate, checkpoint_dir, job_name};
+
+/// The labels, annotations and other names that Berth puts on objects.
+mod names {
+    pub const INSTALLATION: &str = "berth.dev/installation";
+    pub const TASK: &str = "berth.dev/task";
+    pub const POOL: &str = "berth.dev/pool";
+    pub const PLACED_BY: &str = "berth.dev/placed-by";
+    pub const GATE: &str = "berth.dev/gate";
+    pub const RANK_0_ENDED: &str = "berth.dev/rank-0-ended";
+    pub const JOB_NAME: &str = "batch.kubernetes.io/job-name";
+    pub const JOB_UID: &str = "batch.kubernetes.io/controller-uid";
+    pub const INDEX: &str = "batch.kubernetes.io/job-completion-index";
+    pub const JOB_PREFIX: &str = "berth-";
+    pub const MAIN: &str = "main";
+    pub const HELPER: &str = "berth-helper";
+    pub const AUDIENCE: &str = "berth";
+}

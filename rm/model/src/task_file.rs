@@ -13,27 +13,49 @@ use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Seconds, document};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TaskFile {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<Command>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub workdir: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub roles: Option<Vec<Role>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub success_policy: Option<SuccessPolicy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub resources: Option<Resources>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub preemptible: Option<Flag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub grace_period: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_restarts: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub stall_timeout: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_from: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub env: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub secrets: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub volumes: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub topology: Option<Topology>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
 }
 

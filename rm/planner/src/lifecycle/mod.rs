@@ -192,6 +192,7 @@ impl Step<'_> {
         };
         let Some(cleanup) = closed.cleanup else { return };
         self.outcome.action = match job {
+            JobView::Unknown if !self.facts.observed => return,
             JobView::Absent => None,
             JobView::Present(job) if job.deleting => None,
             // A suspended Job never expires.

@@ -1,0 +1,55 @@
+//! Which master the client talks to.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::server::dev;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Endpoint {
+    pub url: String,
+    pub token: String,
+    /// Where these came from, for messages.
+    #[serde(skip)]
+    pub origin: &'static str,
+}
+
+/// `$BERTH_HOME`, or else Berth's folder among the user's data.
+pub fn home() -> Result<PathBuf> {
+    let default = || dirs::data_local_dir().map(|dir| dir.join("berth"));
+    variable("BERTH_HOME").map(PathBuf::from).or_else(default).context("there is no home folder; set BERTH_HOME")
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+impl Endpoint {
+    pub fn discover() -> Result<Self> {
+        let (url, token) = (variable("BERTH_URL"), variable("BERTH_TOKEN"));
+        if let (Some(url), Some(token)) = (url.clone(), token.clone()) {
+            return Ok(Self { url, token, origin: "BERTH_URL" });
+        }
+        let dev = dev::running().map(|it| Self { url: it.url, token: it.token, origin: "berth dev" });
+        // A saved token goes only to the master that it was saved for.
+        let is_meant = |known: &Self| url.as_ref().is_none_or(|url| url.trim_end_matches('/') == known.url);
+        match (dev.into_iter().chain(Self::saved()).find(is_meant), url) {
+            (Some(known), _) => Ok(Self { token: token.unwrap_or(known.token), ..known }),
+            (None, Some(url)) => bail!("there is no token for {url}; set BERTH_TOKEN, or run `berth login {url}`"),
+            (None, None) => {
+                bail!("no master is known; run `berth login URL`, set BERTH_URL and BERTH_TOKEN, or start `berth dev`")
+            }
+        }
+    }
+
+    fn saved() -> Option<Self> {
+        let saved: Self = serde_json::from_slice(&std::fs::read(home().ok()?.join("login.json")).ok()?).ok()?;
+        Some(Self { origin: "berth login", ..saved })
+    }
+
+    pub fn save(&self) -> Result<()> {
+        berth_local::write_private(&berth_local::private_dir(&home()?)?.join("login.json"), serde_json::to_vec(self)?)
+    }
+}

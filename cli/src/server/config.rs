@@ -1,0 +1,72 @@
+//! The master's configuration. A flag wins over the environment, and that over the file.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use berth_master::{Limits, Settings};
+use berth_model::PoolSpec;
+use serde::Deserialize;
+
+use crate::client::source::Source;
+
+#[derive(Clone, Copy, Default, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// postgres://user:password@host/database. Default: a private Postgres in the data folder
+    #[arg(long, env = "BERTH_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub database_url: Option<String>,
+    /// Default: KUBECONFIG, ~/.kube/config, or the pod's service account
+    #[arg(long, env = "BERTH_KUBECONFIG", value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// Default: 127.0.0.1:7070
+    #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR")]
+    pub listen: Option<SocketAddr>,
+    /// Where pods reach the master, which `workdir` needs
+    #[arg(long, env = "BERTH_POD_URL", value_name = "URL")]
+    pub pod_url: Option<String>,
+    /// For the private Postgres and the first admin's token
+    #[arg(long, env = "BERTH_DATA_DIR", value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// A token for the user `admin`. Default: one is made at the first start
+    #[arg(long, env = "BERTH_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    pub admin_token: Option<String>,
+    #[arg(long, env = "BERTH_LOG_FORMAT")]
+    pub log_format: Option<LogFormat>,
+    #[arg(skip)]
+    pub limits: Limits,
+    /// Applied at each start.
+    #[arg(skip)]
+    pub pools: Vec<PoolSpec>,
+}
+
+impl Config {
+    pub fn over_file(self, path: Option<&Path>) -> Result<Self> {
+        let file: Self = path.map(|path| Source::read(path)?.parse()).transpose()?.unwrap_or_default();
+        let config = Self {
+            database_url: self.database_url.or(file.database_url),
+            kubeconfig: self.kubeconfig.or(file.kubeconfig),
+            listen: self.listen.or(file.listen),
+            pod_url: self.pod_url.or(file.pod_url),
+            data_dir: self.data_dir.or(file.data_dir),
+            admin_token: self.admin_token.or(file.admin_token),
+            log_format: self.log_format.or(file.log_format),
+            ..file
+        };
+        let is_url = |url: &String| reqwest::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+        ensure!(config.pod_url.iter().all(is_url), "pod_url: is not an address; write http://host:port");
+        Ok(config)
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings { pod_url: self.pod_url.clone(), limits: self.limits.clone() }
+    }
+}

@@ -1,0 +1,272 @@
+//! `berth dev`: Postgres, a cluster and the master, on this machine.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use berth_local::{
+    ClusterOptions, FakeNode, HUB_ADDRESS, Postgres, RACK_LABEL, image, private_dir, programs, write_private,
+};
+use berth_master::{Cluster, Master, Settings};
+use berth_model::{PoolSpec, TaskFile};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::config::LogFormat;
+use super::serve::DEFAULT_ADDRESS;
+use crate::client::Client;
+use crate::client::endpoint::{self, Endpoint};
+use crate::client::source::Source;
+use crate::output::{Output, note};
+use crate::verbs::run;
+
+const REAL_NODES: u8 = 2;
+const FAKE_NODES_PER_RACK: u32 = 8;
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    verb: Option<Verb>,
+    /// Run this task, stream its log, and exit with its code
+    #[arg(long, value_name = "FILE")]
+    run: Option<PathBuf>,
+    /// Fake 8-GPU nodes in place of real ones. Needs no root, and runs no command
+    #[arg(long, value_name = "N", conflicts_with = "kubeconfig", value_parser = clap::value_parser!(u32).range(1..=20_000))]
+    fake_nodes: Option<u32>,
+    /// Your own cluster in place of a local one. Needs no root
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// Default: 127.0.0.1:7070, or a free port if that is taken
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    /// With --kubeconfig: where pods reach the master. Default: host.docker.internal
+    #[arg(long, value_name = "URL", requires = "kubeconfig")]
+    pod_url: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// Print exports for the running instance; use as: eval "$(berth dev env)"
+    Env,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Instance {
+    pub url: String,
+    pub token: String,
+    kubeconfig: PathBuf,
+    database_url: String,
+    program_dirs: Vec<PathBuf>,
+}
+
+/// Its owner holds a lock on the file, so one that was killed leaves nothing to mistake for it.
+pub fn running() -> Option<Instance> {
+    let file = File::open(endpoint::home().ok()?.join("dev/instance.json")).ok()?;
+    file.try_lock_shared().err()?;
+    serde_json::from_reader(file).ok()
+}
+
+pub async fn main(args: Args, output: Output) -> Result<u8> {
+    if let Some(Verb::Env) = args.verb {
+        return print_env(output).map(|()| 0);
+    }
+    if let Some(file) = args.run.as_ref().filter(|file| *file != Path::new("-")) {
+        // A mistake in the file should not cost the time of a start.
+        Source::read(file)?.parse::<TaskFile>()?;
+    }
+    let root = private_dir(&endpoint::home()?.join("dev"))?;
+    let lock = File::create(root.join("lock"))?;
+    if lock.try_lock().is_err() {
+        bail!("`berth dev` is already running; use it with `berth run`, stop it, or set BERTH_HOME for a second one");
+    }
+    if args.fake_nodes.is_none() && args.kubeconfig.is_none() {
+        berth_local::acquire_root().map_err(|error| {
+            anyhow!("{error}. Use --fake-nodes N for nodes that only pretend, or --kubeconfig FILE for a cluster of your own")
+        })?;
+    }
+    super::start_logging(LogFormat::Text, "error,berth=warn,kube=off");
+    let (shutdown, mut parts) = (super::shutdown_on_signal()?, Parts::default());
+    let outcome = match shutdown.run_until_cancelled(parts.start(&args, &root)).await {
+        Some(Ok(started)) => serve(started, &args, &root, output, shutdown).await,
+        Some(Err(error)) => Err(error),
+        None => Ok(crate::OTHER_FAILURE),
+    };
+    parts.stop().await;
+    outcome
+}
+
+#[derive(Default)]
+struct Parts {
+    postgres: Option<Postgres>,
+    cluster: Option<berth_local::Cluster>,
+}
+
+struct Started {
+    master: std::sync::Arc<Master>,
+    listener: TcpListener,
+    instance: Instance,
+}
+
+impl Parts {
+    async fn start(&mut self, args: &Args, root: &Path) -> Result<Started> {
+        let listener = match (super::listen(args.listen.unwrap_or(DEFAULT_ADDRESS)).await, args.listen) {
+            (Err(_), None) => super::listen(SocketAddr::new(DEFAULT_ADDRESS.ip(), 0)).await?,
+            (listener, _) => listener?,
+        };
+        let address = listener.local_addr()?;
+        // Tasks belong to one cluster, so each kind has its own data.
+        let kind = if args.kubeconfig.is_some() {
+            "own-cluster"
+        } else if args.fake_nodes.is_some() {
+            "fake-nodes"
+        } else {
+            "real-nodes"
+        };
+        let dir = private_dir(&root.join(kind))?;
+        note(format!("Starting Postgres, with its data in {} ...", dir.display()));
+        let database_url = self.postgres.insert(Postgres::start(&dir.join("postgres")).await?).url("postgres");
+        let mut program_dirs: Vec<PathBuf> =
+            std::env::current_exe()?.parent().map(Path::to_owned).into_iter().collect();
+        let mut pool = json!({"defaults": {"image": "python:3.12-slim"}});
+        let (kubeconfig, pod_url) = match &args.kubeconfig {
+            Some(path) => {
+                let pod_url = args.pod_url.clone().unwrap_or(format!("http://host.docker.internal:{}", address.port()));
+                (path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?, Some(pod_url))
+            }
+            None => {
+                program_dirs.extend(programs::KUBECTL.locate().await?.parent().map(Path::to_owned));
+                let cluster = self.start_cluster(args.fake_nodes, &dir, address.port()).await?;
+                pool = local_pool(cluster, args.fake_nodes.is_none());
+                (cluster.kubeconfig().to_owned(), Some(format!("http://{HUB_ADDRESS}:{}", address.port())))
+            }
+        };
+        let master = Master::open(
+            &database_url,
+            Cluster::connect(Some(&kubeconfig)).await?,
+            Settings { pod_url, ..Settings::default() },
+        )
+        .await?;
+        let token = super::stored_token(&dir.join("admin-token"))?;
+        master.grant_admin(&token).await?;
+        if !master.has_pool("default").await? {
+            master.store_pool("default", serde_json::from_value::<PoolSpec>(pool)?).await?;
+        }
+        Ok(Started {
+            master,
+            listener,
+            instance: Instance { url: format!("http://{address}"), token, kubeconfig, database_url, program_dirs },
+        })
+    }
+
+    async fn start_cluster(&mut self, fake_nodes: Option<u32>, dir: &Path, port: u16) -> Result<&berth_local::Cluster> {
+        let images = if fake_nodes.is_none() { image::standard_images().await? } else { Vec::new() };
+        note("Starting Kubernetes ...");
+        let options = ClusterOptions {
+            dir: dir.join("kubernetes"),
+            real_nodes: if fake_nodes.is_none() { REAL_NODES } else { 0 },
+            node_host: vec![std::env::current_exe()?.into(), "node-host".into()],
+            images,
+            outside_access: true,
+            throwaway: false,
+        };
+        let cluster = self.cluster.insert(berth_local::Cluster::start(options).await?);
+        let fake = |index: u32| FakeNode {
+            name: format!("{:04}", index + 1),
+            labels: [(RACK_LABEL.to_owned(), format!("rack-{}", index / FAKE_NODES_PER_RACK + 1))].into(),
+            gpus: 8,
+        };
+        match fake_nodes {
+            Some(count) => cluster.set_fake_nodes((0..count).map(fake).collect()).await?,
+            None => cluster.expose(port).await?,
+        }
+        Ok(cluster)
+    }
+
+    async fn stop(self) {
+        if let Some(cluster) = self.cluster {
+            cluster.stop().await;
+        }
+        if let Some(postgres) = self.postgres {
+            postgres.stop().await;
+        }
+    }
+}
+
+fn local_pool(cluster: &berth_local::Cluster, has_real_nodes: bool) -> serde_json::Value {
+    let proxy = json!({"name": "HTTPS_PROXY", "value": format!("http://{HUB_ADDRESS}:{}", berth_local::PROXY_PORT)});
+    json!({
+        "topology": [{"name": "rack", "label": RACK_LABEL}],
+        "defaults": {"image": image::PYTHON},
+        "helper_image": image::BUSYBOX,
+        "checkpoint_volume": {"hostPath": {"path": cluster.shared_dir()}},
+        "pod_template": has_real_nodes.then(|| json!({"spec": {"containers": [{"name": "main", "env": [proxy]}]}})),
+    })
+}
+
+async fn serve(
+    Started { master, listener, instance }: Started,
+    args: &Args,
+    root: &Path,
+    output: Output,
+    signalled: CancellationToken,
+) -> Result<u8> {
+    let path = root.join("instance.json");
+    write_private(&path, serde_json::to_vec(&instance)?)?;
+    let published = File::open(&path)?;
+    published.lock()?;
+    let client = Client::new(Endpoint { url: instance.url.clone(), token: instance.token, origin: "berth dev" })?;
+    let shutdown = CancellationToken::new();
+    let session = async {
+        let _stop_master = shutdown.drop_guard_ref();
+        let Some(file) = args.run.clone() else {
+            note(welcome(&instance.url));
+            signalled.cancelled().await;
+            note("\nStopping; the data is kept.");
+            return Ok(0);
+        };
+        tokio::select! {
+            biased;
+            () = signalled.cancelled() => {
+                note("\nStopping. The task goes on at the next `berth dev`.");
+                Ok(crate::OTHER_FAILURE)
+            }
+            code = run::main(&client, output, run::Args::of_file(file)) => code,
+        }
+    };
+    let (served, code) = tokio::join!(super::run(master, listener, shutdown.clone()), session);
+    served.and(code)
+}
+
+fn welcome(url: &str) -> String {
+    let program = std::env::args().next().unwrap_or("berth".to_owned());
+    format!(
+        "Berth is running at {url}. In another terminal:
+
+    eval \"$({program} dev env)\"     # puts berth and kubectl on PATH
+    berth run -- python3 -c 'print(\"hello\")'
+    berth ps --all
+
+Ctrl-C stops it."
+    )
+}
+
+fn print_env(output: Output) -> Result<()> {
+    let instance = running().context("`berth dev` is not running; start it first")?;
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let others = std::env::split_paths(&inherited).filter(|dir| !instance.program_dirs.contains(dir));
+    let path = std::env::join_paths(instance.program_dirs.iter().cloned().chain(others))?;
+    let exports = BTreeMap::from([
+        ("BERTH_URL", instance.url),
+        ("BERTH_TOKEN", instance.token),
+        ("KUBECONFIG", instance.kubeconfig.display().to_string()),
+        ("DATABASE_URL", instance.database_url),
+        ("PATH", path.to_string_lossy().into_owned()),
+    ]);
+    let export = |(name, value): (&&str, &String)| format!("export {name}='{}'\n", value.replace('\'', r"'\''"));
+    output.show(&exports, |exports| exports.iter().map(export).collect())
+}

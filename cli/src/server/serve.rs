@@ -1,0 +1,66 @@
+//! `berth serve`.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use berth_local::{Postgres, private_dir};
+use berth_master::{Cluster, Master};
+use tokio_util::sync::CancellationToken;
+
+use super::config::Config;
+use crate::client::endpoint;
+
+pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 7070);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A YAML file with the flags' names as keys, and `limits` and `pools`
+    #[arg(long, env = "BERTH_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Config,
+}
+
+pub async fn main(args: Args) -> Result<()> {
+    let config = args.flags.over_file(args.config.as_deref())?;
+    super::start_logging(config.log_format.unwrap_or_default(), "warn,berth=info,kube=off,sqlx=error");
+    let shutdown = super::shutdown_on_signal()?;
+    let cluster = Cluster::connect(config.kubeconfig.as_deref()).await?;
+    let mut postgres = None;
+    let url = match &config.database_url {
+        Some(url) => url.clone(),
+        None => postgres.insert(Postgres::start(&data_dir(&config)?.join("postgres")).await?).url("postgres"),
+    };
+    let outcome = serve(&config, &url, cluster, shutdown).await;
+    if let Some(postgres) = postgres {
+        postgres.stop().await;
+    }
+    outcome
+}
+
+fn data_dir(config: &Config) -> Result<PathBuf> {
+    private_dir(&config.data_dir.clone().map_or_else(|| endpoint::home().map(|home| home.join("master")), Ok)?)
+}
+
+async fn serve(config: &Config, database_url: &str, cluster: Cluster, shutdown: CancellationToken) -> Result<()> {
+    let master = Master::open(database_url, cluster, config.settings()).await?;
+    if let Some(token) = &config.admin_token {
+        master.grant_admin(token).await?;
+    } else if !master.has_users().await? {
+        let file = data_dir(config)?.join("admin-token");
+        master.grant_admin(&super::stored_token(&file)?).await?;
+        tracing::info!("the token of the user `admin` is in {}", file.display());
+    }
+    for (index, pool) in config.pools.iter().enumerate() {
+        master
+            .store_pool(&pool.name, pool.clone())
+            .await
+            .with_context(|| format!("pools[{index}] of the configuration"))?;
+    }
+    let listener = super::listen(config.listen.unwrap_or(DEFAULT_ADDRESS)).await?;
+    tracing::info!(installation = master.installation(), "listening on http://{}", listener.local_addr()?);
+    super::run(master, listener, shutdown).await?;
+    tracing::info!("stopped; running tasks go on");
+    Ok(())
+}

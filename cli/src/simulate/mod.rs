@@ -1,0 +1,100 @@
+//! `berth simulate`: tries a pool file on past work, through the scheduler itself.
+
+mod input;
+mod summary;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use berth_master::PoolTemplate;
+use berth_model::{PoolSpec, Submitter, TaskSpec};
+use berth_planner::lifecycle::Status;
+use berth_planner::scheduler::{Demand, Replay, Scheduler, check_fit};
+
+use self::input::Entry;
+use self::summary::Summary;
+use crate::client::Client;
+use crate::client::source::Source;
+use crate::output::{self, Output};
+
+const REFUSALS_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The pool file to try
+    pool: PathBuf,
+    /// A CSV file with a row for each task. Default: the history of the master's pool of the same name
+    trace: Option<PathBuf>,
+    /// A CSV file with a row for each node, or COUNTxGPUS such as 16x8. Default: the master's nodes of that pool
+    #[arg(long)]
+    nodes: Option<String>,
+    /// Take the history and the nodes from this pool of the master
+    #[arg(long, value_name = "POOL")]
+    like: Option<String>,
+}
+
+pub async fn main(args: Args, output: Output) -> Result<()> {
+    let source = Source::read(&args.pool)?;
+    let spec: PoolSpec = source.parse()?;
+    let pool = spec.check().and_then(|()| PoolTemplate::new(spec)).map_err(|invalid| source.quote(invalid))?;
+    let like = args.like.as_ref().unwrap_or(&pool.spec.name);
+    let nodes = match &args.nodes {
+        Some(nodes) => input::nodes_from(nodes, &pool.spec)?,
+        None => input::nodes_of_pool(&Client::discover()?, like, &pool.spec).await?,
+    };
+    let mut entries = match &args.trace {
+        Some(path) => input::trace(path)?,
+        None => input::history(&Client::discover()?, like).await?,
+    };
+    if nodes.is_empty() || entries.is_empty() {
+        bail!("there is nothing to simulate: {} nodes and {} tasks", nodes.len(), entries.len());
+    }
+    entries.sort_by_key(|entry| entry.submitted);
+
+    let mut scheduler = Scheduler::default();
+    // The nodes are given, so the pool's selector has nothing left to choose.
+    let rules =
+        berth_planner::scheduler::PodRules { selector: Default::default(), terms: Vec::new(), ..(*pool.rules).clone() };
+    scheduler.set_pools([(Arc::clone(&pool.spec), Arc::new(rules))]);
+    nodes.into_iter().for_each(|node| scheduler.set_node(&node.name.clone(), Some(Arc::new(node))));
+    output.show(&replay(scheduler, &pool.spec, entries), Summary::text)
+}
+
+fn replay(mut scheduler: Scheduler, pool: &PoolSpec, entries: Vec<Entry>) -> Summary {
+    let idle = scheduler.snapshot().report(0).pools.remove(&pool.name).unwrap_or_default();
+    let mut replay = Replay::new(scheduler, entries.first().map_or(0, |entry| entry.submitted));
+    let (mut accepted, mut refused) = (Vec::new(), 0);
+    for Entry { origin, submitted, length, user, file } in entries {
+        let checked = TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).and_then(|spec| {
+            let demand = Demand::of(&spec, &user, &Status::default());
+            check_fit(&demand, &idle.shapes).map(|()| (demand, spec.priority))
+        });
+        match checked {
+            Ok((demand, priority)) => {
+                run_until(&mut replay, submitted);
+                replay.submit(accepted.len() as i64, &demand, priority, Some(length));
+                accepted.push((submitted, demand));
+            }
+            Err(invalid) => {
+                refused += 1;
+                if refused <= REFUSALS_SHOWN {
+                    output::note(format!("warning: {origin} would be refused: {invalid}"));
+                }
+            }
+        }
+    }
+    run_until(&mut replay, i64::MAX);
+    Summary::of(&replay.runs, &accepted, refused, idle.status.capacity.gpus)
+}
+
+/// Tasks that arrive in the same second are planned together.
+fn run_until(replay: &mut Replay, time: i64) {
+    while replay.now < time {
+        replay.plan();
+        match replay.next_event() {
+            None if time == i64::MAX => return,
+            next => replay.advance_to(next.unwrap_or(time).min(time)),
+        }
+    }
+}

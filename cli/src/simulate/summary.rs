@@ -1,0 +1,119 @@
+//! Utilisation and waits, by team and by size.
+
+use std::collections::BTreeMap;
+
+use berth_model::Seconds;
+use berth_planner::scheduler::{Demand, Run};
+use serde::Serialize;
+
+use crate::output;
+
+#[derive(Serialize)]
+pub struct Summary {
+    refused: usize,
+    /// From the first submission to the last end.
+    seconds: i64,
+    gpus: i64,
+    /// GPU time in which tasks worked, as a part of all. Grace periods count as lost.
+    utilisation: f64,
+    all: Group,
+    teams: Vec<Group>,
+    sizes: Vec<Group>,
+}
+
+#[derive(Serialize)]
+struct Group {
+    name: String,
+    tasks: usize,
+    never_started: usize,
+    preemptions: usize,
+    gpu_hours: f64,
+    /// Seconds until the first start.
+    wait_median: i64,
+    wait_p95: i64,
+    wait_max: i64,
+}
+
+#[derive(Clone, Default)]
+struct Outcome {
+    wait: Option<i64>,
+    preemptions: usize,
+    gpu_seconds: f64,
+}
+
+impl Group {
+    fn of(name: String, outcomes: &[&Outcome]) -> Self {
+        let mut waits: Vec<i64> = outcomes.iter().filter_map(|outcome| outcome.wait).collect();
+        waits.sort_unstable();
+        let percentile =
+            |percent: usize| waits.get((waits.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0);
+        Self {
+            name,
+            tasks: outcomes.len(),
+            never_started: outcomes.len() - waits.len(),
+            preemptions: outcomes.iter().map(|outcome| outcome.preemptions).sum(),
+            gpu_hours: outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.gpu_seconds) / 3600.0,
+            wait_median: percentile(50),
+            wait_p95: percentile(95),
+            wait_max: percentile(100),
+        }
+    }
+
+    fn row(&self) -> [String; 8] {
+        let [median, p95, most] =
+            [self.wait_median, self.wait_p95, self.wait_max].map(|wait| Seconds::roughly(wait).to_string());
+        let [tasks, never, preemptions] =
+            [self.tasks, self.never_started, self.preemptions].map(|count| count.to_string());
+        [self.name.clone(), tasks, format!("{:.1}", self.gpu_hours), median, p95, most, preemptions, never]
+    }
+}
+
+impl Summary {
+    /// A run's task is a position in `tasks`, which gives each one's time of submission.
+    pub fn of(runs: &[Run], tasks: &[(i64, Demand)], refused: usize, gpus: i64) -> Self {
+        let mut outcomes = vec![Outcome::default(); tasks.len()];
+        for run in runs {
+            let (outcome, submitted) = (&mut outcomes[run.task as usize], tasks[run.task as usize].0);
+            outcome.wait.get_or_insert(run.start - submitted);
+            outcome.preemptions += usize::from(run.was_preempted);
+            outcome.gpu_seconds += run.amount.gpus as f64 * run.end.map_or(0, |end| end - run.start) as f64;
+        }
+        let (mut teams, mut sizes) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for ((_, demand), outcome) in tasks.iter().zip(&outcomes) {
+            let size = demand.total().gpus.unsigned_abs();
+            teams.entry(demand.team.clone()).or_default().push(outcome);
+            sizes.entry(if size == 0 { 0 } else { size.next_power_of_two() }).or_default().push(outcome);
+        }
+        let size_name = |most: u64| if most <= 2 { most.to_string() } else { format!("{}-{most}", most / 2 + 1) };
+        let all = Group::of("all".to_owned(), &outcomes.iter().collect::<Vec<_>>());
+        let seconds =
+            runs.iter().filter_map(|run| run.end).max().zip(tasks.first()).map_or(0, |(end, first)| end - first.0);
+        Self {
+            refused,
+            seconds,
+            gpus,
+            utilisation: all.gpu_hours * 3600.0 / (gpus as f64 * seconds as f64).max(1.0),
+            all,
+            teams: teams.into_iter().map(|(team, outcomes)| Group::of(team, &outcomes)).collect(),
+            sizes: sizes.into_iter().map(|(most, outcomes)| Group::of(size_name(most), &outcomes)).collect(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let table = |first: &str, groups: &[Group]| {
+            let header =
+                [first, "TASKS", "GPU-HOURS", "MEDIAN WAIT", "95% WAIT", "LONGEST", "PREEMPTIONS", "NEVER STARTED"];
+            output::table(header, groups.iter().chain([&self.all]).map(Group::row))
+        };
+        format!(
+            "{} tasks on {} GPUs in {}; {} refused. Utilisation: {:.1}%.\n\n{}\n\n{}",
+            self.all.tasks,
+            self.gpus,
+            Seconds::roughly(self.seconds),
+            self.refused,
+            self.utilisation * 100.0,
+            table("TEAM", &self.teams),
+            table("GPUS", &self.sizes)
+        )
+    }
+}

@@ -1,0 +1,123 @@
+//! `berth pool`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use berth_model::api::{Page, Pool, Task};
+use berth_model::{Dimension, Invalid, PoolSpec, Quota};
+use reqwest::Method;
+
+use super::list;
+use crate::client::Client;
+use crate::client::source::Source;
+use crate::output::{self, Output};
+
+#[derive(clap::Subcommand, Default)]
+pub enum Verb {
+    /// List pools, with their use and health
+    #[default]
+    #[command(alias = "ls")]
+    List,
+    /// Show a pool's use by team, and its problems
+    Show { name: String },
+    /// Print a pool as a file for `apply`
+    Get { name: String },
+    /// Make or replace a pool from a file
+    Apply { file: PathBuf },
+    /// Delete a pool that has no unfinished task
+    Delete { name: String },
+    /// List a pool's waiting tasks, in order
+    Queue { name: String },
+}
+
+pub async fn main(client: &Client, output: Output, verb: Verb) -> Result<()> {
+    match verb {
+        Verb::List => {
+            output.show(&client.list(&[&"pools"], &(), usize::MAX).await?, |page: &Page<Pool>| table(&page.items))
+        }
+        Verb::Show { name } => output.show(&client.get(&[&"pools", &name]).await?, describe),
+        Verb::Get { name } => {
+            let spec = client.get::<Pool>(&[&"pools", &name]).await?.spec;
+            let yaml = serde_saphyr::to_string(&spec)?;
+            output.show(&spec, |_| yaml)
+        }
+        Verb::Apply { file } => {
+            let source = Source::read(&file)?;
+            let spec: PoolSpec = source.parse()?;
+            Invalid::unless(!spec.name.is_empty(), "name", || "is missing; name the pool".into())
+                .map_err(|it| source.quote(it))?;
+            spec.check().map_err(|invalid| source.quote(invalid))?;
+            let request = client.request(Method::PUT, &[&"pools", &spec.name]).json(&spec);
+            let pool: Pool = client.json(request).await.map_err(|error| source.blame(error))?;
+            output::warn(&pool.warnings);
+            output.show(&pool, describe)
+        }
+        Verb::Delete { name } => {
+            client.delete(&[&"pools", &name]).await?;
+            output.show(&serde_json::json!({"deleted": name}), |_| format!("Deleted the pool {name}."))
+        }
+        Verb::Queue { name } => output
+            .show(&client.list(&[&"pools", &name, &"queue"], &(), usize::MAX).await?, |page: &Page<Task>| {
+                list::table(&page.items)
+            }),
+    }
+}
+
+fn table(pools: &[Pool]) -> String {
+    let rows = pools.iter().map(|Pool { spec, status, .. }| {
+        let health =
+            status.as_ref().map_or("unknown", |status| if status.healthy { "ok" } else { "problems" }).to_owned();
+        let status = status.clone().unwrap_or_default();
+        let [gpus, cpu, memory] = output::shares(status.used, status.capacity);
+        let (scheduler, nodes) =
+            (format!("{:?}", spec.scheduler).to_lowercase(), format!("{}/{}", status.ready_nodes, status.nodes));
+        [
+            spec.name.clone(),
+            scheduler,
+            nodes,
+            gpus,
+            cpu,
+            memory,
+            status.running.to_string(),
+            status.waiting.to_string(),
+            health,
+        ]
+    });
+    output::table(["NAME", "SCHEDULER", "NODES", "GPUS", "CPU", "MEMORY", "RUNNING", "WAITING", "HEALTH"], rows)
+}
+
+fn describe(pool: &Pool) -> String {
+    let (spec, status) = (&pool.spec, pool.status.clone().unwrap_or_default());
+    let mut parts = vec![table(std::slice::from_ref(pool))];
+    parts.extend((!spec.limit.is_empty()).then(|| format!("Limit: {}", quota(spec.limit))));
+    let teams: std::collections::BTreeSet<&String> = spec.teams.keys().chain(status.teams.keys()).collect();
+    let rows = teams.iter().map(|name| {
+        let (team, usage) = (spec.team(name), status.teams.get(*name).cloned().unwrap_or_default());
+        let [gpus, cpu, memory] = Dimension::ALL.map(|dimension| dimension.number(usage.used.get(dimension)));
+        [
+            name.to_string(),
+            gpus,
+            cpu,
+            memory,
+            usage.waiting.to_string(),
+            quota(team.guaranteed),
+            quota(team.limit),
+            team.weight.to_string(),
+        ]
+    });
+    parts.extend(
+        (!teams.is_empty()).then(|| {
+            output::table(["TEAM", "GPUS", "CPU", "MEMORY", "WAITING", "GUARANTEED", "LIMIT", "WEIGHT"], rows)
+        }),
+    );
+    parts.extend(status.problems.iter().map(|problem| format!("Problem: {problem}")));
+    parts.join("\n\n")
+}
+
+fn quota(quota: Quota) -> String {
+    Dimension::ALL
+        .into_iter()
+        .filter_map(|dimension| Some(dimension.words(quota.get(dimension)?)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,156 @@
+//! `berth run`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use berth_model::api::Task;
+use berth_model::{Command, TaskFile};
+use reqwest::Method;
+
+use super::{follow, show};
+use crate::client::source::Source;
+use crate::client::workdir::Packed;
+use crate::client::{Client, persist};
+use crate::output::{self, Output};
+
+/// The idempotency key makes a repeat safe.
+const SUBMISSION_TRIES: usize = 5;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// A task file, or - for standard input
+    pub file: Option<PathBuf>,
+    /// The folder to upload, in place of the file's `workdir`
+    dir: Option<PathBuf>,
+    /// A program and its arguments, in place of the file's `run`
+    #[arg(last = true)]
+    command: Vec<String>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Set any field, as in --set env.LR=1e-5
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print the id and return
+    #[arg(short, long)]
+    detach: bool,
+    /// Check the task and estimate its start, but submit nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// GPUs for each pod
+    #[arg(long)]
+    gpus: Option<String>,
+    /// Cores for each pod
+    #[arg(long)]
+    cpu: Option<String>,
+    /// Memory for each pod, such as 16Gi
+    #[arg(long)]
+    memory: Option<String>,
+    /// The number of pods
+    #[arg(long)]
+    replicas: Option<String>,
+    #[arg(long)]
+    image: Option<String>,
+    #[arg(long)]
+    pool: Option<String>,
+    #[arg(long)]
+    name: Option<String>,
+    /// Such as 4h
+    #[arg(long)]
+    time_limit: Option<String>,
+    /// The folder to upload
+    #[arg(long, value_name = "DIR")]
+    workdir: Option<PathBuf>,
+    #[arg(short, long, value_name = "NAME=VALUE")]
+    env: Vec<String>,
+    #[arg(short, long, value_name = "KEY=VALUE")]
+    label: Vec<String>,
+}
+
+impl Args {
+    pub fn of_file(file: PathBuf) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+}
+
+impl Options {
+    fn apply(&self, file: TaskFile) -> Result<TaskFile> {
+        let flags = [
+            ("resources.gpus", &self.gpus),
+            ("resources.cpu", &self.cpu),
+            ("resources.memory", &self.memory),
+            ("replicas", &self.replicas),
+            ("image", &self.image),
+            ("pool", &self.pool),
+            ("name", &self.name),
+            ("time_limit", &self.time_limit),
+        ];
+        let flags = flags.into_iter().filter_map(|(field, value)| Some(format!("{field}={}", value.as_ref()?)));
+        let entries =
+            self.env.iter().map(|it| format!("env.{it}")).chain(self.label.iter().map(|it| format!("labels.{it}")));
+        Ok(flags
+            .chain(entries)
+            .chain(self.set.iter().cloned())
+            .try_fold(file, |file, assignment| file.with(&assignment))?)
+    }
+}
+
+pub async fn main(client: &Client, output: Output, Args { file, dir, command, mut options }: Args) -> Result<u8> {
+    if file.is_none() && command.is_empty() {
+        bail!("give a task file, or a command after --, as in `berth run --gpus 1 -- python train.py`");
+    }
+    let source = file.as_deref().map(Source::read).transpose()?;
+    let mut task: TaskFile = source.as_ref().map(Source::parse).transpose()?.unwrap_or_default();
+    options.workdir = dir.or(options.workdir);
+    if source.is_none()
+        && options.workdir.is_none()
+        && command.iter().any(|word| Path::new(word).is_relative() && Path::new(word).is_file())
+    {
+        output::note("Nothing is uploaded. If the command needs this folder's files, add --workdir .");
+    }
+    task.run = (!command.is_empty()).then_some(Command::Argv(command)).or(task.run);
+    submit(client, output, task, source.as_ref(), &options).await
+}
+
+pub async fn submit(
+    client: &Client,
+    output: Output,
+    file: TaskFile,
+    source: Option<&Source>,
+    options: &Options,
+) -> Result<u8> {
+    let mut file = options.apply(file)?;
+    let base = source.map_or(Path::new("."), Source::folder);
+    let named =
+        file.workdir.as_ref().filter(|workdir| !workdir.starts_with("sha256:")).map(|workdir| base.join(workdir));
+    if let Some(folder) = options.workdir.clone().or(named) {
+        let packed = Packed::of(client, &folder).await?;
+        file.workdir = (!options.dry_run).then(|| packed.id.clone());
+        if !options.dry_run {
+            persist(SUBMISSION_TRIES, async || packed.upload(client).await).await?;
+        }
+    }
+    let key = hex::encode(rand::random::<[u8; 16]>());
+    let request = || {
+        client.request(Method::POST, &[&"tasks"]).query(&[("dry_run", options.dry_run)]).header("Idempotency-Key", &key)
+    };
+    let task: Task = match (persist(SUBMISSION_TRIES, async || client.json(request().json(&file)).await).await, source)
+    {
+        (Err(error), Some(source)) => return Err(source.blame(error)),
+        (task, _) => task?,
+    };
+    output::warn(&task.warnings);
+    if options.dry_run {
+        let spec = serde_saphyr::to_string(&task.spec)?;
+        output.show(&task, |task| format!("{spec}\n# {}", show::outlook(task).replace('\n', "\n# ")))?;
+        return Ok(0);
+    }
+    output::note(format!("Submitted task {} to {} (from {}).", task.id, client.endpoint.url, client.endpoint.origin));
+    if options.detach {
+        return output.show(&task, |task| task.id.to_string()).map(|()| 0);
+    }
+    follow::attach(client, output, task).await
+}

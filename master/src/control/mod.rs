@@ -1,0 +1,103 @@
+//! Leadership. Any failure ends the term, and the next one rebuilds everything from rows and facts.
+
+mod calls;
+mod followers;
+mod pools;
+mod publisher;
+mod tasks;
+mod term;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use self::term::Term;
+use crate::store::{Epoch, LEASE};
+use crate::{Error, Master, Result};
+
+const CANDIDATE_PAUSE: Duration = Duration::from_millis(500);
+const RENEWAL_PAUSE: Duration = Duration::from_millis(1500);
+
+impl Master {
+    /// Leads whenever no other replica does, until `shutdown`. Tasks go on running after that.
+    pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
+        let holder = hex::encode(rand::random::<[u8; 8]>());
+        shutdown.run_until_cancelled(async { tokio::join!(self.campaign(&holder), self.pass_on_news()) }).await;
+        let _ = timeout(Duration::from_secs(1), self.store.release_lease(&holder)).await;
+    }
+
+    async fn campaign(self: &Arc<Self>, holder: &str) {
+        let mut last_complaint = String::new();
+        loop {
+            let outcome = match self.store.acquire_lease(holder).await {
+                Ok(Some(epoch)) => self.lead(epoch).await,
+                other => other.map(drop),
+            };
+            let complaint = outcome.err().map(|error| error.to_string()).unwrap_or_default();
+            if !complaint.is_empty() && complaint != last_complaint {
+                tracing::warn!("not leading: {complaint}");
+            }
+            last_complaint = complaint;
+            sleep(CANDIDATE_PAUSE).await;
+        }
+    }
+
+    async fn lead(self: &Arc<Self>, epoch: Epoch) -> Result<()> {
+        tracing::info!(?epoch, "leading");
+        self.set_leading(true);
+        let (blindness, to_publish) = watch::channel(Some("The master is starting.".to_owned()));
+        // Tasks of their own, so that a long step cannot delay a renewal and a panic ends only the term.
+        let mut parts = tokio::task::JoinSet::new();
+        parts.spawn(Term::serve(Arc::clone(self), epoch, blindness));
+        parts.spawn(Arc::clone(self).keep_lease(epoch, to_publish));
+        let ended = tokio::select! {
+            ended = parts.join_next() => ended,
+            () = self.hear_news() => None,
+        };
+        parts.shutdown().await;
+        self.set_leading(false);
+        ended.transpose().map_err(Error::internal)?.unwrap_or(Ok(()))
+    }
+
+    fn set_leading(&self, is_leader: bool) {
+        self.is_leader.store(is_leader, Ordering::Relaxed);
+        self.metrics.leader.set(is_leader.into());
+        self.metrics.cluster_observed.set(0);
+        self.metrics.forget_pools();
+    }
+
+    async fn keep_lease(self: Arc<Self>, epoch: Epoch, mut blindness: watch::Receiver<Option<String>>) -> Result<()> {
+        let mut expiry = Instant::now() + LEASE;
+        loop {
+            let (asked, why) = (Instant::now(), blindness.borrow_and_update().clone());
+            match timeout_at(expiry, self.store.renew_lease(epoch, why.as_deref())).await {
+                Ok(Ok(())) => expiry = asked + LEASE,
+                Ok(Err(Error::Unavailable(_))) if Instant::now() < expiry => {}
+                Ok(Err(error)) => return Err(error),
+                Err(_) => return Err(Error::Unavailable("the lease ran out before it could be renewed".to_owned())),
+            }
+            if let Ok(Err(_)) = timeout(RENEWAL_PAUSE, blindness.changed()).await {
+                sleep(RENEWAL_PAUSE).await;
+            }
+        }
+    }
+
+    async fn hear_news(&self) {
+        loop {
+            let _ = self.store.listen(|| self.news.notify_one()).await;
+            sleep(CANDIDATE_PAUSE).await;
+        }
+    }
+
+    /// One NOTIFY stands for many requests, and is kept out of their transactions, which it would serialise.
+    async fn pass_on_news(&self) {
+        loop {
+            self.outgoing_news.notified().await;
+            let _ = self.store.announce_intent().await;
+        }
+    }
+}

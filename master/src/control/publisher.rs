@@ -1,0 +1,171 @@
+//! Publishes the scheduler's reports and answers dry runs, beside the loop.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_planner::scheduler::{Report, Scheduler, Snapshot};
+use jiff::Timestamp;
+use serde::Serialize;
+use tokio::task::{JoinSet, spawn_blocking};
+use tokio::time::Instant;
+
+use super::pools::Pools;
+use crate::store::{Epoch, PoolRecord, ReportKind, group_key};
+use crate::{Error, Master, Result};
+
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// Estimates move with the clock even when nothing else does.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// Reports take at most one part in this many of a core.
+const SHARE: u32 = 4;
+const PREVIEWS_AT_ONCE: i64 = 8;
+const CHANGES_PER_WRITE: usize = 10_000;
+
+type Published = HashMap<(ReportKind, String), String>;
+
+pub struct Publisher {
+    master: Arc<Master>,
+    epoch: Epoch,
+    /// None while a round has it.
+    published: Option<Published>,
+    rounds: JoinSet<Result<Option<Published>>>,
+    began: Instant,
+    not_before: Instant,
+    has_changed: bool,
+    has_previews: bool,
+    is_previewing: bool,
+    looked_for_previews: Instant,
+}
+
+impl Publisher {
+    pub async fn new(master: &Arc<Master>, epoch: Epoch) -> Result<Self> {
+        let published = master.store.published_keys().await?.into_iter().map(|key| (key, String::new())).collect();
+        let now = Instant::now();
+        Ok(Self {
+            master: Arc::clone(master),
+            epoch,
+            published: Some(published),
+            rounds: JoinSet::new(),
+            began: now,
+            not_before: now,
+            has_changed: true,
+            has_previews: false,
+            is_previewing: false,
+            looked_for_previews: now,
+        })
+    }
+
+    pub fn mark_changed(&mut self) {
+        self.has_changed = true;
+    }
+
+    /// A stream of submissions must not keep dry runs waiting.
+    pub fn is_time_to_look_for_previews(&self) -> bool {
+        self.looked_for_previews.elapsed() > SHORTEST_PAUSE / 4
+    }
+
+    pub fn note_previews(&mut self, has_previews: bool) {
+        (self.has_previews, self.looked_for_previews) = (has_previews, Instant::now());
+    }
+
+    /// How long until a round may be due.
+    pub fn pause(&self, is_observed: bool) -> Duration {
+        let is_wanted = is_observed && self.has_changed && self.published.is_some();
+        let wait = self.not_before.saturating_duration_since(Instant::now());
+        if is_wanted { wait.max(Duration::from_millis(10)) } else { Duration::MAX }
+    }
+
+    pub fn publish_if_due(&mut self, scheduler: &mut Scheduler, pools: &Pools) {
+        if self.has_previews && !self.is_previewing {
+            (self.has_previews, self.is_previewing) = (false, true);
+            self.rounds.spawn(answer_previews(Arc::clone(&self.master), scheduler.snapshot()));
+        }
+        let is_due = (self.has_changed || self.began.elapsed() > LONGEST_PAUSE) && Instant::now() >= self.not_before;
+        if let Some(published) = self.published.take_if(|_| is_due && !pools.is_probing()) {
+            (self.has_changed, self.began) = (false, Instant::now());
+            self.rounds.spawn(publish(
+                Arc::clone(&self.master),
+                self.epoch,
+                scheduler.snapshot(),
+                pools.health(),
+                published,
+            ));
+        }
+    }
+
+    /// Waits for ever when no round is under way.
+    pub async fn next(&mut self) -> Result<()> {
+        let Some(joined) = self.rounds.join_next().await else { return std::future::pending().await };
+        match joined.map_err(Error::internal)?? {
+            None => self.is_previewing = false,
+            published => {
+                (self.published, self.not_before) =
+                    (published, self.began + (self.began.elapsed() * SHARE).max(SHORTEST_PAUSE))
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn answer_previews(master: Arc<Master>, snapshot: Snapshot) -> Result<Option<Published>> {
+    let snapshot = Arc::new(snapshot);
+    for (id, question) in master.store.open_previews(PREVIEWS_AT_ONCE).await? {
+        let snapshot = Arc::clone(&snapshot);
+        let answer = move || {
+            question.map(|(demand, priority)| snapshot.preview(&demand, priority, Timestamp::now().as_second()))
+        };
+        master.store.answer_preview(id, spawn_blocking(answer).await.ok().flatten().as_ref()).await?;
+    }
+    Ok(None)
+}
+
+/// Writes only what differs from the last round.
+async fn publish(
+    master: Arc<Master>,
+    epoch: Epoch,
+    snapshot: Snapshot,
+    health: BTreeMap<String, (i64, Vec<String>)>,
+    before: Published,
+) -> Result<Option<Published>> {
+    let worker = Arc::clone(&master);
+    let rendering = spawn_blocking(move || render(&worker, snapshot.report(Timestamp::now().as_second()), health));
+    let after = rendering.await.map_err(Error::internal)?;
+    let changed =
+        after.iter().filter(|(key, report)| before.get(key) != Some(report)).map(|(key, it)| (key, Some(it.as_str())));
+    let removed = before.keys().filter(|key| !after.contains_key(key)).map(|key| (key, None));
+    let changes: Vec<_> = changed.chain(removed).map(|((kind, key), report)| (*kind, key.as_str(), report)).collect();
+    for changes in changes.chunks(CHANGES_PER_WRITE) {
+        master.store.publish(epoch, changes).await?;
+    }
+    Ok(Some(after))
+}
+
+fn render(master: &Master, mut report: Report, health: BTreeMap<String, (i64, Vec<String>)>) -> Published {
+    fn entry(kind: ReportKind, key: impl ToString, report: &impl Serialize) -> ((ReportKind, String), String) {
+        ((kind, key.to_string()), serde_json::to_string(report).unwrap_or_else(|_| "null".to_owned()))
+    }
+    let mut published: Published = report.nodes.iter().map(|node| entry(ReportKind::Node, &node.name, node)).collect();
+    let metrics = &master.metrics;
+    metrics.forget_pools();
+    for (name, (version, problems)) in health {
+        let Some(mut pool) = report.pools.remove(&name) else { continue };
+        let status = &mut pool.status;
+        status.problems.extend(problems);
+        status.healthy = status.problems.is_empty();
+        metrics.pool_healthy.with_label_values(&[&name]).set(status.healthy.into());
+        for (standing, count) in [("waiting", status.waiting), ("holding", status.running)] {
+            metrics.pool_tasks.with_label_values(&[&name, standing]).set(count as i64);
+        }
+        for (kind, amount) in [("capacity", status.capacity), ("used", status.used), ("free", status.free)] {
+            metrics.pool_gpus.with_label_values(&[&name, kind]).set(amount.gpus);
+        }
+        published.extend(pool.groups.iter().map(|(demand, cause)| entry(ReportKind::Group, group_key(demand), cause)));
+        published.extend(pool.heads.iter().map(|head| entry(ReportKind::Head, head.task, head)));
+        published.extend([
+            entry(ReportKind::Queue, &name, &pool.heads.iter().map(|head| head.task).collect::<Vec<_>>()),
+            entry(ReportKind::Pool, &name, &PoolRecord { version, status: pool.status, shapes: pool.shapes }),
+        ]);
+    }
+    published
+}

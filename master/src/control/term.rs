@@ -1,0 +1,264 @@
+//! The loop of one term: gather, decide, commit, act.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_kubernetes::{Cache, Call, News};
+use berth_model::TaskId;
+use berth_planner::lifecycle::Action;
+use berth_planner::scheduler::{Demand, Order, Scheduler};
+use jiff::Timestamp;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, MissedTickBehavior};
+
+use super::calls::Calls;
+use super::followers::Followers;
+use super::pools::Pools;
+use super::publisher::Publisher;
+use super::tasks::Active;
+use crate::store::{Batch, Epoch};
+use crate::{Master, Result};
+
+const NEWS_BUFFER: usize = 1024;
+/// These bound a step's transaction.
+const INTENTS_PER_STEP: i64 = 1000;
+const LOOKS_PER_STEP: usize = 500;
+const LOAD_PAGE: i64 = 10_000;
+const SWEEP_TICKS: u32 = 5;
+
+pub struct Term {
+    pub master: Arc<Master>,
+    pub epoch: Epoch,
+    pub cache: Cache,
+    pub scheduler: Scheduler,
+    pub pools: Pools,
+    pub calls: Calls,
+    pub followers: Followers,
+    publisher: Publisher,
+    /// Tasks with a Job or a timer. The others that wait are known to the scheduler alone.
+    pub active: HashMap<TaskId, Active>,
+    pub due: BTreeSet<TaskId>,
+    pub timers: BTreeSet<(Timestamp, TaskId)>,
+    plan_at: Option<Timestamp>,
+    has_new_intent: bool,
+    reported_strays: HashSet<String>,
+    /// What this step has decided so far.
+    pub batch: Batch,
+    pub actions: HashMap<TaskId, Option<Action>>,
+}
+
+impl Term {
+    pub async fn serve(master: Arc<Master>, epoch: Epoch, blindness: watch::Sender<Option<String>>) -> Result<()> {
+        let (sender, mut news) = mpsc::channel::<News>(NEWS_BUFFER);
+        let _informers = master.cluster.watch(&master.installation.id, &sender);
+        let mut term = Self::load(Arc::clone(&master), epoch).await?;
+        let (mut tick, mut ticks) = (tokio::time::interval(Duration::from_secs(1)), 0u32);
+        tick.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            let pause = term.pause();
+            tokio::select! {
+                Some(news) = news.recv() => term.cache.apply(news, &mut term.scheduler),
+                Some(done) = term.calls.next() => term.absorb(done),
+                drained = term.followers.next() => term.due.extend([drained?]),
+                published = term.publisher.next() => published?,
+                () = term.pools.next_probe() => term.publisher.mark_changed(),
+                () = master.news.notified() => term.has_new_intent = true,
+                _ = tick.tick() => {
+                    ticks = ticks.wrapping_add(1);
+                    term.has_new_intent = true;
+                    term.keep_house(ticks % SWEEP_TICKS == 0);
+                }
+                () = async { if !pause.is_zero() { tokio::time::sleep(pause).await } else { tokio::task::yield_now().await } } => {}
+            }
+            for news in std::iter::from_fn(|| news.try_recv().ok()).take(NEWS_BUFFER) {
+                term.cache.apply(news, &mut term.scheduler);
+            }
+            while let Some(done) = term.calls.try_next() {
+                term.absorb(done);
+            }
+            term.due.extend(std::iter::from_fn(|| term.followers.try_next()));
+            term.has_new_intent |= futures::FutureExt::now_or_never(master.news.notified()).is_some();
+            term.step().await?;
+            let why = term.cache.blindness();
+            master.metrics.cluster_observed.set(why.is_none().into());
+            blindness.send_if_modified(|known| std::mem::replace(known, why.clone()) != why);
+        }
+    }
+
+    async fn load(master: Arc<Master>, epoch: Epoch) -> Result<Self> {
+        let mut term = Self {
+            epoch,
+            cache: Cache::default(),
+            scheduler: Scheduler::default(),
+            pools: Pools::default(),
+            calls: Calls::new(&master),
+            followers: Followers::new(&master, epoch),
+            publisher: Publisher::new(&master, epoch).await?,
+            active: HashMap::new(),
+            due: BTreeSet::new(),
+            timers: BTreeSet::new(),
+            plan_at: None,
+            has_new_intent: true,
+            reported_strays: HashSet::new(),
+            batch: Batch::default(),
+            actions: HashMap::new(),
+            master,
+        };
+        term.load_settings(term.master.store.signals().await?.0).await?;
+        for attended in [true, false] {
+            let mut after = 0;
+            loop {
+                let rows = term.master.store.unfinished_tasks(attended, after, LOAD_PAGE).await?;
+                let Some(last) = rows.last() else { break };
+                after = last.id;
+                let tasks: Vec<_> = rows.into_iter().filter_map(|row| row.read_or_report()).collect();
+                if attended {
+                    term.followers.recall(&tasks).await?;
+                    tasks.into_iter().for_each(|task| term.adopt(task));
+                } else {
+                    tasks.iter().for_each(|it| {
+                        term.scheduler.wait(it.id, &Demand::of(&it.spec, &it.user, &it.status), it.spec.priority)
+                    });
+                }
+            }
+        }
+        // No plan may be made before every holder is in the books.
+        let now = Timestamp::now();
+        term.active.keys().copied().collect::<Vec<_>>().into_iter().for_each(|task| term.tell_scheduler(task, now));
+        Ok(term)
+    }
+
+    /// How long nothing needs doing.
+    fn pause(&self) -> Duration {
+        if self.has_new_intent || !self.due.is_empty() || (self.scheduler.needs_plan() && self.cache.is_observed()) {
+            return Duration::ZERO;
+        }
+        let next = self
+            .timers
+            .first()
+            .map(|(time, _)| *time)
+            .into_iter()
+            .chain(self.plan_at.filter(|_| self.cache.is_observed()))
+            .min();
+        let until_timer =
+            next.map_or(Duration::MAX, |time| time.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+        until_timer.min(self.publisher.pause(self.cache.is_observed())).min(Duration::from_secs(60))
+    }
+
+    async fn step(&mut self) -> Result<()> {
+        let began = Instant::now();
+        if std::mem::take(&mut self.has_new_intent) {
+            self.read_intent().await?;
+        }
+        let now = Timestamp::now();
+        while let Some(&(_, task)) = self.timers.first().filter(|(time, _)| *time <= now) {
+            self.timers.pop_first();
+            self.due.insert(task);
+        }
+        self.due.extend(self.cache.touched.drain());
+        for task in (0..LOOKS_PER_STEP).map_while(|_| self.due.pop_first()).collect::<Vec<_>>() {
+            self.look(task, None, now);
+        }
+        if self.cache.is_observed() && (self.scheduler.needs_plan() || self.plan_at.is_some_and(|time| time <= now)) {
+            self.plan(now).await?;
+        }
+        let batch = std::mem::take(&mut self.batch);
+        if !batch.is_empty() {
+            self.master.store.commit(self.epoch, &batch).await?;
+            self.master.metrics.commits.inc();
+            self.master.metrics.step_seconds.observe(began.elapsed().as_secs_f64());
+        }
+        for (task, action) in std::mem::take(&mut self.actions) {
+            self.act(task, action.as_ref(), now);
+        }
+        if self.cache.is_observed() {
+            self.publisher.publish_if_due(&mut self.scheduler, &self.pools);
+        }
+        Ok(())
+    }
+
+    async fn read_intent(&mut self) -> Result<()> {
+        let rows = self.master.store.unobserved_tasks(INTENTS_PER_STEP).await?;
+        self.has_new_intent = rows.len() as i64 == INTENTS_PER_STEP;
+        let version = match rows.first() {
+            Some(row) if !self.publisher.is_time_to_look_for_previews() => row.settings_version,
+            _ => {
+                let (version, has_previews) = self.master.store.signals().await?;
+                self.publisher.note_previews(has_previews);
+                version
+            }
+        };
+        if version != self.pools.version {
+            self.load_settings(version).await?;
+        }
+        let now = Timestamp::now();
+        for row in rows {
+            let id = row.id;
+            self.batch.observe(id, row.generation);
+            if let Some(task) = row.read_or_report() {
+                self.adopt(task);
+                self.due.remove(&id);
+                self.look(id, None, now);
+            }
+        }
+        Ok(())
+    }
+
+    async fn load_settings(&mut self, version: i64) -> Result<()> {
+        self.pools.load(&self.master, version).await?;
+        self.scheduler.set_pools(self.pools.all().map(|pool| (Arc::clone(&pool.spec), Arc::clone(&pool.rules))));
+        self.scheduler.set_controls(self.master.store.node_controls().await?);
+        // Their deadlines may have changed.
+        self.due.extend(self.timers.iter().map(|(_, task)| *task));
+        Ok(())
+    }
+
+    async fn plan(&mut self, now: Timestamp) -> Result<()> {
+        let plan = self.scheduler.plan(now.as_second());
+        self.plan_at = plan.wake_at.and_then(|time| Timestamp::from_second(time).ok());
+        self.publisher.mark_changed();
+        let unknown: Vec<TaskId> =
+            plan.orders.iter().map(|(task, _)| *task).filter(|task| !self.active.contains_key(task)).collect();
+        if !unknown.is_empty() {
+            let rows = self.master.store.admitted_tasks(&unknown).await?;
+            rows.into_iter().filter_map(|row| row.read_or_report()).for_each(|task| self.adopt(task));
+        }
+        for (task, order) in plan.orders {
+            match order {
+                Order::Revoke(cause) => {
+                    self.look(task, Some(&berth_planner::lifecycle::Admission::Revoked(cause)), now)
+                }
+                Order::Admit(placement) => match self.admission(task, placement) {
+                    Some(admission) => self.look(task, Some(&admission), now),
+                    None => self.scheduler.forget(task),
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn keep_house(&mut self, with_sweep: bool) {
+        if !with_sweep || !self.cache.is_observed() {
+            return;
+        }
+        self.pools.probe_again(&self.master);
+        let (active, calls) = (&self.active, &self.calls);
+        let strays = self.cache.sweep(|task, job| {
+            let allocation = active.get(&task).and_then(|task| task.record.status.tended_allocation());
+            allocation.is_some_and(|allocation| allocation.job == *job) || calls.is_busy(task)
+        });
+        let mut left = HashSet::new();
+        for stray in strays {
+            let name = format!("{}/{}", stray.job.namespace, stray.job.name);
+            if stray.is_gated {
+                tracing::info!(job = name, "deleting a gated Job that no allocation accounts for");
+                self.calls.start_detached(Call::delete_job(stray.job));
+            } else if left.insert(name.clone()) && !self.reported_strays.contains(&name) {
+                tracing::warn!(job = name, "this Job has run, but no allocation accounts for it; it is left alone");
+            }
+        }
+        self.master.metrics.stray_jobs.set(left.len() as i64);
+        self.reported_strays = left;
+    }
+}

@@ -1,0 +1,55 @@
+//! Why an operation failed, in the terms that a caller can act on.
+
+use berth_model::Invalid;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("{0}")]
+    Unauthenticated(String),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
+    TooFast(String),
+    /// It may work when tried again.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl Error {
+    pub(crate) fn internal(error: impl std::fmt::Display) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        match &error {
+            _ if matches!(&*code, "22021" | "22P05") => {
+                Invalid::new("", "the request holds a NUL character; remove it").into()
+            }
+            // Connections, credentials, deadlocks, resources, time-outs and a read-only standby.
+            sqlx::Error::Database(_)
+                if !["08", "28", "3D", "40", "53", "55", "57", "25006"].iter().any(|it| code.starts_with(it)) =>
+            {
+                Self::internal(error)
+            }
+            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) | sqlx::Error::RowNotFound => {
+                Self::internal(error)
+            }
+            _ => Self::Unavailable(format!("the database is not available ({error})")),
+        }
+    }
+}

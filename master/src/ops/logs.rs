@@ -1,0 +1,130 @@
+//! Reads a task's log, a page at a time, so that a slow reader costs little.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_model::{Invalid, TaskId, plural};
+use berth_planner::lifecycle::Phase;
+use futures::{Stream, stream};
+use jiff::Timestamp;
+
+use super::Actor;
+use crate::{Error, Master, Result};
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Default)]
+pub struct LogQuery {
+    /// Go on until the task has ended.
+    pub follow: bool,
+    pub tail: Option<u32>,
+    pub rank: Option<u32>,
+    pub attempt: Option<u32>,
+    /// A line's cursor.
+    pub after: Option<String>,
+}
+
+pub struct LogRecord {
+    pub time: Timestamp,
+    pub attempt: u32,
+    pub rank: u32,
+    pub text: Vec<u8>,
+    chunk: i64,
+    index: usize,
+}
+
+impl LogRecord {
+    pub fn cursor(&self) -> String {
+        format!("{}.{}", self.chunk, self.index)
+    }
+}
+
+/// A chunk's id, and the first line of it that is wanted.
+type Position = (i64, usize);
+
+fn position_after(cursor: &str) -> Result<Position, Invalid> {
+    let parsed = cursor
+        .split_once('.')
+        .and_then(|(chunk, index)| Some((chunk.parse().ok()?, index.parse::<u32>().ok()? as usize + 1)));
+    parsed.ok_or_else(|| Invalid::new("after", "is not the cursor of a line"))
+}
+
+impl Master {
+    /// The task's number of ranks, and its lines.
+    pub async fn read_log(
+        self: Arc<Self>,
+        actor: Actor,
+        id: TaskId,
+        query: LogQuery,
+    ) -> Result<(u32, impl Stream<Item = Result<Vec<LogRecord>>>)> {
+        let task = self.record(&actor, id).await?;
+        actor.insider_of(&task)?;
+        let size = task.spec.size();
+        Invalid::unless(query.rank.is_none_or(|rank| rank < size), "rank", || {
+            format!("task {id} has {}; use 0 to {}", plural(size, "rank"), size - 1)
+        })?;
+        let attempts = task.status.allocation.as_ref().map_or(0, |allocation| allocation.attempt);
+        Invalid::unless(
+            query.attempt.is_none_or(|it| it >= 1 && (query.follow || it <= attempts.max(1))),
+            "attempt",
+            || format!("task {id} has had {}, counted from 1", plural(attempts, "attempt")),
+        )?;
+        let permit =
+            query.follow.then(|| Arc::clone(&self.log_followers).try_acquire_owned()).transpose().map_err(|_| {
+                Error::TooFast(format!(
+                    "{} logs are being followed, which is the limit; try again later",
+                    self.settings.limits.log_followers.0
+                ))
+            })?;
+        let start = match (&query.after, query.tail) {
+            (Some(cursor), _) => position_after(cursor)?,
+            (None, Some(count)) => self.store.log_tail(id, &query, count).await?,
+            (None, None) => (0, 0),
+        };
+        let pages = stream::try_unfold(
+            (self, actor, query, start, permit),
+            move |(master, actor, query, position, permit)| async move {
+                let page = master.next_page(&actor, id, &query, position).await?;
+                Ok(page.map(|(records, position)| (records, (master, actor, query, position, permit))))
+            },
+        );
+        Ok((size, pages))
+    }
+
+    async fn next_page(
+        &self,
+        actor: &Actor,
+        id: TaskId,
+        query: &LogQuery,
+        (first, skipped): Position,
+    ) -> Result<Option<(Vec<LogRecord>, Position)>> {
+        let (mut is_complete, mut pause) = (!query.follow, SHORTEST_PAUSE);
+        loop {
+            let chunks = self.store.log_chunks(id, query, first).await?;
+            if let Some(last) = chunks.last() {
+                let records = chunks.iter().flat_map(|chunk| {
+                    let lines = chunk.lines().enumerate().skip(if chunk.id == first { skipped } else { 0 });
+                    lines.map(|(index, (nanos, text))| LogRecord {
+                        time: Timestamp::from_nanosecond(nanos.into()).unwrap_or_default(),
+                        attempt: chunk.attempt as u32,
+                        rank: chunk.rank as u32,
+                        text: text.to_vec(),
+                        chunk: chunk.id,
+                        index,
+                    })
+                });
+                return Ok(Some((records.collect(), (last.id + 1, 0))));
+            }
+            if is_complete {
+                return Ok(None);
+            }
+            // A task ends only after its log is stored, so one more read finds the rest.
+            is_complete = matches!(self.record(actor, id).await?.status.phase, Phase::Finished { .. });
+            if !is_complete {
+                tokio::time::sleep(pause).await;
+                pause = (pause * 2).min(LONGEST_PAUSE);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What the API can be asked to do. Each operation checks who may do it.
+
+mod access;
+mod logs;
+mod nodes;
+mod pools;
+mod submit;
+mod tasks;
+mod users;
+mod view;
+mod workdirs;
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use berth_model::api::Page;
+use tokio::time::Instant;
+
+pub use self::access::Actor;
+pub use self::logs::{LogQuery, LogRecord};
+pub use self::submit::Submission;
+pub use self::tasks::{AllocationFilter, TaskFilter};
+pub use self::workdirs::CONCURRENT_UPLOADS;
+use crate::{Master, Result};
+
+/// How long an answer waits for the leader to show a change.
+const LEADER_PATIENCE: Duration = Duration::from_secs(3);
+
+pub struct Paging<C> {
+    pub limit: u32,
+    pub cursor: Option<C>,
+}
+
+impl<C> Paging<C> {
+    /// One more than the limit, which shows whether there is a next page.
+    pub(crate) fn fetch(&self) -> i64 {
+        i64::from(self.limit) + 1
+    }
+
+    fn page<T, K: ToString>(&self, mut items: Vec<T>, cursor_of: impl Fn(&T) -> K) -> Page<T> {
+        let has_more = items.len() > self.limit as usize;
+        items.truncate(self.limit as usize);
+        Page { next_cursor: items.last().filter(|_| has_more).map(|last| cursor_of(last).to_string()), items }
+    }
+}
+
+impl Master {
+    /// Call after committing intent.
+    fn wake_leader(&self) {
+        if self.is_leader.load(Ordering::Relaxed) { &self.news } else { &self.outgoing_news }.notify_one();
+    }
+}
+
+/// Reads until `is_shown` holds or patience runs out, and returns the last reading.
+async fn await_leader<T, F>(read: impl Fn() -> F, is_shown: impl Fn(&T) -> bool) -> Result<T>
+where
+    F: Future<Output = Result<T>>,
+{
+    let deadline = Instant::now() + LEADER_PATIENCE;
+    loop {
+        let reading = read().await?;
+        if is_shown(&reading) || Instant::now() > deadline {
+            return Ok(reading);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}

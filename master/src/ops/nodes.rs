@@ -1,0 +1,50 @@
+//! Nodes, and taking them out of service.
+
+use berth_model::Invalid;
+use berth_model::api::{Node, NodeState, Page};
+use berth_planner::scheduler::NodeControl;
+
+use super::{Actor, Paging, await_leader};
+use crate::store::ReportKind;
+use crate::{Error, Master, Result};
+
+const MAX_REASON_CHARS: usize = 500;
+
+impl Master {
+    pub async fn list_nodes(&self, actor: &Actor, pool: Option<&str>, paging: &Paging<String>) -> Result<Page<Node>> {
+        actor.user()?;
+        let nodes = self.store.node_reports(pool, paging.cursor.as_deref().unwrap_or_default(), paging.fetch()).await?;
+        Ok(paging.page(nodes, |node| node.name.clone()))
+    }
+
+    pub async fn node(&self, actor: &Actor, name: &str) -> Result<Node> {
+        actor.user()?;
+        let node = self.store.reports(ReportKind::Node, &[name.to_owned()]).await?.remove(name);
+        node.ok_or_else(|| Error::NotFound(format!("there is no node `{name}`; `berth node list` shows them")))
+    }
+
+    /// `state` is Disabled or Draining. None enables the node, and lifts a quarantine.
+    pub async fn control_node(
+        &self,
+        actor: &Actor,
+        name: &str,
+        state: Option<NodeState>,
+        reason: Option<String>,
+    ) -> Result<Node> {
+        let admin = &actor.admin()?.name;
+        let is_plain = |text: &String| text.chars().count() <= MAX_REASON_CHARS && !text.contains(char::is_control);
+        Invalid::unless(reason.iter().all(is_plain), "reason", || {
+            format!("must be one line of at most {MAX_REASON_CHARS} characters")
+        })?;
+        self.node(actor, name).await?;
+        let message = reason.or_else(|| Some(format!("Set by {admin}."))).filter(|_| state.is_some());
+        let control = state.map(|state| NodeControl { state, message: message.clone(), until: None });
+        self.store.set_node_control(name, control.as_ref()).await?;
+        self.wake_leader();
+        await_leader(
+            || self.node(actor, name),
+            |node| node.message == message && state.is_none_or(|it| it == node.state),
+        )
+        .await
+    }
+}

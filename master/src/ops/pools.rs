@@ -1,0 +1,119 @@
+//! Pools and their queues.
+
+use berth_kubernetes::PoolTemplate;
+use berth_model::api::{Page, Pool, Task};
+use berth_model::{Invalid, PoolSpec, one_of};
+
+use super::{Actor, Paging, await_leader};
+use crate::{Error, Master, Result};
+
+impl Master {
+    pub async fn list_pools(&self, actor: &Actor, paging: &Paging<String>) -> Result<Page<Pool>> {
+        let mut pools = self.read_pools(actor, None).await?;
+        pools.retain(|(pool, _)| Some(&pool.spec.name) > paging.cursor.as_ref());
+        Ok(paging.page(pools.into_iter().map(|(pool, _)| pool).collect(), |pool| pool.spec.name.clone()))
+    }
+
+    pub async fn pool(&self, actor: &Actor, name: &str) -> Result<Pool> {
+        match self.read_pools(actor, Some(&[name])).await?.pop() {
+            Some((pool, _)) => Ok(pool),
+            None => Err(Error::NotFound(self.no_such_pool(name).await?)),
+        }
+    }
+
+    pub(super) async fn no_such_pool(&self, name: &str) -> Result<String> {
+        let fix = match &self.store.pools(None).await?[..] {
+            [] => "an admin can add one with `berth pool apply`".to_owned(),
+            pools => one_of(name, pools.iter().map(|pool| &pool.name)),
+        };
+        Ok(format!("there is no pool `{name}`; {fix}"))
+    }
+
+    /// Each pool, and whether its status reflects its latest change.
+    async fn read_pools(&self, actor: &Actor, names: Option<&[&str]>) -> Result<Vec<(Pool, bool)>> {
+        actor.user()?;
+        let (rows, blindness) = tokio::try_join!(self.store.pools(names), self.store.blindness())?;
+        let pools = rows.into_iter().map(|row| {
+            let is_current = row.record.as_ref().is_some_and(|record| record.version >= row.version);
+            let unreadable = row.spec.as_ref().err().map(ToString::to_string);
+            let mut status = row.record.map(|record| record.status);
+            for problem in blindness.iter().chain(&unreadable) {
+                let status = status.get_or_insert_default();
+                status.problems.push(problem.clone());
+                status.healthy = false;
+            }
+            let mut spec = row.spec.unwrap_or(PoolSpec { name: row.name, ..PoolSpec::default() });
+            if !actor.is_admin() {
+                // These may hold credentials, and users choose volumes by name alone.
+                spec.pod_template = None;
+                let of_teams = spec.teams.values_mut().flat_map(|team| team.volumes.values_mut());
+                let sources = spec.volumes.values_mut().chain(of_teams).chain(&mut spec.checkpoint_volume);
+                sources.for_each(|source| *source = serde_json::json!({}));
+            }
+            (Pool { spec, status, warnings: Vec::new() }, is_current)
+        });
+        Ok(pools.collect())
+    }
+
+    /// Answers once the leader has seen the pool, so that the next request can rely on its nodes.
+    pub async fn put_pool(&self, actor: &Actor, name: &str, spec: PoolSpec) -> Result<Pool> {
+        actor.admin()?;
+        let warnings = spec.warnings();
+        self.store_pool(name, spec).await?;
+        let names = [name];
+        let mut pools =
+            await_leader(|| self.read_pools(actor, Some(&names)), |pools| pools.iter().all(|it| it.1)).await?;
+        let (pool, _) = pools.pop().ok_or_else(|| Error::Conflict(format!("the pool {name} was deleted meanwhile")))?;
+        Ok(Pool { warnings, ..pool })
+    }
+
+    /// For whoever runs the master, as for the pools in its configuration.
+    pub async fn store_pool(&self, name: &str, mut spec: PoolSpec) -> Result<()> {
+        Invalid::unless(spec.name.is_empty() || spec.name == name, "name", || {
+            format!("is not `{name}`, as in the address")
+        })?;
+        spec.name = name.to_owned();
+        spec.check()?;
+        let template = PoolTemplate::new(spec)?;
+        self.store.put_pool(&template.spec).await?.ok_or_else(|| {
+            Error::Conflict(format!(
+                "scheduler: cannot change while tasks of the pool {name} have Jobs; let them end, or cancel them"
+            ))
+        })?;
+        self.wake_leader();
+        Ok(())
+    }
+
+    pub async fn has_pool(&self, name: &str) -> Result<bool> {
+        Ok(!self.store.pools(Some(&[name])).await?.is_empty())
+    }
+
+    pub async fn delete_pool(&self, actor: &Actor, name: &str) -> Result<()> {
+        actor.admin()?;
+        match self.store.delete_pool(name).await? {
+            None => Err(Error::NotFound(self.no_such_pool(name).await?)),
+            Some(0) => {
+                self.wake_leader();
+                Ok(())
+            }
+            Some(count) => {
+                let tasks = berth_model::plural(count, "unfinished task");
+                Err(Error::Conflict(format!("the pool {name} has {tasks}; let them end, or cancel them")))
+            }
+        }
+    }
+
+    /// The cursor is a position.
+    pub async fn pool_queue(&self, actor: &Actor, name: &str, paging: &Paging<i64>) -> Result<Page<Task>> {
+        self.pool(actor, name).await?;
+        let first = paging.cursor.unwrap_or(0).max(0) as usize;
+        let queue = self.store.queue(name).await?.into_iter().zip(1..).skip(first);
+        let page = paging.page(queue.take(paging.fetch() as usize).collect(), |(_, position): &(i64, u32)| *position);
+        let ids: Vec<i64> = page.items.iter().map(|(id, _)| *id).collect();
+        let records = self.store.tasks(&ids).await?.into_iter().filter_map(|row| row.read_or_report()).collect();
+        let mut items = self.show_tasks(actor, records).await?;
+        items.retain(|task| task.queue.is_some());
+        items.sort_by_cached_key(|task| ids.iter().position(|id| *id == task.id));
+        Ok(Page { items, next_cursor: page.next_cursor })
+    }
+}

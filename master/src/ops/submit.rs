@@ -1,0 +1,181 @@
+//! Takes tasks in: all of a request's, or none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use berth_model::api::{Task, User, UserRole};
+use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
+use berth_planner::lifecycle::{Status, Wish};
+use berth_planner::scheduler::{Demand, NodeShape, check_fit};
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use super::view::Context;
+use super::{Actor, await_leader};
+use crate::store::{Idempotency, NewTask, TaskRecord};
+use crate::{Error, Master, Result};
+
+const MAX_KEY_BYTES: usize = 255;
+
+pub struct Submission {
+    pub files: Vec<TaskFile>,
+    /// Errors name the item at fault.
+    pub is_batch: bool,
+    pub idempotency_key: Option<String>,
+    pub dry_run: bool,
+}
+
+/// What checking a request has looked up so far.
+#[derive(Default)]
+pub(super) struct Lookups {
+    pub pools: BTreeMap<String, (PoolSpec, Vec<NodeShape>)>,
+    workdirs: BTreeSet<String>,
+}
+
+impl Master {
+    pub async fn submit(&self, actor: &Actor, submission: Submission) -> Result<Vec<Task>> {
+        let (user, Submission { files, is_batch, idempotency_key, dry_run }) = (actor.writer()?, submission);
+        let most = self.settings.limits.batch_size.0;
+        Invalid::unless(!files.is_empty(), "items", || "is empty; give at least one task".into())?;
+        if files.len() > most as usize {
+            return Err(Error::TooLarge(format!(
+                "items: has {} tasks, above the limit of {most}; send several batches",
+                files.len()
+            )));
+        }
+        let idempotency = idempotency(idempotency_key.as_deref().filter(|_| !dry_run), &files)?;
+        if let Some(ids) = self.replay(user, idempotency.as_ref()).await? {
+            return self.tasks_by_id(actor, &ids).await;
+        }
+
+        let (mut lookups, mut tasks) = (Lookups::default(), Vec::new());
+        for (index, file) in files.into_iter().enumerate() {
+            tasks.push(self.check_task(user, file, &mut lookups).await.map_err(|error| match error {
+                Error::Invalid(invalid) if is_batch => invalid.within(&format!("items[{index}]")).into(),
+                other => other,
+            })?);
+        }
+        let pools: Vec<&str> = lookups.pools.keys().map(String::as_str).collect();
+        let stored = match dry_run {
+            true => Some((vec![0; tasks.len()], Timestamp::now())),
+            false => self.store.insert_tasks(&user.name, &tasks, &pools, idempotency.as_ref()).await?,
+        };
+        let Some((ids, created_at)) = stored else {
+            let ids = self.replay(user, idempotency.as_ref()).await?;
+            let ids = ids.ok_or_else(|| Invalid::new("pool", "was deleted just now; choose another"))?;
+            return self.tasks_by_id(actor, &ids).await;
+        };
+        self.wake_leader();
+
+        let with_checkpoints = lookups.pools.values().filter(|(pool, _)| pool.checkpoint_volume.is_some());
+        let mut context = Context {
+            checkpointed: with_checkpoints.map(|(pool, _)| pool.name.clone()).collect(),
+            ..Context::default()
+        };
+        if let (true, [task]) = (dry_run, &tasks[..]) {
+            context.heads.extend(self.preview(user, &task.spec).await?.map(|head| ("0".to_owned(), head)));
+        }
+        let shown = ids.into_iter().zip(tasks).map(|(id, NewTask { spec, checkpoint_of })| {
+            let warnings = lookups.pools.get(&spec.pool).map(|(pool, _)| spec.warnings(pool)).unwrap_or_default();
+            let record = TaskRecord {
+                id,
+                created_at,
+                user: user.name.clone(),
+                checkpoint_of: checkpoint_of.unwrap_or(id),
+                spec,
+                wish: Wish::Run,
+                generation: 1,
+                observed_generation: 0,
+                status: Status::default(),
+            };
+            Task { warnings, ..self.show_task(actor, record, &mut context) }
+        });
+        Ok(shown.collect())
+    }
+
+    /// What an earlier request with this key made.
+    pub(super) async fn replay(
+        &self,
+        user: &User,
+        idempotency: Option<&Idempotency<'_>>,
+    ) -> Result<Option<Vec<TaskId>>> {
+        let Some(idempotency) = idempotency else { return Ok(None) };
+        let Some((sha256, ids)) = self.store.used_key(&user.name, idempotency.key).await? else { return Ok(None) };
+        Invalid::unless(sha256 == idempotency.request_sha256, "Idempotency-Key", || {
+            "was used for a different request; use a new key for each".into()
+        })?;
+        Ok(Some(ids))
+    }
+
+    pub(super) async fn check_task(&self, user: &User, file: TaskFile, lookups: &mut Lookups) -> Result<NewTask> {
+        let name = file.pool_name().to_owned();
+        if !lookups.pools.contains_key(&name)
+            && let Some(row) = self.store.pools(Some(&[&name])).await?.pop()
+        {
+            let shapes = row.record.filter(|record| record.version >= row.version).map(|record| record.shapes);
+            lookups.pools.insert(row.name, (row.spec?, shapes.unwrap_or_default()));
+        }
+        let Some((pool, shapes)) = lookups.pools.get(&name) else {
+            return Err(Invalid::new("pool", self.no_such_pool(&name).await?).into());
+        };
+        let spec =
+            TaskSpec::resolve(file, pool, &Submitter { teams: &user.teams, is_admin: user.role == UserRole::Admin })?;
+        check_fit(&Demand::of(&spec, &user.name, &Status::default()), shapes)?;
+        if let Some(workdir) = spec.workdir.as_ref().filter(|workdir| lookups.workdirs.insert((*workdir).clone())) {
+            Invalid::unless(self.installation.pod_url.is_some(), "workdir", || {
+                "pods have no address at which to fetch it; ask an admin to set the master's pod_url".into()
+            })?;
+            let is_stored = self.store.touch_workdir(workdir).await?.is_some();
+            Invalid::unless(is_stored, "workdir", || "is not stored here; upload it with POST /workdirs".into())?;
+        }
+        Ok(NewTask { checkpoint_of: self.checkpoint_source(&spec, pool).await?, spec })
+    }
+
+    async fn checkpoint_source(&self, spec: &TaskSpec, pool: &PoolSpec) -> Result<Option<TaskId>> {
+        let Some(id) = spec.checkpoint_from else { return Ok(None) };
+        let refuse = |why: String| Error::from(Invalid::new("checkpoint_from", why));
+        let source = self
+            .store
+            .tasks(&[id.into()])
+            .await?
+            .pop()
+            .ok_or_else(|| refuse(format!("there is no task {id}")))?
+            .read()?;
+        if source.spec.team != spec.team {
+            return Err(refuse(format!(
+                "task {id} is of the team {}, and folders are shared only within a team",
+                source.spec.team
+            )));
+        }
+        let place = |pool: &PoolSpec| (pool.checkpoint_volume.clone(), pool.namespace_for(&spec.team).to_owned());
+        let theirs = self.store.pools(Some(&[&source.spec.pool])).await?.pop().and_then(|row| row.spec.ok());
+        if theirs.is_some_and(|theirs| place(&theirs) != place(pool)) {
+            return Err(refuse(format!(
+                "task {id} ran in the pool {}, which has another checkpoint volume; use that pool",
+                source.spec.pool
+            )));
+        }
+        Ok(Some(source.checkpoint_of))
+    }
+
+    /// Only the leader knows the queue, so it is asked through the database.
+    async fn preview(&self, user: &User, spec: &TaskSpec) -> Result<Option<berth_planner::scheduler::Head>> {
+        let id = self.store.ask_preview(&Demand::of(spec, &user.name, &Status::default()), spec.priority).await?;
+        self.wake_leader();
+        match await_leader(|| self.store.take_preview(id, false), Option::is_some).await? {
+            None => self.store.take_preview(id, true).await,
+            answer => Ok(answer),
+        }
+    }
+}
+
+pub(super) fn idempotency<'a>(
+    key: Option<&'a str>,
+    request: &impl serde::Serialize,
+) -> Result<Option<Idempotency<'a>>> {
+    let Some(key) = key else { return Ok(None) };
+    Invalid::unless((1..=MAX_KEY_BYTES).contains(&key.len()), "Idempotency-Key", || {
+        format!("must be 1 to {MAX_KEY_BYTES} characters")
+    })?;
+    let request = serde_json::to_vec(request).map_err(Error::internal)?;
+    Ok(Some(Idempotency { key, request_sha256: Sha256::digest(request).to_vec() }))
+}

@@ -1,0 +1,134 @@
+//! Reading and steering tasks.
+
+use berth_model::api::{Allocation, AllocationState, Event, Page, State, Task};
+use berth_model::{Count, TaskId, TaskSpec};
+use berth_planner::lifecycle::{Phase, Wish};
+
+use super::view::first_line;
+use super::{Actor, Paging};
+use crate::store::TaskRecord;
+use crate::{Error, Master, Result};
+
+#[derive(Default)]
+pub struct TaskFilter {
+    pub states: Vec<State>,
+    pub pool: Option<String>,
+    pub user: Option<String>,
+    pub team: Option<String>,
+    /// Each key, with the value that it must have, if any.
+    pub labels: Vec<(String, Option<String>)>,
+}
+
+#[derive(Default)]
+pub struct AllocationFilter {
+    pub task: Option<TaskId>,
+    pub states: Vec<AllocationState>,
+    pub pool: Option<String>,
+    pub node: Option<String>,
+}
+
+impl Master {
+    pub(super) async fn record(&self, actor: &Actor, id: TaskId) -> Result<TaskRecord> {
+        actor.user()?;
+        self.store.tasks(&[id]).await?.pop().ok_or_else(|| no_task(id))?.read()
+    }
+
+    async fn show(&self, actor: &Actor, task: TaskRecord) -> Result<Task> {
+        let id = task.id;
+        self.show_tasks(actor, vec![task]).await?.pop().ok_or_else(|| no_task(id))
+    }
+
+    pub async fn task(&self, actor: &Actor, id: TaskId) -> Result<Task> {
+        self.show(actor, self.record(actor, id).await?).await
+    }
+
+    pub async fn list_tasks(&self, actor: &Actor, filter: &TaskFilter, paging: &Paging<i64>) -> Result<Page<Task>> {
+        actor.user()?;
+        let Page { items, next_cursor } = paging.page(self.store.list_tasks(filter, paging).await?, |row| row.id);
+        let records = items.into_iter().filter_map(|row| row.read_or_report()).collect();
+        Ok(Page { items: self.show_tasks(actor, records).await?, next_cursor })
+    }
+
+    pub async fn pause_task(&self, actor: &Actor, id: TaskId) -> Result<Task> {
+        self.wish(actor, id, Wish::Pause).await
+    }
+
+    pub async fn resume_task(&self, actor: &Actor, id: TaskId) -> Result<Task> {
+        self.wish(actor, id, Wish::Run).await
+    }
+
+    /// A task that has ended stays as it is.
+    pub async fn cancel_task(&self, actor: &Actor, id: TaskId) -> Result<Task> {
+        self.wish(actor, id, Wish::Cancel).await
+    }
+
+    async fn wish(&self, actor: &Actor, id: TaskId, wish: Wish) -> Result<Task> {
+        let before = self.record(actor, id).await?;
+        actor.owner_of(id, &before.user)?;
+        self.store.set_wish(id, wish).await?;
+        self.wake_leader();
+        let task = self.record(actor, id).await?;
+        if wish != Wish::Cancel && task.generation == before.generation {
+            refuse_if_over(&task)?;
+        }
+        self.show(actor, task).await
+    }
+
+    pub async fn set_priority(&self, actor: &Actor, id: TaskId, priority: Count) -> Result<Task> {
+        let task = self.record(actor, id).await?;
+        actor.owner_of(id, &task.user)?;
+        let priority = TaskSpec::priority_from(priority)?;
+        refuse_if_over(&task)?;
+        self.store.set_priority(id, priority).await?;
+        self.wake_leader();
+        self.task(actor, id).await
+    }
+
+    pub async fn events(&self, actor: &Actor, id: TaskId, paging: &Paging<i64>) -> Result<Page<Event>> {
+        let task = self.record(actor, id).await?;
+        // The row itself tells of the submission, which saves a write for each task.
+        let submitted = paging.cursor.is_none().then(|| Event {
+            id: 0,
+            task_id: id,
+            time: task.created_at,
+            state: State::Queued,
+            reason: "Submitted".to_owned(),
+            message: format!("Submitted by {} to the pool {}.", task.user, task.spec.pool),
+            attempt: None,
+        });
+        let stored = self.store.events(id, paging.cursor.unwrap_or(0), paging.fetch()).await?;
+        let mut events: Vec<Event> = submitted.into_iter().chain(stored).collect();
+        if !actor.is_insider(&task.user, &task.spec.team) {
+            events.iter_mut().for_each(|event| first_line(&mut event.message));
+        }
+        Ok(paging.page(events, |event| event.id))
+    }
+
+    pub async fn allocation(&self, actor: &Actor, id: i64) -> Result<Allocation> {
+        actor.user()?;
+        self.store.allocation(id).await?.ok_or_else(|| Error::NotFound(format!("there is no allocation {id}")))
+    }
+
+    pub async fn list_allocations(
+        &self,
+        actor: &Actor,
+        filter: &AllocationFilter,
+        paging: &Paging<i64>,
+    ) -> Result<Page<Allocation>> {
+        actor.user()?;
+        Ok(paging.page(self.store.list_allocations(filter, paging).await?, |allocation| allocation.id))
+    }
+}
+
+fn refuse_if_over(task: &TaskRecord) -> Result<()> {
+    let state = match task.status.phase {
+        Phase::Finished { state, .. } => state.as_str(),
+        _ if task.wish == Wish::Cancel => "being cancelled",
+        _ => return Ok(()),
+    };
+    Err(Error::Conflict(format!("task {} is {state}, which is final; submit it again to run it", task.id)))
+}
+
+fn no_task(id: TaskId) -> Error {
+    Error::NotFound(format!("there is no task {id}; `berth ps --all` lists them"))
+}

@@ -1,0 +1,99 @@
+//! Users and tokens.
+
+use berth_model::api::{Info, Page, Token, TokenRequest, User, UserChange, UserRole};
+use berth_model::{Invalid, names};
+
+use super::access::hash_token;
+use super::{Actor, Paging};
+use crate::{Error, Master, Result};
+
+const MAX_TEAMS: usize = 256;
+const SHORTEST_TOKEN: usize = 16;
+
+impl Master {
+    pub fn new_token() -> String {
+        format!("berth_{}", hex::encode(rand::random::<[u8; 24]>()))
+    }
+
+    pub async fn has_users(&self) -> Result<bool> {
+        self.store.has_users().await
+    }
+
+    /// For whoever runs the master: the first admin's token, or a way back in.
+    pub async fn grant_admin(&self, token: &str) -> Result<()> {
+        Invalid::unless(
+            token.len() >= SHORTEST_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()),
+            "admin_token",
+            || format!("must be at least {SHORTEST_TOKEN} letters, digits or symbols"),
+        )?;
+        self.store.grant_admin(&hash_token(token)).await
+    }
+
+    pub fn info(&self, actor: &Actor) -> Result<Info> {
+        Ok(Info {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            installation: self.installation.id.clone(),
+            user: actor.user()?.clone(),
+            max_workdir_size: self.settings.limits.workdir_size,
+        })
+    }
+
+    pub async fn list_users(&self, actor: &Actor, paging: &Paging<String>) -> Result<Page<User>> {
+        actor.admin()?;
+        let mut users = self.store.users(paging.cursor.as_deref().unwrap_or_default(), paging.fetch() + 1).await?;
+        users.retain(|user| Some(&user.name) != paging.cursor.as_ref());
+        Ok(paging.page(users, |user| user.name.clone()))
+    }
+
+    pub async fn user(&self, actor: &Actor, name: &str) -> Result<User> {
+        self_or_admin(actor, name)?;
+        self.store.users(name, 1).await?.pop().filter(|user| user.name == name).ok_or_else(|| no_user(name))
+    }
+
+    pub async fn put_user(&self, actor: &Actor, name: &str, change: &UserChange) -> Result<User> {
+        if actor.admin()?.name == name && change.role.is_some_and(|role| role != UserRole::Admin) {
+            return Err(Error::Conflict("an admin cannot give up the role; ask another admin".to_owned()));
+        }
+        names::user(name).map_err(|message| Invalid::new("name", message))?;
+        for (index, team) in change.teams.iter().flatten().enumerate() {
+            Invalid::unless(index < MAX_TEAMS, "teams", || format!("use at most {MAX_TEAMS} teams"))?;
+            names::word(team).map_err(|message| Invalid::new(format!("teams[{index}]"), message))?;
+        }
+        self.store.put_user(name, change).await
+    }
+
+    /// The user's tasks stay.
+    pub async fn delete_user(&self, actor: &Actor, name: &str) -> Result<()> {
+        if actor.admin()?.name == name {
+            return Err(Error::Conflict("an admin cannot delete their own user; ask another admin".to_owned()));
+        }
+        self.store.delete_user(name).await?.then_some(()).ok_or_else(|| no_user(name))
+    }
+
+    /// Only admins make tokens, so that no token can outlive its expiry through another.
+    pub async fn create_token(&self, actor: &Actor, name: &str, request: &TokenRequest) -> Result<Token> {
+        actor.admin()?;
+        let secret = Self::new_token();
+        let token = self.store.insert_token(name, &hash_token(&secret), request.expires_in).await?;
+        Ok(Token { token: Some(secret), ..token.ok_or_else(|| no_user(name))? })
+    }
+
+    pub async fn list_tokens(&self, actor: &Actor, name: &str, paging: &Paging<i64>) -> Result<Page<Token>> {
+        self.user(actor, name).await?;
+        Ok(paging.page(self.store.tokens(name, paging.cursor.unwrap_or(0), paging.fetch()).await?, |token| token.id))
+    }
+
+    pub async fn revoke_token(&self, actor: &Actor, id: i64) -> Result<()> {
+        let owner = Some(actor.user()?.name.as_str()).filter(|_| !actor.is_admin());
+        let unknown = || Error::NotFound(format!("there is no token {id} that you may revoke"));
+        self.store.delete_token(id, owner).await?.then_some(()).ok_or_else(unknown)
+    }
+}
+
+fn self_or_admin(actor: &Actor, name: &str) -> Result<()> {
+    if actor.user()?.name == name { Ok(()) } else { actor.admin().map(drop) }
+}
+
+fn no_user(name: &str) -> Error {
+    Error::NotFound(format!("there is no user `{name}`; make one with `berth user set`"))
+}

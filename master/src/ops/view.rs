@@ -1,0 +1,110 @@
+//! Joins task rows with what the leader has published.
+
+use std::collections::{HashMap, HashSet};
+
+use berth_kubernetes::checkpoint_dir;
+use berth_model::TaskId;
+use berth_model::api::{Allocation, State, Task};
+use berth_planner::Cause;
+use berth_planner::lifecycle::{Phase, Standing, View};
+use berth_planner::scheduler::{Demand, Head};
+
+use super::Actor;
+use crate::store::{ReportKind, TaskRecord, group_key};
+use crate::{Master, Result};
+
+#[derive(Default)]
+pub(super) struct Context {
+    pub blindness: Option<String>,
+    /// The pools that have a checkpoint volume.
+    pub checkpointed: HashSet<String>,
+    pub allocations: HashMap<TaskId, Allocation>,
+    pub heads: HashMap<String, Head>,
+    pub groups: HashMap<String, Cause>,
+}
+
+fn group_of(task: &TaskRecord) -> String {
+    group_key(&Demand::of(&task.spec, &task.user, &task.status))
+}
+
+/// A message's later lines quote the task's log.
+pub(super) fn first_line(message: &mut String) {
+    message.truncate(message.find('\n').unwrap_or(message.len()));
+}
+
+impl Master {
+    pub(super) async fn tasks_by_id(&self, actor: &Actor, ids: &[TaskId]) -> Result<Vec<Task>> {
+        let records = self.store.tasks(ids).await?.into_iter().map(|row| row.read()).collect::<Result<_>>()?;
+        self.show_tasks(actor, records).await
+    }
+
+    pub(super) async fn show_tasks(&self, actor: &Actor, tasks: Vec<TaskRecord>) -> Result<Vec<Task>> {
+        let waiting = || tasks.iter().filter(|task| task.status.standing() == Standing::Waiting);
+        let ids: Vec<String> = waiting().map(|task| task.id.to_string()).collect();
+        let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
+        let attempts: Vec<_> =
+            tasks.iter().filter_map(|task| Some((task.id, task.status.allocation.as_ref()?.attempt))).collect();
+        let mut context = Context {
+            blindness: self.store.blindness().await?,
+            checkpointed: self.store.checkpointed_pools().await?,
+            allocations: self.store.attempts(&attempts).await?.into_iter().map(|it| (it.task_id, it)).collect(),
+            heads: self.store.reports(ReportKind::Head, &ids).await?,
+            groups: self.store.reports(ReportKind::Group, &groups).await?,
+        };
+        Ok(tasks.into_iter().map(|task| self.show_task(actor, task, &mut context)).collect())
+    }
+
+    pub(super) fn show_task(&self, actor: &Actor, task: TaskRecord, context: &mut Context) -> Task {
+        let mut view = View::of(&task.status, &task.spec);
+        let head = context.heads.remove(&task.id.to_string());
+        let of_group = || (!context.groups.is_empty()).then(|| context.groups.get(&group_of(&task)).cloned()).flatten();
+        if let Some(why) = head.as_ref().and_then(|head| head.cause.clone()).or_else(of_group) {
+            view.waiting_because(&task.status, why);
+        }
+        if let Some(why) = &context.blindness {
+            view.unobserved(why);
+        }
+        let is_insider = actor.is_insider(&task.user, &task.spec.team);
+        if !is_insider {
+            view.conditions
+                .iter_mut()
+                .map(|(_, cause)| cause)
+                .chain([&mut view.cause])
+                .for_each(|it| first_line(&mut it.message));
+        }
+        let (exit_code, finished_at) = match task.status.phase {
+            Phase::Finished { exit_code, at, .. } => (exit_code, Some(at)),
+            _ => (None, None),
+        };
+        // The stored allocation may be a step ahead of the row that was read before it.
+        let allocation = context.allocations.remove(&task.id).and_then(|stored| {
+            let mut shown = berth_planner::lifecycle::render_allocation(&task.status, &task.spec)?;
+            shown.pods.iter_mut().zip(&stored.pods).for_each(|(pod, stored)| pod.last_log_at = stored.last_log_at);
+            Some(Allocation { id: stored.id, task_id: task.id, ..shown })
+        });
+        let has_checkpoints = task.id != 0 && context.checkpointed.contains(&task.spec.pool);
+        Task {
+            id: task.id,
+            name: task.spec.name.clone(),
+            state: view.state,
+            conditions: view.wire_conditions(&task.status, task.observed_generation, task.created_at),
+            reason: view.cause.reason,
+            message: view.cause.message,
+            user: task.user,
+            team: task.spec.team.clone(),
+            pool: task.spec.pool.clone(),
+            spec: is_insider.then_some(task.spec),
+            generation: task.generation,
+            observed_generation: task.observed_generation,
+            restarts: task.status.restarts,
+            exit_code,
+            checkpoint_dir: has_checkpoints.then(|| checkpoint_dir(&self.installation.id, task.checkpoint_of)),
+            allocation,
+            queue: (view.state == State::Queued).then(|| head.map(|head| head.place).unwrap_or_default()),
+            created_at: task.created_at,
+            started_at: task.status.started_at,
+            finished_at,
+            warnings: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Allocations and events.
+
+use std::collections::HashMap;
+
+use berth_model::TaskId;
+use berth_model::api::{Allocation, AllocationState, Event};
+use sqlx::types::Json;
+use sqlx::{FromRow, QueryBuilder};
+
+use super::{Store, bounded};
+use crate::Result;
+use crate::ops::{AllocationFilter, Paging};
+
+macro_rules! select_allocations {
+    ($rest:expr) => {
+        concat!(
+            "SELECT id, task_id, view, (SELECT jsonb_object_agg(pod_name, last_log_at) FROM log_cursors
+                WHERE log_cursors.task_id = allocations.task_id) AS last_logs FROM ",
+            $rest
+        )
+    };
+}
+
+#[derive(FromRow)]
+struct AllocationRow {
+    id: i64,
+    task_id: TaskId,
+    view: Json<Allocation>,
+    last_logs: Option<Json<HashMap<String, Option<jiff::Timestamp>>>>,
+}
+
+fn allocations(rows: Vec<AllocationRow>) -> Vec<Allocation> {
+    let read = |AllocationRow { id, task_id, view: Json(mut view), last_logs }| {
+        for pod in &mut view.pods {
+            pod.last_log_at = last_logs.as_ref().and_then(|times| *times.get(&pod.name)?);
+        }
+        Allocation { id, task_id, ..view }
+    };
+    rows.into_iter().map(read).collect()
+}
+
+impl Store {
+    /// By task and attempt.
+    pub async fn attempts(&self, wanted: &[(TaskId, u32)]) -> Result<Vec<Allocation>> {
+        let sql =
+            select_allocations!("unnest($1, $2) AS wanted(task_id, attempt) JOIN allocations USING (task_id, attempt)");
+        let (tasks, attempts): (Vec<i64>, Vec<i32>) =
+            wanted.iter().map(|(task, attempt)| (*task, *attempt as i32)).unzip();
+        bounded(sqlx::query_as(sql).bind(tasks).bind(attempts).fetch_all(&self.api)).await.map(allocations)
+    }
+
+    pub async fn allocation(&self, id: i64) -> Result<Option<Allocation>> {
+        let query = sqlx::query_as(select_allocations!("allocations WHERE id = $1")).bind(id);
+        Ok(allocations(bounded(query.fetch_all(&self.api)).await?).pop())
+    }
+
+    /// The newest first.
+    pub async fn list_allocations(&self, filter: &AllocationFilter, paging: &Paging<i64>) -> Result<Vec<Allocation>> {
+        let mut query = QueryBuilder::new(select_allocations!("allocations WHERE id < "));
+        query.push_bind(paging.cursor.unwrap_or(i64::MAX));
+        if let Some(task) = filter.task {
+            query.push(" AND task_id = ").push_bind(task);
+        }
+        if let Some(pool) = &filter.pool {
+            query.push(" AND pool = ").push_bind(pool);
+        }
+        if let Some(node) = &filter.node {
+            query.push(" AND ").push_bind(node).push(" = ANY(nodes)");
+        }
+        if !filter.states.is_empty() {
+            query
+                .push(" AND state = ANY(")
+                .push_bind(filter.states.iter().map(|it| it.as_str()).collect::<Vec<_>>())
+                .push(")");
+            query.push(if filter.states.contains(&AllocationState::Terminated) {
+                ""
+            } else {
+                " AND state <> 'Terminated'"
+            });
+        }
+        query.push(" ORDER BY id DESC LIMIT ").push_bind(paging.fetch());
+        bounded(query.build_query_as().persistent(false).fetch_all(&self.api)).await.map(allocations)
+    }
+
+    /// The oldest first.
+    pub async fn events(&self, task: TaskId, after: i64, limit: i64) -> Result<Vec<Event>> {
+        let sql = "SELECT to_jsonb(events) FROM events WHERE task_id = $1 AND id > $2 ORDER BY id LIMIT $3";
+        let rows = sqlx::query_scalar(sql).bind(task).bind(after).bind(limit).fetch_all(&self.api);
+        let rows: Vec<Json<Event>> = bounded(rows).await?;
+        Ok(rows.into_iter().map(|row| row.0).collect())
+    }
+}

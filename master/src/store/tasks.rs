@@ -1,0 +1,201 @@
+//! Task rows: intent in, and status out.
+
+use berth_model::{TaskId, TaskSpec};
+use berth_planner::lifecycle::{Status, Wish};
+use jiff::Timestamp;
+use serde::Serialize;
+use sqlx::types::Json;
+use sqlx::{FromRow, QueryBuilder};
+
+use super::{Store, bounded};
+use crate::ops::{Paging, TaskFilter};
+use crate::{Error, Result};
+
+macro_rules! select_tasks {
+    ($rest:expr) => {
+        concat!(
+            "SELECT id, created_at, user_name, coalesce(checkpoint_of, id) AS checkpoint_of, spec::text, wish, generation,
+                observed_generation, status::text, (SELECT settings_version FROM installation) FROM tasks ",
+            $rest
+        )
+    };
+}
+
+/// Its JSON is read later, so that one unreadable row spoils no other.
+#[derive(FromRow)]
+pub struct TaskRow {
+    pub id: TaskId,
+    pub generation: i64,
+    /// Read with the task, so that it is planned with every setting that was made before it.
+    pub settings_version: i64,
+    created_at: jiff_sqlx::Timestamp,
+    user_name: String,
+    checkpoint_of: TaskId,
+    spec: String,
+    wish: String,
+    observed_generation: i64,
+    status: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct TaskRecord {
+    pub id: TaskId,
+    pub created_at: Timestamp,
+    pub user: String,
+    pub checkpoint_of: TaskId,
+    pub spec: TaskSpec,
+    pub wish: Wish,
+    pub generation: i64,
+    pub observed_generation: i64,
+    pub status: Status,
+}
+
+const WISHES: [(Wish, &str); 3] = [(Wish::Run, "run"), (Wish::Pause, "pause"), (Wish::Cancel, "cancel")];
+
+pub(super) fn wish_word(wish: Wish) -> &'static str {
+    WISHES.iter().find(|(known, _)| *known == wish).map_or("", |(_, word)| word)
+}
+
+impl TaskRow {
+    pub fn read(self) -> Result<TaskRecord> {
+        let id = self.id;
+        let unreadable =
+            |error: &dyn std::fmt::Display| Error::Internal(format!("the row of task {id} cannot be read: {error}"));
+        let status = self.status.as_deref().map(serde_json::from_str).transpose();
+        Ok(TaskRecord {
+            id,
+            created_at: self.created_at.to_jiff(),
+            user: self.user_name,
+            checkpoint_of: self.checkpoint_of,
+            spec: serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?,
+            wish: WISHES
+                .iter()
+                .find(|(_, word)| *word == self.wish)
+                .ok_or_else(|| unreadable(&"its wish is unknown"))?
+                .0,
+            generation: self.generation,
+            observed_generation: self.observed_generation,
+            status: status.map_err(|error| unreadable(&error))?.unwrap_or_default(),
+        })
+    }
+
+    /// For lists and the loop, which go on without it.
+    pub fn read_or_report(self) -> Option<TaskRecord> {
+        self.read().inspect_err(|error| tracing::error!("{error}")).ok()
+    }
+}
+
+#[derive(Serialize)]
+pub struct NewTask {
+    pub spec: TaskSpec,
+    pub checkpoint_of: Option<TaskId>,
+}
+
+pub struct Idempotency<'a> {
+    pub key: &'a str,
+    pub request_sha256: Vec<u8>,
+}
+
+impl Store {
+    /// Stores all of the tasks, and returns their ids in order. None means that it stored nothing,
+    /// because the key has been used or a pool is gone.
+    pub async fn insert_tasks(
+        &self,
+        user: &str,
+        tasks: &[NewTask],
+        pools: &[&str],
+        idempotency: Option<&Idempotency<'_>>,
+    ) -> Result<Option<(Vec<TaskId>, Timestamp)>> {
+        let sql = "WITH pools_kept AS (SELECT FROM pools WHERE name = ANY($3) FOR KEY SHARE),
+            new AS MATERIALIZED (
+                SELECT nextval('work_ids') AS id, task FROM jsonb_array_elements($2) AS task
+                WHERE (SELECT count(*) FROM pools_kept) = cardinality($3)
+            ), key AS (
+                INSERT INTO idempotency_keys (user_name, key, request_sha256, ids)
+                SELECT $1, $4, $5, array_agg(id ORDER BY id) FROM new HAVING $4 IS NOT NULL AND count(*) > 0
+                ON CONFLICT DO NOTHING RETURNING 1
+            )
+            INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec)
+            SELECT id, $1, task -> 'spec' ->> 'team', task -> 'spec' ->> 'pool', task -> 'spec' -> 'labels',
+                (task ->> 'checkpoint_of')::bigint, task -> 'spec'
+            FROM new WHERE $4 IS NULL OR EXISTS (SELECT FROM key)
+            RETURNING id, created_at";
+        let (key, sha256) = (idempotency.map(|it| it.key), idempotency.map(|it| &it.request_sha256));
+        let query = sqlx::query_as(sql).bind(user).bind(Json(tasks)).bind(pools).bind(key).bind(sha256);
+        let mut rows: Vec<(TaskId, jiff_sqlx::Timestamp)> = bounded(query.fetch_all(&self.api)).await?;
+        rows.sort_by_key(|(id, _)| *id);
+        Ok(rows.first().map(|(_, created_at)| (rows.iter().map(|(id, _)| *id).collect(), created_at.to_jiff())))
+    }
+
+    /// The hash of the request that used the key, and the ids that it made.
+    pub async fn used_key(&self, user: &str, key: &str) -> Result<Option<(Vec<u8>, Vec<TaskId>)>> {
+        let sql = "SELECT request_sha256, ids FROM idempotency_keys WHERE user_name = $1 AND key = $2";
+        bounded(sqlx::query_as(sql).bind(user).bind(key).fetch_optional(&self.api)).await
+    }
+
+    pub async fn tasks(&self, ids: &[TaskId]) -> Result<Vec<TaskRow>> {
+        bounded(sqlx::query_as(select_tasks!("WHERE id = ANY($1) ORDER BY id")).bind(ids).fetch_all(&self.api)).await
+    }
+
+    /// The newest first.
+    pub async fn list_tasks(&self, filter: &TaskFilter, paging: &Paging<i64>) -> Result<Vec<TaskRow>> {
+        let mut query = QueryBuilder::new(select_tasks!("WHERE id < "));
+        query.push_bind(paging.cursor.unwrap_or(i64::MAX));
+        for (column, value) in
+            [(" AND pool = ", &filter.pool), (" AND user_name = ", &filter.user), (" AND team = ", &filter.team)]
+        {
+            if let Some(value) = value {
+                query.push(column).push_bind(value);
+            }
+        }
+        match &filter.states[..] {
+            [] => &mut query,
+            [state] => query.push(" AND state = ").push_bind(state.as_str()),
+            states => query
+                .push(" AND state = ANY(")
+                .push_bind(states.iter().map(|it| it.as_str()).collect::<Vec<_>>())
+                .push(")"),
+        };
+        for (key, value) in &filter.labels {
+            match value {
+                Some(value) => query.push(" AND labels @> ").push_bind(serde_json::json!({key: value})),
+                None => query.push(" AND labels ? ").push_bind(key),
+            };
+        }
+        query.push(" ORDER BY id DESC LIMIT ").push_bind(paging.fetch());
+        // The best plan depends on the values.
+        bounded(query.build_query_as().persistent(false).fetch_all(&self.api)).await
+    }
+
+    /// Changes nothing once the task is cancelled or over.
+    pub async fn set_wish(&self, task: TaskId, wish: Wish) -> Result<()> {
+        let sql = "UPDATE tasks SET wish = $2, generation = generation + 1
+            WHERE id = $1 AND wish NOT IN ($2, 'cancel') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+        bounded(sqlx::query(sql).bind(task).bind(wish_word(wish)).execute(&self.api)).await.map(drop)
+    }
+
+    pub async fn set_priority(&self, task: TaskId, priority: u8) -> Result<()> {
+        let sql = "UPDATE tasks SET spec = jsonb_set(spec, '{priority}', $2), generation = generation + 1
+            WHERE id = $1 AND spec -> 'priority' <> $2 AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+        bounded(sqlx::query(sql).bind(task).bind(Json(priority)).execute(&self.api)).await.map(drop)
+    }
+
+    /// Ids commit out of order, so this goes by generation and keeps no position.
+    pub async fn unobserved_tasks(&self, limit: i64) -> Result<Vec<TaskRow>> {
+        let sql = select_tasks!("WHERE generation > observed_generation ORDER BY id LIMIT $1");
+        bounded(sqlx::query_as(sql).bind(limit).fetch_all(&self.leader)).await
+    }
+
+    pub async fn admitted_tasks(&self, ids: &[TaskId]) -> Result<Vec<TaskRow>> {
+        bounded(sqlx::query_as(select_tasks!("WHERE id = ANY($1)")).bind(ids).fetch_all(&self.leader)).await
+    }
+
+    /// A page of the tasks that a new leader must know: those that need attention, or else the waiting.
+    pub async fn unfinished_tasks(&self, attended: bool, after: TaskId, limit: i64) -> Result<Vec<TaskRow>> {
+        let sql = match attended {
+            true => select_tasks!("WHERE attention AND id > $1 ORDER BY id LIMIT $2"),
+            false => select_tasks!("WHERE state = 'Queued' AND NOT attention AND id > $1 ORDER BY id LIMIT $2"),
+        };
+        bounded(sqlx::query_as(sql).bind(after).bind(limit).fetch_all(&self.leader)).await
+    }
+}

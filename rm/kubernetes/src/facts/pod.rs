@@ -1,0 +1,279 @@
+//! What one of Berth's own pods shows.
+
+use berth_model::{TaskId, excerpt};
+use berth_planner::lifecycle::{Disruption, Ending, Exit, JobName, Obstacle, ObstacleKind, PodFacts};
+use berth_planner::{Cause, ResourceList, later};
+use jiff::{SignedDuration, Timestamp};
+use k8s_openapi::api::core::v1::{
+    ContainerStateTerminated, ContainerStatus, NodeAffinity, Pod, PodCondition, PodStatus,
+};
+
+use super::pod_request;
+use crate::names;
+
+/// A node that crashed may have been down this long before anything says so.
+const UNNOTICED_OUTAGE: SignedDuration = SignedDuration::from_mins(10);
+
+#[derive(Debug, Clone)]
+pub struct PodEntry {
+    pub job: JobName,
+    pub task: TaskId,
+    pub facts: PodFacts,
+    pub request: ResourceList,
+    /// Kept while the pod is gated, since a patch replaces the whole list of terms.
+    pub affinity: Option<NodeAffinity>,
+    /// Its volumes or its network may still be missing.
+    pub awaits_sandbox: bool,
+}
+
+pub fn pod(pod: Pod) -> Option<PodEntry> {
+    let (meta, spec, status) = (pod.metadata, pod.spec?, pod.status.unwrap_or_default());
+    let (labels, annotations) = (meta.labels?, meta.annotations.unwrap_or_default());
+    let main = status.container_statuses.iter().flatten().find(|container| container.name == names::MAIN);
+    let state = main.and_then(|main| main.state.as_ref());
+    let ended = state.and_then(|state| state.terminated.as_ref());
+    let started = state
+        .and_then(|state| state.running.as_ref()?.started_at.as_ref())
+        .or(ended.and_then(|it| it.started_at.as_ref()));
+    let deleting = meta.deletion_timestamp.is_some();
+    let gated = spec.scheduling_gates.iter().flatten().any(|gate| gate.name == names::GATE);
+    let over = matches!(status.phase.as_deref(), Some("Succeeded" | "Failed"));
+    let facts = PodFacts {
+        uid: meta.uid?,
+        name: meta.name?,
+        job_uid: labels.get(names::JOB_UID).cloned().unwrap_or_default(),
+        rank: annotations.get(names::INDEX)?.parse().ok()?,
+        node: spec.node_name.clone(),
+        node_unready_since: None,
+        gated,
+        deleting,
+        over,
+        removed: false,
+        started_at: started.map(|time| time.0).filter(|time| time.as_second() > 0),
+        exit: exit(&status, ended).or_else(|| failed_set_up(&status).filter(|_| over && !deleting)),
+        disruption: disruption(&status, ended.filter(|_| !deleting)),
+        obstacle: (!gated && started.is_none()).then(|| obstacle(&status, spec.node_name.is_some())).flatten(),
+        has_sidecars: spec.containers.len() > 1,
+        knows_rank_0_ended: annotations.contains_key(names::RANK_0_ENDED),
+    };
+    Some(PodEntry {
+        job: JobName {
+            namespace: meta.namespace?,
+            name: labels.get(names::JOB_NAME).cloned().or_else(|| job_of(&facts.name))?,
+        },
+        task: labels.get(names::TASK)?.parse().ok()?,
+        request: pod_request(&spec),
+        affinity: spec.affinity.and_then(|affinity| affinity.node_affinity).filter(|_| gated),
+        awaits_sandbox: condition(&status, "PodReadyToStartContainers", "True").is_none() && started.is_none(),
+        facts,
+    })
+}
+
+/// A pod is named `<job>-<index>-<suffix>`.
+fn job_of(pod: &str) -> Option<String> {
+    pod.rsplitn(3, '-').nth(2).map(str::to_owned)
+}
+
+fn condition<'a>(status: &'a PodStatus, kind: &str, value: &str) -> Option<&'a PodCondition> {
+    status.conditions.iter().flatten().find(|condition| condition.type_ == kind && condition.status == value)
+}
+
+fn words(text: Option<&String>) -> String {
+    excerpt(text.map_or("", String::as_str), 1000)
+}
+
+/// The kubelet evicts for the node's sake with a `DisruptionTarget`, and for the pod's own limits without.
+fn passed_own_limit(status: &PodStatus) -> bool {
+    status.reason.as_deref() == Some("Evicted")
+        && status.message.as_ref().is_some_and(|text| text.contains("exceed") && !text.contains("node"))
+}
+
+fn exit(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> Option<Exit> {
+    let ended = ended?;
+    // The launcher writes how the command ended, and when, more exactly than Kubernetes does.
+    let mut report = ended.message.as_deref().unwrap_or_default().split_whitespace();
+    let ending = match (report.next(), report.next()) {
+        (Some("berth-launcher"), Some("exited")) => Ending::Exited,
+        (Some("berth-launcher"), Some("signalled")) => Ending::Signalled,
+        _ => Ending::Unreported,
+    };
+    let finished = ended.finished_at.as_ref().map(|time| time.0).filter(|time| time.as_second() > 0);
+    let at = report.next().filter(|_| ending != Ending::Unreported).and_then(epoch_time).or(finished);
+    let mut exit = Exit { code: ended.exit_code, at: at.unwrap_or_else(Timestamp::now), ending, cause: None };
+    match ended.reason.as_deref() {
+        _ if exit.code == 0 => {}
+        _ if passed_own_limit(status) => {
+            (exit.ending, exit.cause) =
+                (Ending::Exited, Some(Cause::new("LimitExceeded", words(status.message.as_ref()))));
+        }
+        Some("OOMKilled") => exit.cause = Some(Cause::new("OOMKilled", "it ran out of memory")),
+        Some("StartError" | "ContainerCannotRun") => {
+            exit.cause = Some(Cause::new("StartError", words(ended.message.as_ref())))
+        }
+        _ => {}
+    }
+    Some(exit)
+}
+
+/// Reads `1798186154.908925`, where a shell may write a comma or leave `%N` unexpanded.
+fn epoch_time(text: &str) -> Option<Timestamp> {
+    let (seconds, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    let nanos = format!("{fraction:0<9.9}").parse().unwrap_or(0);
+    Timestamp::new(seconds.parse().ok()?, nanos).ok()
+}
+
+/// An init container's failure counts as the rank's.
+fn failed_set_up(status: &PodStatus) -> Option<Exit> {
+    status.init_container_statuses.iter().flatten().find_map(|container| {
+        let ended = container.state.as_ref()?.terminated.as_ref().filter(|ended| ended.exit_code != 0)?;
+        let message = match (container.name.as_str(), words(ended.message.as_ref())) {
+            (names::HELPER, message) if !message.is_empty() => message,
+            (name, message) => format!("its init container {name} exited with code {} {message}", ended.exit_code),
+        };
+        let at = ended.finished_at.as_ref().map_or_else(Timestamp::now, |time| time.0);
+        Some(Exit {
+            code: ended.exit_code,
+            at,
+            ending: Ending::Unreported,
+            cause: Some(Cause::new("SetupFailed", message)),
+        })
+    })
+}
+
+fn disruption(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> Option<Disruption> {
+    let now = Timestamp::now();
+    let make = |reason: &str, message: String, at, node_at_fault| {
+        Some(Disruption { cause: Cause::new(reason, message), at, node_at_fault })
+    };
+    if passed_own_limit(status) {
+        return None;
+    }
+    if let Some(target) = condition(status, "DisruptionTarget", "True") {
+        let (at, message) =
+            (target.last_transition_time.as_ref().map_or(now, |time| time.0), words(target.message.as_ref()));
+        return match target.reason.as_deref() {
+            Some("DeletionByPodGC") => make("NodeLost", message, later(at, -UNNOTICED_OUTAGE), false),
+            Some("PreemptionByScheduler") => make("Preempted", message, at, false),
+            _ => make("Evicted", message, at, false),
+        };
+    }
+    match (status.phase.as_deref(), status.reason.as_deref(), ended.and_then(|ended| ended.reason.as_deref())) {
+        // The kubelet refused the pod. Lack of room is a race, and no fault of the node.
+        (Some("Failed"), Some(reason), _) if reason != "DeadlineExceeded" => {
+            let at = status.start_time.as_ref().map_or(now, |time| time.0);
+            make(
+                "Evicted",
+                format!("{reason}: {}", words(status.message.as_ref())),
+                at,
+                reason == "UnexpectedAdmissionError",
+            )
+        }
+        (.., Some("Unknown" | "ContainerStatusUnknown")) => {
+            make("NodeLost", "the node lost the container, as in a reboot".into(), later(now, -UNNOTICED_OUTAGE), false)
+        }
+        _ => None,
+    }
+}
+
+fn obstacle(status: &PodStatus, is_bound: bool) -> Option<Obstacle> {
+    if !is_bound {
+        let message = words(
+            condition(status, "PodScheduled", "False")
+                .filter(|it| it.reason.as_deref() != Some("SchedulingGated"))
+                .and_then(|it| it.message.as_ref()),
+        );
+        let lacks_claim = message.contains("persistentvolumeclaim") && message.contains("not found");
+        return Some(Obstacle {
+            kind: if lacks_claim { ObstacleKind::MissingInput } else { ObstacleKind::Unscheduled },
+            message,
+        });
+    }
+    let containers: Vec<&ContainerStatus> =
+        status.init_container_statuses.iter().chain(&status.container_statuses).flatten().collect();
+    let obstacles = containers.iter().filter_map(|container| {
+        let waiting = container.state.as_ref()?.waiting.as_ref()?;
+        let kind = match waiting.reason.as_deref()? {
+            "InvalidImageName" => ObstacleKind::BadImageName,
+            "ErrImagePull"
+            | "ImagePullBackOff"
+            | "ErrImageNeverPull"
+            | "RegistryUnavailable"
+            | "SignatureValidationFailed" => ObstacleKind::ImagePull,
+            "CreateContainerConfigError" => ObstacleKind::MissingInput,
+            "ContainerCreating" | "PodInitializing" => return None,
+            _ => ObstacleKind::Stuck,
+        };
+        Some(Obstacle { kind, message: words(waiting.message.as_ref()) })
+    });
+    let untaken = containers.is_empty().then(|| Obstacle { kind: ObstacleKind::Stuck, message: String::new() });
+    obstacles.max_by_key(|obstacle| obstacle.kind).or(untaken)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn read(status: Value) -> PodFacts {
+        let labels = json!({names::TASK: "1", names::JOB_NAME: "j"});
+        let meta =
+            json!({"uid": "u", "name": "p", "namespace": "n", "labels": labels, "annotations": {names::INDEX: "0"}});
+        let object = json!({"metadata": meta, "spec": {"nodeName": "n1", "containers": []}, "status": status});
+        pod(serde_json::from_value(object).unwrap()).unwrap().facts
+    }
+
+    fn ended(mut status: Value, terminated: Value) -> PodFacts {
+        status["containerStatuses"] = json!([{"name": "main", "state": {"terminated": terminated}}]);
+        read(status)
+    }
+
+    #[test]
+    fn the_launchers_report_gives_the_ending_and_the_exact_time() {
+        for (message, ending, nanos) in [
+            ("berth-launcher exited 100.25", Ending::Exited, 100_250_000_000),
+            ("berth-launcher signalled 100,5", Ending::Signalled, 100_500_000_000),
+            ("berth-launcher exited 100.%N", Ending::Exited, 100_000_000_000),
+            ("berth-launcher exited 99999999999999999", Ending::Exited, 60_000_000_000),
+            ("something else 5", Ending::Unreported, 60_000_000_000),
+        ] {
+            let exit =
+                ended(json!({}), json!({"exitCode": 1, "message": message, "finishedAt": "1970-01-01T00:01:00Z"}))
+                    .exit
+                    .unwrap();
+            assert_eq!((exit.ending, exit.at.as_nanosecond()), (ending, nanos), "{message}");
+        }
+    }
+
+    #[test]
+    fn only_trouble_from_outside_is_a_disruption() {
+        let failed = |reason: &str, message: &str| json!({"phase": "Failed", "reason": reason, "message": message});
+        let target =
+            |reason: &str| json!({"conditions": [{"type": "DisruptionTarget", "status": "True", "reason": reason}]});
+        for (status, container_reason, disruption, own_cause) in [
+            (json!({"phase": "Failed"}), "Error", None, None),
+            (json!({"phase": "Failed"}), "OOMKilled", None, Some("OOMKilled")),
+            (json!({"phase": "Failed"}), "Unknown", Some("NodeLost"), None),
+            (target("EvictionByEvictionAPI"), "Error", Some("Evicted"), None),
+            (target("PreemptionByScheduler"), "Error", Some("Preempted"), None),
+            (target("DeletionByPodGC"), "Error", Some("NodeLost"), None),
+            (failed("OutOfcpu", "Pod was rejected"), "Error", Some("Evicted"), None),
+            (
+                failed("Evicted", "The node was low on resource: memory. Container main exceeds its request"),
+                "Error",
+                Some("Evicted"),
+                None,
+            ),
+            (
+                failed("Evicted", "Usage of EmptyDir volume \"x\" exceeds the limit \"1Mi\"."),
+                "Error",
+                None,
+                Some("LimitExceeded"),
+            ),
+        ] {
+            let facts = ended(status.clone(), json!({"exitCode": 137, "reason": container_reason}));
+            let found = (facts.disruption.map(|it| it.cause.reason), facts.exit.unwrap().cause.map(|it| it.reason));
+            assert_eq!((found.0.as_deref(), found.1.as_deref()), (disruption, own_cause), "{status}");
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The task's container, the helper before it, and their volumes.
+
+use std::collections::BTreeMap;
+
+use berth_model::{Command, Invalid, TaskSpec, names as user_names};
+use berth_planner::lifecycle::Allocation;
+use k8s_openapi::api::core::v1::{
+    Container, EnvVar, EnvVarSource, ObjectFieldSelector, PodSpec, ResourceRequirements, SecretKeySelector, VolumeMount,
+};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use serde_json::{Value, json};
+
+use super::{JobOrder, checkpoint_dir, checkpoint_folder, template};
+use crate::names;
+
+const LAUNCHER: &str = include_str!("launcher.sh");
+const HELPER: &str = include_str!("helper.sh");
+const TOKEN_FILE: &str = "/berth/token/token";
+const DEFAULT_MASTER_PORT: &str = "29500";
+/// The helper outwaits the deadlines by this much, so that their better message comes first.
+const HELPER_MARGIN_SECONDS: u32 = 60;
+
+pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) -> Result<(), Invalid> {
+    let spec = order.spec;
+    let position = pod.containers.iter().position(|container| container.name == names::MAIN);
+    let mut main = position.map(|index| pod.containers.remove(index)).unwrap_or_default();
+    let is_argv = spec.all_roles().iter().any(|role| matches!(role.run, Command::Argv(_)));
+    let needs_helper = spec.size() > 1 || spec.workdir.is_some() || is_argv;
+    let mut helper_mounts = Vec::new();
+    for Mount { name, source, path, sub_path, user } in mounts(order, needs_helper) {
+        let mount = VolumeMount { name: format!("berth-{name}"), mount_path: path, sub_path, ..VolumeMount::default() };
+        let own = main.volume_mounts.get_or_insert_default();
+        let is_taken = own.iter().any(|other| other.mount_path == mount.mount_path);
+        match user {
+            // The admin's own /dev/shm serves unless the task asks for a size.
+            User::Main if is_taken && name == "shm" && spec.resources.shm.is_none() => continue,
+            User::Main | User::Both => {
+                own.retain(|other| other.mount_path != mount.mount_path);
+                own.push(mount.clone());
+            }
+            User::Helper => {}
+        }
+        pod.volumes.get_or_insert_default().push(template::volume(&mount.name, &source, "volumes")?);
+        helper_mounts.extend((user != User::Main).then_some(mount));
+    }
+
+    main.name = names::MAIN.to_owned();
+    main.image = Some(spec.image.clone());
+    main.command = Some(shell(if needs_helper { "/berth/bin/sh" } else { "/bin/sh" }, LAUNCHER));
+    main.args = Some(
+        std::iter::once("berth-launcher".to_owned()).chain(launcher_arguments(spec)).map(|it| escape(&it)).collect(),
+    );
+    (main.termination_message_path, main.termination_message_policy) = (None, None);
+    main.working_dir = spec.workdir.as_ref().map(|_| "/berth/workdir/files".to_owned()).or(main.working_dir);
+    main.env = Some(variables(main.env.take().unwrap_or_default(), order, allocation));
+    set_resources(main.resources.get_or_insert_default(), order);
+    if needs_helper {
+        pod.init_containers.get_or_insert_default().push(helper(&main, helper_mounts, order, allocation));
+    }
+    pod.containers.insert(0, main);
+    Ok(())
+}
+
+/// Kubernetes expands `$(NAME)` and turns `$$` into `$`.
+pub(super) fn escape(text: &str) -> String {
+    text.replace('$', "$$")
+}
+
+/// Without comments and indentation, since every pod carries a copy.
+fn shell(program: &str, script: &str) -> Vec<String> {
+    let lines: Vec<&str> =
+        script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    vec![program.to_owned(), "-c".to_owned(), escape(&lines.join("\n"))]
+}
+
+fn launcher_arguments(spec: &TaskSpec) -> Vec<String> {
+    let mut arguments = Vec::new();
+    for role in spec.all_roles() {
+        let is_target = if spec.is_target(&role.name) { "yes" } else { "no" };
+        arguments.extend([role.name, role.replicas.0.to_string(), is_target.to_owned(), role.env.len().to_string()]);
+        arguments.extend(role.env.iter().map(|(name, value)| format!("{name}={value}")));
+        let kind = if matches!(role.run, Command::Script(_)) { "script" } else { "argv" };
+        arguments.extend([kind.to_owned(), role.run.words().len().to_string()]);
+        arguments.extend_from_slice(role.run.words());
+    }
+    arguments
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum User {
+    Main,
+    Helper,
+    Both,
+}
+
+struct Mount {
+    name: String,
+    source: Value,
+    path: String,
+    sub_path: Option<String>,
+    user: User,
+}
+
+fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
+    let (spec, pool, installation) = (order.spec, &order.pool.spec, order.installation);
+    let own = |name: &str, source, user| Mount {
+        name: name.to_owned(),
+        source,
+        path: format!("/berth/{name}"),
+        sub_path: None,
+        user,
+    };
+    let shm = json!({"emptyDir": {"medium": "Memory", "sizeLimit": spec.resources.shm.map(|size| size.0.to_string())}});
+    let mut mounts = vec![Mount { path: "/dev/shm".to_owned(), ..own("shm", shm, User::Main) }];
+    mounts.extend(needs_helper.then(|| own("bin", json!({"emptyDir": {}}), User::Both)));
+    mounts.extend(spec.workdir.as_ref().map(|_| own("workdir", json!({"emptyDir": {}}), User::Both)));
+    if installation.pod_url.is_some() {
+        let token = json!({"serviceAccountToken": {"audience": names::AUDIENCE, "path": "token"}});
+        mounts.push(own("token", json!({"projected": {"sources": [token]}}), User::Both));
+    }
+    if spec.size() > 1 {
+        let note = json!({"path": "rank-0-ended", "fieldRef": {"fieldPath": format!("metadata.annotations['{}']", names::RANK_0_ENDED)}});
+        mounts.push(own("pod", json!({"downwardAPI": {"items": [note]}}), User::Helper));
+    }
+    mounts.extend(pool.checkpoint_volume.clone().map(|source| Mount {
+        path: checkpoint_dir(&installation.id, order.checkpoint_of),
+        sub_path: Some(checkpoint_folder(&installation.id, order.checkpoint_of)),
+        ..own("checkpoints", source, User::Main)
+    }));
+    let offered = pool.volumes_for(&spec.team);
+    for (index, (path, volume)) in spec.volumes.iter().enumerate() {
+        let source = offered.get(volume.as_str()).map(|source| (*source).clone()).unwrap_or_default();
+        mounts.push(Mount {
+            path: path.trim_end_matches('/').to_owned(),
+            ..own(&format!("volume-{index}"), source, User::Main)
+        });
+    }
+    mounts
+}
+
+fn plain(name: &str, value: impl ToString) -> EnvVar {
+    EnvVar { name: name.to_owned(), value: Some(escape(&value.to_string())), value_from: None }
+}
+
+fn from(name: &str, source: EnvVarSource) -> EnvVar {
+    EnvVar { name: name.to_owned(), value: None, value_from: Some(source) }
+}
+
+fn from_field(name: &str, path: String) -> EnvVar {
+    from(
+        name,
+        EnvVarSource {
+            field_ref: Some(ObjectFieldSelector { field_path: path, api_version: None }),
+            ..Default::default()
+        },
+    )
+}
+
+fn master_address(order: &JobOrder<'_>, allocation: &Allocation) -> String {
+    if order.spec.size() > 1 { format!("{0}-0.{0}", allocation.job.name) } else { "127.0.0.1".to_owned() }
+}
+
+/// Later ones win: Berth's defaults, the admin's, the user's, and what Berth must set.
+fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
+    let (spec, rank) = (order.spec, format!("metadata.annotations['{}']", names::INDEX));
+    let admins_port = admins.iter().find(|variable| variable.name == "MASTER_PORT").and_then(|it| it.value.as_deref());
+    let port = spec.env.get("MASTER_PORT").map(String::as_str).or(admins_port).unwrap_or(DEFAULT_MASTER_PORT);
+    let mut all = vec![
+        plain("PYTHONUNBUFFERED", 1),
+        plain("MASTER_ADDR", master_address(order, allocation)),
+        plain("MASTER_PORT", port),
+        plain("PET_MASTER_ADDR", master_address(order, allocation)),
+        plain("PET_MASTER_PORT", port),
+        plain("PET_NNODES", spec.size()),
+        plain("PET_NPROC_PER_NODE", spec.resources.gpus.0.max(1)),
+        from_field("PET_NODE_RANK", rank.clone()),
+        plain("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", spec.grace_period.0),
+    ];
+    all.extend(admins);
+    all.extend(spec.env.iter().map(|(name, value)| plain(name, value)));
+    all.extend(spec.secrets.iter().filter_map(|(name, reference)| {
+        let (secret, key) = user_names::secret_reference(reference).ok()?;
+        let selector = SecretKeySelector { name: secret.to_owned(), key: key.to_owned(), optional: None };
+        Some(from(name, EnvVarSource { secret_key_ref: Some(selector), ..Default::default() }))
+    }));
+    all.extend([
+        plain("BERTH_TASK_ID", order.task),
+        plain("BERTH_ATTEMPT", allocation.attempt),
+        plain("BERTH_REPLICAS", spec.size()),
+        from_field("BERTH_RANK", rank),
+        from_field("BERTH_POD_UID", "metadata.uid".to_owned()),
+    ]);
+    all.extend(way_back(order));
+    all.extend(spec.may_succeed_early().then(|| plain("BERTH_ENDS_EARLY", "yes")));
+    // CUDA images ask for every GPU of the node unless told otherwise.
+    all.extend((spec.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));
+    let checkpoints =
+        order.pool.spec.checkpoint_volume.as_ref().map(|_| checkpoint_dir(&order.installation.id, order.checkpoint_of));
+    all.extend(checkpoints.map(|dir| plain("BERTH_CHECKPOINT_DIR", dir)));
+
+    let last: BTreeMap<String, usize> = all.iter().enumerate().map(|(index, it)| (it.name.clone(), index)).collect();
+    all.into_iter().enumerate().filter(|(index, it)| last.get(&it.name) == Some(index)).map(|(_, it)| it).collect()
+}
+
+fn way_back(order: &JobOrder<'_>) -> Vec<EnvVar> {
+    order
+        .installation
+        .pod_url
+        .iter()
+        .flat_map(|url| [plain("BERTH_URL", url), plain("BERTH_TOKEN_FILE", TOKEN_FILE)])
+        .collect()
+}
+
+fn set_resources(resources: &mut ResourceRequirements, order: &JobOrder<'_>) {
+    let (asked, pool) = (order.spec.resources, &order.pool.spec);
+    let gpus = u64::from(asked.gpus.0);
+    let per_gpu = pool.resources_per_gpu.iter().map(|(name, count)| (name.as_str(), gpus * u64::from(count.0)));
+    let whole = per_gpu
+        .chain([(pool.gpu_resource.as_str(), gpus), ("memory", asked.memory.map_or(0, |it| it.0.unsigned_abs()))]);
+    for (name, amount) in whole.filter(|(_, amount)| *amount > 0) {
+        for list in [&mut resources.requests, &mut resources.limits] {
+            list.get_or_insert_default().insert(name.to_owned(), Quantity(amount.to_string()));
+        }
+    }
+    if let Some(cpu) = asked.cpu {
+        resources.requests.get_or_insert_default().insert("cpu".to_owned(), Quantity(format!("{}m", cpu.0)));
+    }
+}
+
+fn helper(main: &Container, mounts: Vec<VolumeMount>, order: &JobOrder<'_>, allocation: &Allocation) -> Container {
+    let (spec, pool) = (order.spec, &order.pool.spec);
+    let deadlines = [pool.deadlines.partial_start, pool.deadlines.image_pull, pool.deadlines.missing_input];
+    let mut env = vec![
+        plain("BERTH_PATIENCE", deadlines.into_iter().max().unwrap_or_default().0 + HELPER_MARGIN_SECONDS),
+        plain("BERTH_WORKDIR", spec.workdir.as_deref().unwrap_or_default()),
+        plain("BERTH_REPLICAS", spec.size()),
+        plain("MASTER_ADDR", master_address(order, allocation)),
+    ];
+    env.extend(way_back(order));
+    // A ResourceQuota wants these of every container, and they add nothing to the pod's request.
+    let mut resources = main.resources.clone().unwrap_or_default();
+    for list in resources.requests.iter_mut().chain(&mut resources.limits) {
+        list.retain(|name, _| name == "cpu" || name == "memory");
+    }
+    Container {
+        name: names::HELPER.to_owned(),
+        image: Some(pool.helper_image.clone()),
+        command: Some(shell("/bin/sh", HELPER)),
+        env: Some(env),
+        resources: Some(ResourceRequirements { claims: None, ..resources }),
+        security_context: main.security_context.clone(),
+        volume_mounts: Some(mounts),
+        ..Container::default()
+    }
+}

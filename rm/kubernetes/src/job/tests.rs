@@ -1,0 +1,159 @@
+use berth_model::{Seconds, Submitter, document};
+use serde_json::{Value, json};
+
+use super::*;
+
+pub fn job(task: &str, pool: &str) -> Value {
+    let pool = PoolTemplate::new(document::parse(&format!("name: p\n{pool}")).unwrap()).unwrap();
+    let file = document::parse(&format!("image: i\n{task}")).unwrap();
+    let spec = TaskSpec::resolve(file, &pool.spec, &Submitter { teams: &[], is_admin: false }).unwrap();
+    let installation = Installation { id: "abc".into(), pod_url: None };
+    let job = JobName { namespace: "n".into(), name: job_name(7, 1, 0) };
+    let allocation =
+        Allocation { attempt: 1, job, job_ttl: Seconds(1), placement: Default::default(), ranks: vec![], closed: None };
+    json!(
+        build(
+            &JobOrder { installation: &installation, pool: &pool, task: 7, spec: &spec, checkpoint_of: 7 },
+            &allocation
+        )
+        .unwrap()
+    )
+}
+
+#[test]
+fn the_success_policy_becomes_the_jobs_own() {
+    let roles = "roles: [{name: a, run: x}, {name: b, replicas: 3, run: x}, {name: c, run: x}]";
+    for (policy, rules) in [
+        ("{}", Value::Null),
+        ("{targets: [a]}", json!([{"succeededIndexes": "0"}])),
+        ("{targets: [b, c], operator: Any}", json!([{"succeededIndexes": "1-3,4", "succeededCount": 1}])),
+    ] {
+        assert_eq!(job(&format!("{roles}\nsuccess_policy: {policy}"), "")["spec"]["successPolicy"]["rules"], rules);
+    }
+}
+
+#[test]
+fn the_admins_template_and_the_task_both_keep_what_they_set() {
+    let pool = "
+node_selector: {a: b}
+tolerations: [{key: pool, operator: Exists}]
+resources_per_gpu: {example.com/nic: 2}
+pod_template:
+  metadata: {labels: {team: x, berth.dev/task: forged}}
+  spec:
+    nodeSelector: {c: d}
+    tolerations: [{key: template, operator: Exists}]
+    containers: [{name: main, env: [{name: A, value: admin}, {name: B, value: admin}], resources: {limits: {ephemeral-storage: 1Gi}}}]";
+    let template = &job("run: x\nenv: {B: $(A)}\nresources: {gpus: 2, cpu: 0.5}", pool)["spec"]["template"];
+    let (pod, main) = (&template["spec"], &template["spec"]["containers"][0]);
+    assert_eq!(
+        [&template["metadata"]["labels"]["team"], &template["metadata"]["labels"]["berth.dev/task"]],
+        ["x", "7"]
+    );
+    assert_eq!((&pod["nodeSelector"], pod["tolerations"].as_array().unwrap().len()), (&json!({"a": "b", "c": "d"}), 2));
+    let short: Vec<_> =
+        main["env"].as_array().unwrap().iter().filter(|it| it["name"].as_str().unwrap().len() == 1).collect();
+    assert_eq!(json!(short), json!([{"name": "A", "value": "admin"}, {"name": "B", "value": "$$(A)"}]));
+    assert_eq!(
+        main["resources"]["limits"],
+        json!({"ephemeral-storage": "1Gi", "example.com/nic": "4", "nvidia.com/gpu": "2"})
+    );
+    assert_eq!(main["resources"]["requests"]["cpu"], "500m");
+}
+
+#[test]
+fn mistakes_in_a_pools_kubernetes_parts_are_named() {
+    for (pool, expected) in [
+        (
+            "pod_template: {spec: {serviceAcountName: x}}",
+            "pod_template.spec.serviceAcountName: Kubernetes has no such field",
+        ),
+        (
+            "pod_template: {spec: {containers: [{name: main, env: [{name: A, value: 1}]}]}}",
+            "containers[0].env[0].value: invalid type",
+        ),
+        ("pod_template: {spec: {containers: [{name: task}]}}", "the task's own container is named `main`"),
+        ("pod_template: {spec: {nodeName: n}}", "nodeName: cannot be set"),
+        ("tolerations: [{keys: a}]", "tolerations[0].keys"),
+        ("volumes: {data: {hostpath: {path: /x}}}", "volumes.data.hostpath"),
+        ("checkpoint_volume: my-claim", "checkpoint_volume: must be one volume source"),
+    ] {
+        let message = PoolTemplate::new(document::parse(pool).unwrap()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod launcher {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    /// Runs rank `rank` as a container would, and sends SIGTERM once it has printed `ready`.
+    fn run(shell: &str, task: &str, rank: u32) -> (i32, String, String) {
+        let (job, dir) = (super::job(task, ""), tempfile::tempdir().unwrap());
+        let main = &job["spec"]["template"]["spec"]["containers"][0];
+        let words = [&main["command"], &main["args"]].into_iter().flat_map(|list| list.as_array().unwrap()).skip(1);
+        let mut child = Command::new("setsid")
+            .arg(shell)
+            .args(words.map(|word| word.as_str().unwrap().replace("$$", "$")))
+            .envs([("BERTH_RANK", rank.to_string().as_str()), ("BERTH_REPLICAS", "1"), ("BERTH_POD_UID", "u")])
+            .env("BERTH_REPORT_FILE", dir.path().join("report"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut reader, mut output) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        while reader.read_line(&mut output).unwrap() > 0 && !output.ends_with("ready\n") {}
+        if output.ends_with("ready\n") {
+            kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
+        }
+        reader.read_to_string(&mut output).unwrap();
+        let inner =
+            output.strip_prefix("berth-launcher start u\n").and_then(|it| it.strip_suffix("berth-launcher end u\n"));
+        let report = std::fs::read_to_string(dir.path().join("report")).unwrap();
+        (
+            child.wait().unwrap().code().unwrap(),
+            inner.expect(&output).to_owned(),
+            report.split(' ').nth(1).unwrap().to_owned(),
+        )
+    }
+
+    #[test]
+    fn each_rank_runs_its_roles_command_with_the_text_as_typed() {
+        let task = r#"
+roles:
+  - {name: a, run: [printf, '%s|', '$$', '$(date)', '', 'a b', '*'], env: {X: unused}}
+  - {name: b, replicas: 2, run: 'echo "$BERTH_ROLE $BERTH_ROLE_RANK $X $#"; exit 7', env: {X: "a=b `id` ';"}}
+  - {name: c, run: 'false | cat; echo unreached'}
+  - {name: d, run: [no-such-program]}"#;
+        for shell in ["sh", "bash"] {
+            assert_eq!(run(shell, task, 0), (0, "$$|$(date)||a b|*|".into(), "exited".into()));
+            assert_eq!(run(shell, task, 2), (7, "b 1 a=b `id` '; 0\n".into(), "exited".into()));
+            assert_eq!(run(shell, task, 3), (1, String::new(), "exited".into()));
+            assert_eq!(run(shell, task, 4).0, 127);
+        }
+    }
+
+    #[test]
+    fn sigterm_reaches_the_trainer_but_not_its_helpers_or_its_filter() {
+        let task = r#"
+run: |
+  echo first
+  perl -e '$| = 1; $helper = fork or sleep(100), exit;
+    $SIG{TERM} = sub { select undef, undef, undef, 0.3; print "saved, helper ", waitpid($helper, 1), "\n"; exit 0 };
+    print "ready\n"; sleep 100' | tee /dev/null
+  echo unreached"#;
+        for shell in ["sh", "bash"] {
+            let (code, output, report) = run(shell, task, 0);
+            assert_eq!((code, report.as_str()), (143, "signalled"));
+            assert!(
+                output.starts_with("first\nready\n")
+                    && output.contains("saved, helper 0\n")
+                    && !output.contains("unreached"),
+                "{output}"
+            );
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The API's description: the handlers' own entries, with what they all share.
+
+use berth_model::api::Problem;
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
+use utoipa::openapi::{ContentBuilder, Info, OpenApi, Ref, ResponseBuilder, SecurityRequirement};
+use utoipa::{IntoParams, PartialSchema};
+
+use crate::{problem, routes};
+
+/// Describes what [`crate::extract::Params::paging`] reads.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code, reason = "only its description is used")]
+pub struct PageParams {
+    /// Default 100.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<u32>,
+    /// The `next_cursor` of the page before.
+    cursor: Option<String>,
+}
+
+pub fn document() -> OpenApi {
+    let mut api = routes::all().into_openapi();
+    api.info = Info::new("Berth", env!("CARGO_PKG_VERSION"));
+    api.security = Some(vec![SecurityRequirement::new("token", [""; 0])]);
+    let components = api.components.get_or_insert_default();
+    components
+        .add_security_scheme("token", SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build()));
+    components.schemas.insert("Problem".to_owned(), Problem::schema());
+    for item in api.paths.paths.values_mut() {
+        for operation in
+            [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete].into_iter().flatten()
+        {
+            let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
+            let response = ResponseBuilder::new()
+                .description("What is wrong, and the fix.")
+                .content(problem::CONTENT_TYPE, content);
+            operation.responses.responses.insert("default".to_owned(), response.build().into());
+        }
+    }
+    api
+}

@@ -1,0 +1,54 @@
+use axum::Json;
+use axum::extract::State;
+use berth_master::AllocationFilter;
+use berth_model::api::{Allocation, Page};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::Shared;
+use crate::extract::{Auth, Named, Params};
+use crate::openapi::PageParams;
+use crate::problem::ApiResult;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_allocations)).routes(routes!(get_allocation))
+}
+
+/// List allocations, the newest first
+#[utoipa::path(
+    get, path = "/allocations", tag = "allocations",
+    params(
+        ("task" = Option<i64>, Query),
+        ("state" = Option<String>, Query, description = "One or more, with commas between."),
+        ("pool" = Option<String>, Query),
+        ("node" = Option<String>, Query),
+        PageParams,
+    ),
+    responses((status = 200, description = "A page of allocations.", body = Page<Allocation>)),
+)]
+async fn list_allocations(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    mut params: Params,
+) -> ApiResult<Json<Page<Allocation>>> {
+    let filter = AllocationFilter {
+        task: params.get("task")?,
+        states: params.list("state")?,
+        pool: params.get("pool")?,
+        node: params.get("node")?,
+    };
+    Ok(Json(master.list_allocations(&actor, &filter, &params.paging()?).await?))
+}
+
+/// Read an allocation
+#[utoipa::path(
+    get, path = "/allocations/{id}", tag = "allocations", params(("id" = i64, Path)),
+    responses((status = 200, description = "The allocation.", body = Allocation)),
+)]
+async fn get_allocation(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Allocation>> {
+    Ok(Json(master.allocation(&actor, id).await?))
+}

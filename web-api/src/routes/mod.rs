@@ -1,0 +1,28 @@
+//! Every route under `/api/v1`, registered once for the router and the description.
+
+mod allocations;
+mod logs;
+mod nodes;
+mod pools;
+mod tasks;
+mod users;
+mod workdirs;
+
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::Shared;
+
+type Routes = OpenApiRouter<Shared>;
+
+pub fn all() -> Routes {
+    let parts = [
+        tasks::routes,
+        logs::routes,
+        allocations::routes,
+        pools::routes,
+        nodes::routes,
+        users::routes,
+        workdirs::routes,
+    ];
+    Routes::new().nest("/api/v1", parts.into_iter().fold(Routes::new(), |all, part| all.merge(part())))
+}

@@ -1,0 +1,76 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use berth_model::PoolSpec;
+use berth_model::api::{Page, Pool, Task};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::Shared;
+use crate::extract::{Auth, Document, Named, Params};
+use crate::openapi::PageParams;
+use crate::problem::ApiResult;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_pools))
+        .routes(routes!(get_pool, put_pool, delete_pool))
+        .routes(routes!(get_queue))
+}
+
+/// List pools, with their capacity and health
+#[utoipa::path(get, path = "/pools", tag = "pools", params(PageParams), responses((status = 200, description = "A page of pools.", body = Page<Pool>)))]
+async fn list_pools(State(master): State<Shared>, Auth(actor): Auth, params: Params) -> ApiResult<Json<Page<Pool>>> {
+    Ok(Json(master.list_pools(&actor, &params.paging()?).await?))
+}
+
+/// Read a pool
+#[utoipa::path(get, path = "/pools/{name}", tag = "pools", params(("name" = String, Path)), responses((status = 200, description = "The pool.", body = Pool)))]
+async fn get_pool(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(name): Named<String>,
+) -> ApiResult<Json<Pool>> {
+    Ok(Json(master.pool(&actor, &name).await?))
+}
+
+/// Make or replace a pool (admins)
+#[utoipa::path(
+    put, path = "/pools/{name}", tag = "pools", params(("name" = String, Path)),
+    request_body(content((PoolSpec = "application/json"), (PoolSpec = "application/yaml"))),
+    responses((status = 200, description = "The pool.", body = Pool)),
+)]
+async fn put_pool(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(name): Named<String>,
+    body: Document,
+) -> ApiResult<Json<Pool>> {
+    actor.admin()?;
+    Ok(Json(master.put_pool(&actor, &name, body.parse()?).await.map_err(|error| body.locate(error))?))
+}
+
+/// Delete a pool that has no unfinished task (admins)
+#[utoipa::path(delete, path = "/pools/{name}", tag = "pools", params(("name" = String, Path)), responses((status = 204, description = "Deleted.")))]
+async fn delete_pool(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(name): Named<String>,
+) -> ApiResult<StatusCode> {
+    master.delete_pool(&actor, &name).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// List a pool's first 1,000 waiting tasks, in order
+#[utoipa::path(
+    get, path = "/pools/{name}/queue", tag = "pools", params(("name" = String, Path), PageParams),
+    responses((status = 200, description = "A page of tasks.", body = Page<Task>)),
+)]
+async fn get_queue(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(name): Named<String>,
+    params: Params,
+) -> ApiResult<Json<Page<Task>>> {
+    Ok(Json(master.pool_queue(&actor, &name, &params.paging()?).await?))
+}
