@@ -1,0 +1,182 @@
+//! The REST API's own rules: access, errors, paging and repeats.
+
+use crate::harness::*;
+
+tests! {
+    ControlPlane: every_route_but_the_description_needs_a_token,
+    ControlPlane: users_change_only_their_own_tasks_and_see_only_their_teams_logs,
+    ControlPlane: tokens_are_stored_hashed_and_can_expire_or_be_revoked,
+    ControlPlane: bad_input_names_the_field_the_line_and_the_fix_and_stores_nothing,
+    ControlPlane: a_repeated_key_gives_the_same_task,
+    ControlPlane: lists_are_filtered_and_paged,
+}
+
+async fn every_route_but_the_description_needs_a_token(world: &'static World) {
+    let nobody = world.master().await.api.with_token("");
+    let description = nobody.get("openapi.json").await;
+    let mut routes = 0;
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        let path = path.trim_start_matches("/api/v1/").replace(['{', '}'], "");
+        for method in methods.as_object().unwrap().keys() {
+            for api in [&nobody, &nobody.with_token("wrong")] {
+                assert_eq!(api.call(&method.to_uppercase(), &path, "").await.0, 401, "{method} {path}");
+            }
+            routes += 1;
+        }
+    }
+    assert!(routes >= 30, "{routes}");
+    for name in
+        description.to_string().split("#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap())
+    {
+        assert!(description["components"]["schemas"][name].is_object(), "{name} is not described");
+    }
+    assert_eq!(nobody.root("healthz").await, (200, "ok\n".into()));
+}
+
+async fn users_change_only_their_own_tasks_and_see_only_their_teams_logs(world: &'static World) {
+    let pool = world.fake_pool(1, json!({})).await;
+    let user =
+        async |role: &str, team: &str| pool.api.user(&world.name(), json!({"role": role, "teams": [team]})).await;
+    let (owner, mate, viewer, outsider) =
+        (user("user", "a").await, user("user", "a").await, user("viewer", "a").await, user("user", "b").await);
+    let task = Pool { api: owner.clone(), ..pool.clone() }.hold(1, "").await;
+    let (path, file) = (format!("tasks/{}", task.id), format!("run: x\npool: {}\nteam: a", pool.name));
+    for (method, path, body, expected) in [
+        ("GET", path.clone(), "", [200, 200, 200, 200]),
+        ("GET", format!("{path}/logs"), "", [200, 200, 200, 403]),
+        ("PATCH", path.clone(), "priority: 1", [200, 403, 403, 403]),
+        ("POST", format!("{path}/pause"), "", [200, 403, 403, 403]),
+        ("POST", format!("{path}/cancel"), "", [200, 403, 403, 403]),
+        ("POST", "tasks".into(), &file, [201, 201, 403, 422]),
+        ("PUT", "pools/new".into(), "{}", [403; 4]),
+        ("DELETE", format!("pools/{}", pool.name), "", [403; 4]),
+        ("POST", format!("nodes/{}/drain", pool.node(0)), "", [403; 4]),
+        ("PUT", "users/new".into(), "role: admin", [403; 4]),
+        ("POST", "users/admin/tokens".into(), "", [403; 4]),
+        ("DELETE", "tokens/1".into(), "", [404; 4]),
+    ] {
+        for (api, status) in [&owner, &mate, &viewer, &outsider].into_iter().zip(expected) {
+            assert_eq!(api.call(method, &path, body).await.0, status, "{method} {path}");
+        }
+    }
+    assert!(mate.get(&path).await["spec"].is_object() && outsider.get(&path).await["spec"].is_null());
+}
+
+async fn tokens_are_stored_hashed_and_can_expire_or_be_revoked(world: &'static World) {
+    let (master, name) = (world.master().await, world.name());
+    master.api.user(&name, json!({})).await;
+    let make = async |body: &str| master.api.ok("POST", &format!("users/{name}/tokens"), body).await;
+    let (lasting, brief) = (make("").await, make("expires_in: 1s").await);
+    let database = sqlx::PgPool::connect(&master.database_url).await.unwrap();
+    let stored: String =
+        sqlx::query_scalar("SELECT string_agg(tokens::text || encode(sha256, 'escape'), '') FROM tokens")
+            .fetch_one(&database)
+            .await
+            .unwrap();
+    assert!(
+        stored.contains(&name)
+            && !stored.contains(text(&lasting["token"]))
+            && !master.log().contains(text(&lasting["token"]))
+    );
+
+    let (lasting_api, brief_api) =
+        (master.api.with_token(text(&lasting["token"])), master.api.with_token(text(&brief["token"])));
+    assert_has(
+        text(&until(async || brief_api.call("GET", "info", "").await, |it| it.0 == 401).await.1["detail"]),
+        "expired",
+    );
+    lasting_api.ok("DELETE", &format!("tokens/{}", lasting["id"]), "").await;
+    assert_eq!(lasting_api.call("GET", "info", "").await.0, 401);
+}
+
+async fn bad_input_names_the_field_the_line_and_the_fix_and_stores_nothing(world: &'static World) {
+    let pool = world.fake_pool(1, json!({"limit": {"gpus": 4}})).await;
+    let good = json!({"pool": pool.name, "run": "x"});
+    let task = |more: &str| format!("pool: {}\nrun: x\n{more}", pool.name);
+    let bomb = (1..9).fold("a0: &a0 [x]\n".to_owned(), |text, n| {
+        text + &format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))
+    });
+    for (method, path, body, status, detail) in [
+        ("POST", "tasks", task("replcas: 2"), 422, "replcas (line 3): unknown key; did you mean `replicas`?"),
+        ("POST", "tasks", "run: x\npool: nowhere".into(), 422, "pool (line 2): there is no pool `nowhere`; use one of"),
+        (
+            "POST",
+            "tasks",
+            task("resources:\n  gpus: 5"),
+            422,
+            "resources.gpus (line 4): needs 5 GPUs in all, above the limit of 4",
+        ),
+        ("POST", "tasks", task("image: Bad Image"), 422, "image (line 3): `Bad Image` is not an image name"),
+        ("POST", "tasks", task("resources: {memory: 16}"), 422, "resources.memory (line 3): `16` has no unit"),
+        (
+            "POST",
+            "tasks",
+            task(&format!("workdir: sha256:{}", "0".repeat(64))),
+            422,
+            "workdir (line 3): is not stored here",
+        ),
+        ("POST", "tasks", "{\"run\": ".into(), 400, "not valid YAML or JSON"),
+        ("POST", "tasks", "run: x\npool: \"a\\0\"".into(), 422, "NUL"),
+        ("POST", "tasks?dry-run=true", task(""), 422, "did you mean `dry_run`?"),
+        (
+            "POST",
+            "tasks/batch",
+            json!({"items": [good, {"pool": pool.name}]}).to_string(),
+            422,
+            "items[1].run (line 1): is missing",
+        ),
+        ("POST", "tasks/batch", json!({"items": vec![&good; 1001]}).to_string(), 413, "above the limit of 1000"),
+        (
+            "PUT",
+            "pools/x",
+            "pod_template:\n  spec:\n    tolerashuns: []".into(),
+            422,
+            "pod_template.spec.tolerashuns (line 3)",
+        ),
+        ("PUT", "pools/x", format!("pod_template:\n  {}", bomb.replace('\n', "\n  ")), 422, "alias"),
+        ("GET", "tasks?state=Runing", String::new(), 422, "did you mean `Running`?"),
+        ("GET", "tasks/abc", String::new(), 400, "abc"),
+        ("GET", "tasks/987654321", String::new(), 404, "there is no task"),
+    ] {
+        let response = pool.api.request(method, path).body(body).send().await.unwrap();
+        assert_eq!(
+            (response.status().as_u16(), response.headers()["content-type"].to_str().unwrap()),
+            (status, "application/problem+json"),
+            "{detail}"
+        );
+        assert_has(text(&response.json::<Value>().await.unwrap()["detail"]), detail);
+    }
+    assert_eq!(pool.api.get(&format!("tasks?pool={}", pool.name)).await["items"], json!([]));
+    assert_eq!(pool.api.call("GET", "pools/x", "").await.0, 404);
+}
+
+async fn a_repeated_key_gives_the_same_task(world: &'static World) {
+    let pool = world.fake_pool(1, json!({})).await;
+    let send = async |run: &str| {
+        let request = pool.api.request("POST", "tasks").header("Idempotency-Key", &pool.name);
+        let response = request.json(&json!({"pool": pool.name, "run": run})).send().await.unwrap();
+        (response.status().as_u16(), response.json::<Value>().await.unwrap()["id"].clone())
+    };
+    let answers = futures::future::join_all([(); 8].map(|()| send("x"))).await;
+    assert_eq!((answers.clone(), send("y").await.0), (vec![(201, answers[0].1.clone()); 8], 422));
+    assert_eq!(each(&pool.api.get(&format!("tasks?pool={}", pool.name)).await["items"], "id"), json!([answers[0].1]));
+}
+
+async fn lists_are_filtered_and_paged(world: &'static World) {
+    let pool = world.master().await.pool("none", json!({}), json!({})).await;
+    let item = |index: usize| json!({"pool": pool.name, "run": "x", "name": index, "labels": {"parity": index % 2, "odd": "it's 100% \"text\""}});
+    let batch =
+        pool.api.ok("POST", "tasks/batch", &json!({"items": (0..7).map(item).collect::<Vec<_>>()}).to_string()).await;
+    pool.task(batch["items"][2]["id"].as_i64().unwrap()).post("cancel").await;
+    pool.task(batch["items"][2]["id"].as_i64().unwrap()).reaches("Cancelled").await;
+    let query = format!(
+        "tasks?pool={}&state=Queued,Running&label=parity=0&label=odd=it's%20100%25%20%22text%22&limit=2",
+        pool.name
+    );
+    let first = pool.api.get(&query).await;
+    let second = pool.api.get(&format!("{query}&cursor={}", text(&first["next_cursor"]))).await;
+    assert_eq!(
+        [each(&first["items"], "name"), each(&second["items"], "name"), second["next_cursor"].clone()],
+        [json!(["6", "4"]), json!(["0"]), Value::Null]
+    );
+}

@@ -1,0 +1,195 @@
+//! Plain REST, as a user's program would see it: untyped JSON.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{World, each, text, until};
+
+#[derive(Clone)]
+pub struct Api {
+    pub url: String,
+    token: String,
+    http: reqwest::Client,
+}
+
+impl Api {
+    pub fn new(url: String, token: &str) -> Self {
+        let http = reqwest::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .pool_max_idle_per_host(0)
+            .timeout(Duration::from_secs(180));
+        Self { url, token: token.to_owned(), http: http.build().unwrap() }
+    }
+
+    pub fn with_token(&self, token: &str) -> Self {
+        Self { token: token.to_owned(), ..self.clone() }
+    }
+
+    pub async fn user(&self, name: &str, settings: Value) -> Self {
+        self.ok("PUT", &format!("users/{name}"), &settings.to_string()).await;
+        self.with_token(text(&self.ok("POST", &format!("users/{name}/tokens"), "").await["token"]))
+    }
+
+    pub fn request(&self, method: &str, path: &str) -> reqwest::RequestBuilder {
+        let request = self.http.request(method.parse().unwrap(), format!("{}/api/v1/{path}", self.url));
+        if self.token.is_empty() { request } else { request.bearer_auth(&self.token) }
+    }
+
+    pub async fn call(&self, method: &str, path: &str, body: &str) -> (u16, Value) {
+        let response = self
+            .request(method, path)
+            .header("Content-Type", "application/yaml")
+            .body(body.to_owned())
+            .send()
+            .await
+            .unwrap();
+        (response.status().as_u16(), response.json().await.unwrap_or_default())
+    }
+
+    pub async fn ok(&self, method: &str, path: &str, body: &str) -> Value {
+        let (status, answer) = self.call(method, path, body).await;
+        assert!(status < 300, "{method} {path} gave {status}: {answer}");
+        answer
+    }
+
+    pub async fn get(&self, path: &str) -> Value {
+        self.ok("GET", path, "").await
+    }
+
+    pub async fn bytes(&self, path: &str) -> Vec<u8> {
+        self.request("GET", path).send().await.unwrap().error_for_status().unwrap().bytes().await.unwrap().into()
+    }
+
+    /// A page at the root. The status is 0 if nothing answers.
+    pub async fn root(&self, path: &str) -> (u16, String) {
+        let Ok(response) = self.http.get(format!("{}/{path}", self.url)).send().await else {
+            return (0, String::new());
+        };
+        (response.status().as_u16(), response.text().await.unwrap_or_default())
+    }
+}
+
+/// Its namespace has the same name.
+#[derive(Clone)]
+pub struct Pool {
+    pub world: &'static World,
+    pub api: Api,
+    pub name: String,
+    /// The value of its nodes' label `test/nodes`.
+    pub nodes: String,
+    pub spec: Value,
+}
+
+impl Pool {
+    pub async fn submit(&self, file: &str) -> Task {
+        let (status, task) = self.try_submit(file).await;
+        assert_eq!(status, 201, "{task}");
+        self.task(task["id"].as_i64().unwrap())
+    }
+
+    pub async fn try_submit(&self, file: &str) -> (u16, Value) {
+        self.api.call("POST", "tasks", &format!("{file}\npool: {}", self.name)).await
+    }
+
+    /// A task on a fake node that runs until it is stopped.
+    pub async fn hold(&self, gpus: u32, more: &str) -> Task {
+        self.submit(&format!("run: x\nresources: {{gpus: {gpus}}}\nenv: {{FAKE_SECONDS: 9999}}\n{more}")).await
+    }
+
+    pub fn task(&self, id: i64) -> Task {
+        Task { pool: self.clone(), id }
+    }
+
+    pub fn node(&self, index: u32) -> String {
+        format!("fake-{}-{index}", self.nodes)
+    }
+
+    pub async fn status_when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        until(async || self.api.get(&format!("pools/{}", self.name)).await["status"].clone(), is_wanted).await
+    }
+
+    pub async fn kubectl(&self, words: &str) -> String {
+        self.world.kubectl(&format!("-n {} {words}", self.name)).await
+    }
+
+    pub async fn apply(&self, manifest: Value) {
+        self.world.kubectl_with(&format!("-n {} create -f -", self.name), &manifest.to_string()).await.unwrap();
+    }
+}
+
+#[derive(Clone)]
+pub struct Task {
+    pub pool: Pool,
+    pub id: i64,
+}
+
+impl Task {
+    pub async fn get(&self) -> Value {
+        self.pool.api.get(&format!("tasks/{}", self.id)).await
+    }
+
+    pub async fn post(&self, verb: &str) -> Value {
+        self.pool.api.ok("POST", &format!("tasks/{}/{verb}", self.id), "").await
+    }
+
+    /// Fails at once if the task ends in another way.
+    pub async fn when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        let task = until(async || self.get().await, |task| is_wanted(task) || !task["finished_at"].is_null()).await;
+        assert!(is_wanted(&task), "it ended as {task}\n{}", self.log().await);
+        task
+    }
+
+    pub async fn reaches(&self, state: &str) -> Value {
+        self.when(|task| task["state"] == state).await
+    }
+
+    pub async fn shows(&self, state: &str, reason: &str) -> Value {
+        self.when(|task| task["state"] == state && task["reason"] == reason).await
+    }
+
+    pub async fn runs_attempt(&self, attempt: u32) -> Value {
+        self.when(|task| task["state"] == "Running" && task["allocation"]["attempt"] == attempt).await
+    }
+
+    pub async fn log(&self) -> String {
+        self.log_of("").await
+    }
+
+    pub async fn log_of(&self, query: &str) -> String {
+        String::from_utf8_lossy(&self.pool.api.bytes(&format!("tasks/{}/logs?{query}", self.id)).await).into_owned()
+    }
+
+    pub async fn logs(&self, part: &str, times: usize) -> String {
+        until(async || self.log().await, |log| log.matches(part).count() >= times).await
+    }
+
+    /// Each as `State/Reason: message`.
+    pub async fn events(&self) -> String {
+        let events = self.pool.api.get(&format!("tasks/{}/events?limit=1000", self.id)).await;
+        let line = |it: &Value| format!("{}/{}: {}\n", text(&it["state"]), text(&it["reason"]), text(&it["message"]));
+        events["items"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    /// One field of each of its pods.
+    pub async fn ranks(&self, field: &str) -> Value {
+        each(&self.get().await["allocation"]["pods"], field)
+    }
+
+    pub async fn objects(&self, kind: &str) -> Vec<Value> {
+        self.pool.world.objects(&format!("{kind} -n {} -l berth.dev/task={}", self.pool.name, self.id)).await
+    }
+
+    pub async fn leaves_nothing(&self) {
+        until(async || json!(self.objects("jobs,pods,services").await), |left| *left == json!([])).await;
+    }
+
+    /// Makes a file in its checkpoint folder, for the command to wait for.
+    pub async fn touch(&self, name: &str) {
+        let task = self.get().await;
+        let folder = text(&task["checkpoint_dir"]).rsplit('/').next().unwrap();
+        let folder = self.pool.world.cluster().await.shared_dir().join(folder);
+        until(async || std::fs::write(folder.join(name), "").is_ok(), |is_written| *is_written).await;
+    }
+}

@@ -1,0 +1,77 @@
+//! What the tests share.
+
+mod api;
+mod master;
+mod proxy;
+mod world;
+
+use std::fmt::Debug;
+use std::pin::Pin;
+use std::time::{Duration, Instant};
+
+pub use serde_json::{Value, json};
+
+pub use self::api::{Api, Pool};
+pub use self::master::{BERTH, Master, berth, signal};
+pub use self::proxy::{Fault, Proxy};
+pub use self::world::World;
+
+/// Only a test that is going to fail waits this long.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Needs {
+    ControlPlane,
+    Containers,
+    /// Run only with `--ignored`.
+    LargeImage,
+}
+
+pub struct Test {
+    pub name: &'static str,
+    pub needs: Needs,
+    pub run: fn(&'static World) -> Pin<Box<dyn Future<Output = ()>>>,
+}
+
+/// Declares a module's tests, each marked with what it needs.
+macro_rules! tests {
+    ($($needs:ident: $name:ident,)+) => {
+        pub const TESTS: &[$crate::harness::Test] = &[$($crate::harness::Test {
+            name: concat!(module_path!(), "::", stringify!($name)),
+            needs: $crate::harness::Needs::$needs,
+            run: |world| Box::pin($name(world)),
+        }),+];
+    };
+}
+pub(crate) use tests;
+
+/// Looks until what it sees is as wanted, and returns that.
+pub async fn until<T: Debug>(mut look: impl AsyncFnMut() -> T, is_wanted: impl Fn(&T) -> bool) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let seen = look().await;
+        if is_wanted(&seen) {
+            return seen;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting; last saw {seen:?}");
+        tokio::time::sleep(Duration::from_millis(150)).await;
+    }
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+/// One field of each item.
+pub fn each(items: &Value, field: &str) -> Value {
+    items.as_array().unwrap_or_else(|| panic!("{items} is no list")).iter().map(|item| item[field].clone()).collect()
+}
+
+#[track_caller]
+pub fn assert_has(whole: impl AsRef<str>, part: &str) {
+    assert!(whole.as_ref().contains(part), "{part:?} is not in {:?}", whole.as_ref());
+}
+
+pub fn repository() -> &'static std::path::Path {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}

@@ -1,0 +1,74 @@
+//! Logs: any bytes, no line lost or repeated, and gaps marked.
+
+use crate::harness::*;
+
+tests! {
+    Containers: any_bytes_are_kept_and_can_be_read_in_parts,
+    Containers: no_line_is_lost_or_repeated_across_reconnects,
+    Containers: a_log_that_cannot_be_had_is_marked,
+}
+
+async fn any_bytes_are_kept_and_can_be_read_in_parts(world: &'static World) {
+    let task = world
+        .real_pool(json!({}))
+        .await
+        .submit(
+            r#"run: |
+  printf 'nul\0 \377\376 \033[1m 10%%\r99%%\n\n'
+  python3 -c 'print("x" * 100000); print("y" * 600000)'
+  printf 'no newline'"#,
+        )
+        .await;
+    let (api, path) = (&task.pool.api, format!("tasks/{}/logs", task.id));
+    let followed = api.bytes(&format!("{path}?follow=true")).await;
+    assert_eq!(task.get().await["state"], "Succeeded");
+    let lines: Vec<&[u8]> = followed.split(|byte| *byte == b'\n').collect();
+    assert_eq!(lines[..3], [&b"nul\0 \xff\xfe \x1b[1m 10%\r99%"[..], b"", &[b'x'; 100_000]]);
+    assert_eq!((lines[3..6].concat(), &lines[6..]), (vec![b'y'; 600_000], &[&b"no newline"[..], b""][..]));
+    assert_eq!((task.log_of("tail=1").await, task.log_of("tail=0").await), ("no newline\n".into(), String::new()));
+    assert_eq!(api.bytes(&format!("{path}?tail=999")).await, followed);
+
+    let json_lines =
+        api.request("GET", &path).header("Accept", "application/x-ndjson").send().await.unwrap().text().await.unwrap();
+    let records: Vec<Value> = json_lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((records.len(), &records[6]["text"], &records[6]["attempt"]), (7, &json!("no newline"), &json!(1)));
+    assert_eq!(task.log_of(&format!("after={}", text(&records[5]["cursor"]))).await, "no newline\n");
+    assert_has(text(&api.call("GET", &format!("{path}?rank=1"), "").await.1["detail"]), "has 1 rank");
+}
+
+async fn no_line_is_lost_or_repeated_across_reconnects(world: &'static World) {
+    let proxy = Proxy::start(world).await;
+    let master = Master::start(world, Some(&proxy), "").await;
+    let script = "run: |
+  n=0; until [ -e $BERTH_CHECKPOINT_DIR/go ]; do seq $((n + 1)) $((n += 50)); sleep 0.05; done; echo last $n";
+    let task = master.real_pool(json!({})).await.submit(script).await;
+    for round in 0..8 {
+        let count = task.log().await.lines().count();
+        task.logs("\n", count + 100).await;
+        if round == 4 {
+            master.kill().await;
+            master.restart().await;
+        }
+        until(async || proxy.cut("/log?"), |cut| *cut > 0).await;
+    }
+    task.touch("go").await;
+    task.reaches("Succeeded").await;
+    let log = task.log().await;
+    let (numbers, last) = log.split_once("last ").unwrap();
+    assert!(numbers.lines().eq((1..=last.trim().parse().unwrap()).map(|number: u32| number.to_string())), "{log}");
+}
+
+async fn a_log_that_cannot_be_had_is_marked(world: &'static World) {
+    let master = Master::start(world, None, "").await;
+    let task = master.real_pool(json!({})).await.submit("run: echo seen; sleep 9999").await;
+    task.logs("seen", 1).await;
+    master.kill().await;
+    task.pool.kubectl("delete pods --all").await;
+    master.restart().await;
+    assert_eq!(
+        task.logs("seen", 2).await,
+        "seen\n[berth: lines may be missing here, because the pod was removed before its log was read to the end]\nseen\n"
+    );
+    task.post("cancel").await;
+    task.reaches("Cancelled").await;
+}

@@ -1,0 +1,58 @@
+//! The end-to-end tests: one binary, one Postgres and one cluster, with the real `berth` program.
+
+mod api;
+mod command_line;
+mod dev;
+mod distributed;
+mod harness;
+mod logs;
+mod outcomes;
+mod restarts;
+mod scheduling;
+mod spine;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+
+use self::harness::{Needs, World};
+
+/// The tests mostly wait, so more of them run at once than there are cores.
+const THREADS: usize = 5;
+
+fn main() -> ExitCode {
+    #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let mut arguments = Arguments::from_args();
+    arguments.test_threads.get_or_insert(THREADS);
+    let root = berth_local::acquire_root();
+    let skips_containers = root.is_err() && !std::env::var("CI").is_ok_and(|value| value == "true");
+    if let (Err(why), true, false) = (&root, skips_containers, arguments.list) {
+        eprintln!("The tests marked `ignored` below are skipped: {why}.");
+    }
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let modules = [
+        outcomes::TESTS,
+        distributed::TESTS,
+        restarts::TESTS,
+        spine::TESTS,
+        logs::TESTS,
+        scheduling::TESTS,
+        api::TESTS,
+        command_line::TESTS,
+        dev::TESTS,
+    ];
+    let trials = modules.into_iter().flatten().map(|test| {
+        let (handle, has_root) = (runtime.handle().clone(), root.is_ok());
+        let run = move || {
+            assert!(has_root || test.needs == Needs::ControlPlane, "this test needs containers, and so root");
+            handle.block_on(async { (test.run)(World::shared(has_root).await).await });
+            Ok(())
+        };
+        let is_skipped = test.needs == Needs::LargeImage || (test.needs == Needs::Containers && skips_containers);
+        Trial::test(test.name.trim_start_matches("end_to_end::"), run).with_ignored_flag(is_skipped)
+    });
+    let conclusion = libtest_mimic::run(&arguments, trials.collect());
+    runtime.block_on(World::stop());
+    conclusion.exit_code()
+}

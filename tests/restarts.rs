@@ -1,0 +1,135 @@
+//! The master stops, dies or loses the cluster, and the tasks do not notice.
+
+use nix::sys::signal::Signal;
+
+use crate::harness::*;
+
+tests! {
+    Containers: a_killed_master_loses_no_task_and_restarts_none,
+    Containers: sigterm_stops_the_master_cleanly_and_leaves_tasks_running,
+    ControlPlane: a_frozen_leader_is_replaced_and_can_commit_nothing,
+    ControlPlane: without_the_cluster_ready_is_unknown_and_submissions_queue,
+    ControlPlane: failing_calls_are_repeated_visibly_and_make_one_job,
+}
+
+const WAITS_THEN_EXITS: &str =
+    "run: echo before; until [ -e $BERTH_CHECKPOINT_DIR/go ]; do sleep 0.2; done; echo after; exit";
+
+async fn a_killed_master_loses_no_task_and_restarts_none(world: &'static World) {
+    let master = Master::start(world, None, "").await;
+    let pool = master.real_pool(json!({"job_ttl": "0s"})).await;
+    let mut tasks = Vec::new();
+    for code in [0, 3, 0] {
+        tasks.push(pool.submit(&format!("{WAITS_THEN_EXITS} {code}")).await);
+    }
+    let mut go = Vec::new();
+    for task in &tasks {
+        task.logs("before", 1).await;
+        let folder = text(&task.get().await["checkpoint_dir"]).rsplit('/').next().unwrap().to_owned();
+        go.push(world.cluster().await.shared_dir().join(folder).join("go"));
+    }
+    let (pod, just_accepted) = (tasks[2].ranks("name").await, pool.submit("run: echo once").await);
+    master.kill().await;
+    for (task, go) in tasks.iter().zip(&go).take(2) {
+        std::fs::write(go, "").unwrap();
+        until(
+            async || task.objects("jobs").await.remove(0)["status"].to_string(),
+            |it| it.contains("\"Complete\"") || it.contains("\"Failed\""),
+        )
+        .await;
+    }
+
+    master.restart().await;
+    tasks[0].reaches("Succeeded").await;
+    assert_eq!(tasks[1].shows("Failed", "NonZeroExit").await["exit_code"], 3);
+    tasks[2].touch("go").await;
+    tasks[2].reaches("Succeeded").await;
+    assert_eq!(tasks[2].ranks("name").await, pod);
+    for task in &tasks {
+        assert_eq!(task.log().await, "before\nafter\n");
+        task.leaves_nothing().await;
+    }
+    just_accepted.reaches("Succeeded").await;
+    assert_eq!(just_accepted.log().await, "once\n");
+}
+
+async fn sigterm_stops_the_master_cleanly_and_leaves_tasks_running(world: &'static World) {
+    let master = Master::start(world, None, "").await;
+    let task = master.real_pool(json!({})).await.submit(&format!("{WAITS_THEN_EXITS} 4")).await;
+    task.logs("before", 1).await;
+    let (id, piped) = (task.id.to_string(), std::process::Stdio::piped);
+    let mut follower = master.client().args(["logs", "-f", &id]).stdout(piped()).stderr(piped()).spawn().unwrap();
+    let waiter = master.client().args(["wait", &id]).stdout(piped()).stderr(piped()).spawn().unwrap();
+    tokio::io::AsyncReadExt::read_exact(follower.stdout.as_mut().unwrap(), &mut [0; "before\n".len()]).await.unwrap();
+    assert!(master.stop_with(Signal::SIGTERM).await.success());
+    assert_eq!(task.objects("pods").await[0]["metadata"]["deletionTimestamp"], Value::Null);
+    assert!(master.log().lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["level"].is_string()));
+
+    master.restart().await;
+    task.touch("go").await;
+    assert_eq!(follower.wait_with_output().await.unwrap().stdout, b"after\n");
+    assert_eq!(waiter.wait_with_output().await.unwrap().status.code(), Some(4));
+}
+
+async fn a_frozen_leader_is_replaced_and_can_commit_nothing(world: &'static World) {
+    let first = Master::start(world, None, "").await;
+    let pool = first.fake_pool(1, json!({})).await;
+    let held = pool.hold(8, "").await;
+    held.reaches("Running").await;
+    let second = Master::start_on(world, first.database_url.clone(), None, "").await;
+    let pool = Pool { api: second.api.clone(), ..pool };
+    let next = pool.hold(8, "").await;
+    next.shows("Queued", "Resources").await;
+
+    first.signal(Signal::SIGSTOP).await;
+    pool.task(held.id).post("cancel").await;
+    let running = next.reaches("Running").await;
+    first.signal(Signal::SIGCONT).await;
+    until(async || first.api.root("metrics").await.1, |metrics| metrics.contains("berth_leader 0")).await;
+    assert_eq!(held.get().await["state"], "Cancelled");
+    assert_eq!((&next.get().await["allocation"], next.objects("jobs").await.len()), (&running["allocation"], 1));
+}
+
+async fn without_the_cluster_ready_is_unknown_and_submissions_queue(world: &'static World) {
+    let proxy = Proxy::start(world).await;
+    let master = Master::start(world, Some(&proxy), "").await;
+    let pool = master.fake_pool(1, json!({})).await;
+    let running = pool.hold(1, "").await;
+    let before = running.reaches("Running").await;
+    proxy.set(|_| Some(Fault::Refuse(503)));
+    proxy.cut("");
+    assert_eq!(running.when(|task| task["conditions"][2]["status"] == "Unknown").await["state"], "Running");
+    let queued = pool.submit("run: x").await;
+    assert_has(
+        text(&queued.when(|task| task["observed_generation"] == 1).await["message"]),
+        "cannot watch the cluster",
+    );
+
+    proxy.set(|_| None);
+    queued.reaches("Succeeded").await;
+    assert_eq!(
+        running.when(|task| task["conditions"][2]["status"] == "True").await["allocation"],
+        before["allocation"]
+    );
+}
+
+async fn failing_calls_are_repeated_visibly_and_make_one_job(world: &'static World) {
+    let proxy = Proxy::start(world).await;
+    let master = Master::start(world, Some(&proxy), "").await;
+    let pool = master.fake_pool(1, json!({})).await;
+    for code in [429, 500] {
+        proxy.set(move |call| (call.starts_with("POST") && call.contains("/jobs")).then_some(Fault::Refuse(code)));
+        let task = pool.submit("run: x").await;
+        assert_has(
+            text(&task.shows("Starting", "Retrying").await["message"]),
+            &format!("injected fault (HTTP {code})"),
+        );
+        let mut lost = 0;
+        proxy.set(move |call| {
+            lost += u32::from(!call.starts_with("GET"));
+            (!call.starts_with("GET") && lost <= 2).then_some(Fault::LoseAnswer(504))
+        });
+        assert_eq!(task.reaches("Succeeded").await["allocation"]["attempt"], 1);
+        assert_eq!(task.objects("jobs").await.len(), 1);
+    }
+}
