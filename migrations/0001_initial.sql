@@ -125,6 +125,7 @@ CREATE TABLE log_chunks (
     data bytea NOT NULL,
     PRIMARY KEY (task_id, id)
 );
+CREATE INDEX log_chunks_by_rank ON log_chunks (task_id, rank, id);
 
 CREATE TABLE log_cursors (
     task_id bigint NOT NULL,

@@ -133,7 +133,7 @@ async fn bad_input_names_the_field_the_line_and_the_fix_and_stores_nothing(world
             422,
             "pod_template.spec.tolerashuns (line 3)",
         ),
-        ("PUT", "pools/x", format!("pod_template:\n  {}", bomb.replace('\n', "\n  ")), 422, "alias"),
+        ("PUT", "pools/x", format!("pod_template:\n  {}", bomb.replace('\n', "\n  ")), 422, "too large or too complex"),
         ("GET", "tasks?state=Runing", String::new(), 422, "did you mean `Running`?"),
         ("GET", "tasks/abc", String::new(), 400, "abc"),
         ("GET", "tasks/987654321", String::new(), 404, "there is no task"),

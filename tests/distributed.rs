@@ -153,6 +153,8 @@ async fn a_rank_0_that_ends_at_once_keeps_no_peer_waiting(world: &'static World)
         world.real_pool(json!({"pod_template": {"spec": {"initContainers": [late], "volumes": [shared]}}})).await;
     let task = pool.submit("replicas: 2\nrun: echo hi").await;
     task.when(|task| task["allocation"]["pods"][0]["finished_at"].is_string()).await;
+    // The endpoints follow only when something makes their controller look again.
+    pool.kubectl("annotate services --all looked=again").await;
     until(
         async || world.objects(&format!("endpointslices -n {}", pool.name)).await,
         |it| !json!(it).to_string().contains("-0\""),

@@ -322,7 +322,7 @@ async fn a_deleted_job_is_not_run_again(world: &'static World) {
     for cascade in ["background", "foreground", "orphan"] {
         let task = pool.submit("max_restarts: 3\nrun: echo up; sleep 9999").await;
         task.logs("up", 1).await;
-        pool.kubectl(&format!("delete jobs --all --cascade {cascade}")).await;
+        pool.kubectl(&format!("delete jobs --all --cascade={cascade}")).await;
         assert_eq!(task.shows("Failed", "JobDeleted").await["allocation"]["attempt"], 1);
         task.leaves_nothing().await;
     }

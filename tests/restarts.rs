@@ -7,6 +7,7 @@ use crate::harness::*;
 tests! {
     Containers: a_killed_master_loses_no_task_and_restarts_none,
     Containers: sigterm_stops_the_master_cleanly_and_leaves_tasks_running,
+    ControlPlane: a_job_deleted_while_the_master_is_down_is_noticed,
     ControlPlane: a_frozen_leader_is_replaced_and_can_commit_nothing,
     ControlPlane: without_the_cluster_ready_is_unknown_and_submissions_queue,
     ControlPlane: failing_calls_are_repeated_visibly_and_make_one_job,
@@ -132,4 +133,15 @@ async fn failing_calls_are_repeated_visibly_and_make_one_job(world: &'static Wor
         assert_eq!(task.reaches("Succeeded").await["allocation"]["attempt"], 1);
         assert_eq!(task.objects("jobs").await.len(), 1);
     }
+}
+
+async fn a_job_deleted_while_the_master_is_down_is_noticed(world: &'static World) {
+    let master = Master::start(world, None, "").await;
+    let task = master.fake_pool(1, json!({})).await.hold(1, "").await;
+    task.reaches("Running").await;
+    master.stop_with(Signal::SIGTERM).await;
+    task.pool.kubectl("delete jobs --all").await;
+    task.leaves_nothing().await;
+    master.restart().await;
+    task.shows("Failed", "JobDeleted").await;
 }

@@ -93,6 +93,7 @@ async fn keep_leases(client: Client, names: Arc<Mutex<Vec<String>>>) {
             let lease = json!({
                 "apiVersion": "coordination.k8s.io/v1",
                 "kind": "Lease",
+                "metadata": {"name": name},
                 "spec": {"holderIdentity": name, "renewTime": format!("{:.6}", Timestamp::now())},
             });
             if let Err(error) = leases.patch(&name, &PatchParams::apply("berth-local"), &Patch::Apply(lease)).await {

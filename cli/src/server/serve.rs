@@ -15,7 +15,7 @@ pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A YAML file with the flags' names as keys, and `limits` and `pools`
+    /// A YAML file with keys such as `pod_url` for the flags, and `limits` and `pools`
     #[arg(long, env = "BERTH_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]

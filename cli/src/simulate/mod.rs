@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use berth_master::PoolTemplate;
-use berth_model::{PoolSpec, Submitter, TaskSpec};
+use berth_model::{PoolSpec, SchedulerKind, Submitter, TaskSpec};
+use berth_planner::ResourceList;
 use berth_planner::lifecycle::Status;
-use berth_planner::scheduler::{Demand, Replay, Scheduler, check_fit};
+use berth_planner::scheduler::{Demand, PodRules, Replay, Scheduler, check_fit};
 
 use self::input::Entry;
 use self::summary::Summary;
@@ -38,6 +39,9 @@ pub async fn main(args: Args, output: Output) -> Result<()> {
     let source = Source::read(&args.pool)?;
     let spec: PoolSpec = source.parse()?;
     let pool = spec.check().and_then(|()| PoolTemplate::new(spec)).map_err(|invalid| source.quote(invalid))?;
+    if pool.spec.scheduler != SchedulerKind::Berth {
+        bail!("only `scheduler: berth` can be simulated, since Berth does not place the pods of other pools");
+    }
     let like = args.like.as_ref().unwrap_or(&pool.spec.name);
     let nodes = match &args.nodes {
         Some(nodes) => input::nodes_from(nodes, &pool.spec)?,
@@ -53,9 +57,10 @@ pub async fn main(args: Args, output: Output) -> Result<()> {
     entries.sort_by_key(|entry| entry.submitted);
 
     let mut scheduler = Scheduler::default();
-    // The nodes are given, so the pool's selector has nothing left to choose.
-    let rules =
-        berth_planner::scheduler::PodRules { selector: Default::default(), terms: Vec::new(), ..(*pool.rules).clone() };
+    // The nodes are given, and of the template's requests only their CPU and memory are known.
+    let known =
+        |list: &ResourceList| list.clone().into_iter().filter(|(name, _)| name == "cpu" || name == "memory").collect();
+    let rules = PodRules { extra: known(&pool.rules.extra), floor: known(&pool.rules.floor), ..PodRules::default() };
     scheduler.set_pools([(Arc::clone(&pool.spec), Arc::new(rules))]);
     nodes.into_iter().for_each(|node| scheduler.set_node(&node.name.clone(), Some(Arc::new(node))));
     output.show(&replay(scheduler, &pool.spec, entries), Summary::text)

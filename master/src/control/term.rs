@@ -42,6 +42,7 @@ pub struct Term {
     pub timers: BTreeSet<(Timestamp, TaskId)>,
     plan_at: Option<Timestamp>,
     has_new_intent: bool,
+    was_observed: bool,
     reported_strays: HashSet<String>,
     /// What this step has decided so far.
     pub batch: Batch,
@@ -100,6 +101,7 @@ impl Term {
             timers: BTreeSet::new(),
             plan_at: None,
             has_new_intent: true,
+            was_observed: false,
             reported_strays: HashSet::new(),
             batch: Batch::default(),
             actions: HashMap::new(),
@@ -157,6 +159,10 @@ impl Term {
             self.due.insert(task);
         }
         self.due.extend(self.cache.touched.drain());
+        // Deadlines and missing objects count again, also for a task of which the cache has nothing.
+        if !std::mem::replace(&mut self.was_observed, self.cache.is_observed()) && self.was_observed {
+            self.due.extend(self.active.keys());
+        }
         for task in (0..LOOKS_PER_STEP).map_while(|_| self.due.pop_first()).collect::<Vec<_>>() {
             self.look(task, None, now);
         }

@@ -18,6 +18,17 @@ const CHUNK_BYTES: usize = 256 * 1024;
 /// What one reader holds at a time, give or take a chunk.
 const PAGE_BYTES: i64 = 512 * 1024;
 
+/// Two statements, so that one rank's lines are found by their index.
+macro_rules! for_rank {
+    ($query:expr, $before:literal, $after:literal) => {
+        if $query.rank.is_some() {
+            concat!($before, "rank = $3", $after)
+        } else {
+            concat!($before, "$3 IS NULL", $after)
+        }
+    };
+}
+
 #[derive(FromRow)]
 pub struct LogChunk {
     pub id: i64,
@@ -122,11 +133,13 @@ impl Store {
 
     /// A page of chunks, from the id `first` on.
     pub async fn log_chunks(&self, task: TaskId, query: &LogQuery, first: i64) -> Result<Vec<LogChunk>> {
-        let sql = "SELECT * FROM (
-                SELECT *, sum(octet_length(data)) OVER (ORDER BY id) - octet_length(data) AS bytes_before FROM log_chunks
-                WHERE task_id = $1 AND id >= $2 AND rank = coalesce($3, rank) AND attempt = coalesce($4, attempt)
-                ORDER BY id LIMIT 2000
-            ) AS page WHERE bytes_before < $5 ORDER BY id";
+        let sql = for_rank!(
+            query,
+            "SELECT * FROM (
+                SELECT *, sum(octet_length(data)) OVER (ORDER BY id) - octet_length(data) AS bytes_before
+                FROM log_chunks WHERE task_id = $1 AND id >= $2 AND attempt = coalesce($4, attempt) AND ",
+            " ORDER BY id LIMIT 2000) AS page WHERE bytes_before < $5 ORDER BY id"
+        );
         let (rank, attempt) = (query.rank.map(i64::from), query.attempt.map(i64::from));
         bounded(
             sqlx::query_as(sql).bind(task).bind(first).bind(rank).bind(attempt).bind(PAGE_BYTES).fetch_all(&self.api),
@@ -136,10 +149,13 @@ impl Store {
 
     /// The chunk, and the line within it, at which the last `count` lines begin.
     pub async fn log_tail(&self, task: TaskId, query: &LogQuery, count: u32) -> Result<(i64, usize)> {
-        let sql = "SELECT id, lines_from - $2 FROM (
-                SELECT id, sum(lines) OVER (ORDER BY id DESC) AS lines_from FROM log_chunks
-                WHERE task_id = $1 AND rank = coalesce($3, rank) AND attempt = coalesce($4, attempt) ORDER BY id DESC
-            ) AS newest WHERE lines_from >= $2 ORDER BY id DESC LIMIT 1";
+        let sql = for_rank!(
+            query,
+            "SELECT id, lines_from - $2 FROM (
+                SELECT id, sum(lines) OVER (ORDER BY id DESC) AS lines_from
+                FROM log_chunks WHERE task_id = $1 AND attempt = coalesce($4, attempt) AND ",
+            " ORDER BY id DESC) AS newest WHERE lines_from >= $2 ORDER BY id DESC LIMIT 1"
+        );
         let (rank, attempt) = (query.rank.map(i64::from), query.attempt.map(i64::from));
         let query = sqlx::query_as(sql).bind(task).bind(i64::from(count)).bind(rank).bind(attempt);
         let start: Option<(i64, i64)> = bounded(query.fetch_optional(&self.api)).await?;

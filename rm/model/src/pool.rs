@@ -176,17 +176,20 @@ impl PoolSpec {
         self.volumes.iter().chain(&self.team(team).volumes).map(|(name, source)| (name.as_str(), source)).collect()
     }
 
-    /// The team's guarantee, with a zero wherever only other teams have one.
+    /// The team's guarantee. For a team with none, a zero wherever another team has one.
     pub fn guarantee(&self, team: &str) -> Quota {
         if self.scheduler != SchedulerKind::Berth {
             return NO_QUOTA;
         }
         let own = self.team(team).guaranteed;
+        if !own.is_empty() {
+            return own;
+        }
         let anyone_has = |dimension| self.teams.values().any(|team| team.guaranteed.get(dimension).is_some());
         Quota {
-            gpus: own.gpus.or(anyone_has(Dimension::Gpus).then_some(Count(0))),
-            cpu: own.cpu.or(anyone_has(Dimension::Cpu).then_some(Cpu(0))),
-            memory: own.memory.or(anyone_has(Dimension::Memory).then_some(Bytes(0))),
+            gpus: anyone_has(Dimension::Gpus).then_some(Count(0)),
+            cpu: anyone_has(Dimension::Cpu).then_some(Cpu(0)),
+            memory: anyone_has(Dimension::Memory).then_some(Bytes(0)),
         }
     }
 

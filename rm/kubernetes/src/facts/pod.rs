@@ -13,6 +13,8 @@ use crate::names;
 
 /// A node that crashed may have been down this long before anything says so.
 const UNNOTICED_OUTAGE: SignedDuration = SignedDuration::from_mins(10);
+/// The exit code of `helper.sh` when it has waited in vain.
+const HELPER_GAVE_UP: i32 = 75;
 
 #[derive(Debug, Clone)]
 pub struct PodEntry {
@@ -51,6 +53,9 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
         removed: false,
         started_at: started.map(|time| time.0).filter(|time| time.as_second() > 0),
         exit: exit(&status, ended).or_else(|| failed_set_up(&status).filter(|_| over && !deleting)),
+        sidecar_failure: ended
+            .filter(|it| it.exit_code == 0 && over && !deleting)
+            .and_then(|_| failed_sidecar(&status)),
         disruption: disruption(&status, ended.filter(|_| !deleting)),
         obstacle: (!gated && started.is_none()).then(|| obstacle(&status, spec.node_name.is_some())).flatten(),
         has_sidecars: spec.containers.len() > 1,
@@ -125,7 +130,12 @@ fn epoch_time(text: &str) -> Option<Timestamp> {
 /// An init container's failure counts as the rank's.
 fn failed_set_up(status: &PodStatus) -> Option<Exit> {
     status.init_container_statuses.iter().flatten().find_map(|container| {
-        let ended = container.state.as_ref()?.terminated.as_ref().filter(|ended| ended.exit_code != 0)?;
+        let ended = container
+            .state
+            .as_ref()?
+            .terminated
+            .as_ref()
+            .filter(|ended| ended.exit_code != 0 && helper_gave_up(status).is_none())?;
         let message = match (container.name.as_str(), words(ended.message.as_ref())) {
             (names::HELPER, message) if !message.is_empty() => message,
             (name, message) => format!("its init container {name} exited with code {} {message}", ended.exit_code),
@@ -140,6 +150,25 @@ fn failed_set_up(status: &PodStatus) -> Option<Exit> {
     })
 }
 
+fn failed_sidecar(status: &PodStatus) -> Option<Exit> {
+    status.container_statuses.iter().flatten().find_map(|container| {
+        let code =
+            container.state.as_ref()?.terminated.as_ref().map(|ended| ended.exit_code).filter(|code| *code != 0)?;
+        let cause = Cause::new(
+            "SidecarFailed",
+            format!("its container {} exited with code {code}, which ends the Job", container.name),
+        );
+        Some(Exit { code, at: Timestamp::now(), ending: Ending::Unreported, cause: Some(cause) })
+    })
+}
+
+/// The helper's words, if the master or the cluster's DNS kept it waiting too long. That is not the task's fault.
+fn helper_gave_up(status: &PodStatus) -> Option<String> {
+    let helper = status.init_container_statuses.iter().flatten().find(|container| container.name == names::HELPER)?;
+    let ended = helper.state.as_ref()?.terminated.as_ref()?;
+    (ended.exit_code == HELPER_GAVE_UP).then(|| words(ended.message.as_ref()))
+}
+
 fn disruption(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> Option<Disruption> {
     let now = Timestamp::now();
     let make = |reason: &str, message: String, at, node_at_fault| {
@@ -147,6 +176,9 @@ fn disruption(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> O
     };
     if passed_own_limit(status) {
         return None;
+    }
+    if let Some(message) = helper_gave_up(status) {
+        return make("StartFailed", message, now, false);
     }
     if let Some(target) = condition(status, "DisruptionTarget", "True") {
         let (at, message) =
@@ -242,6 +274,15 @@ mod tests {
                     .exit
                     .unwrap();
             assert_eq!((exit.ending, exit.at.as_nanosecond()), (ending, nanos), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_helper_that_waited_in_vain_interrupts_and_one_that_failed_fails() {
+        for (code, is_disruption) in [(75, true), (1, false)] {
+            let helper = json!({"name": names::HELPER, "state": {"terminated": {"exitCode": code, "message": "why"}}});
+            let facts = read(json!({"phase": "Failed", "initContainerStatuses": [helper]}));
+            assert_eq!((facts.disruption.is_some(), facts.exit.is_none()), (is_disruption, is_disruption));
         }
     }
 

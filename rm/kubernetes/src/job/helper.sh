@@ -3,11 +3,11 @@ set -eu
 trap 'exit 143' TERM
 fail() {
     echo "$1" | tee /dev/termination-log
-    exit 1
+    exit "${2:-1}"
 }
 deadline=$(($(date +%s) + BERTH_PATIENCE))
 pause() {
-    [ "$(date +%s)" -lt "$deadline" ] || fail "$2"
+    [ "$(date +%s)" -lt "$deadline" ] || fail "$2" 75
     sleep "$1"
 }
 
@@ -16,8 +16,11 @@ ln -sf busybox /berth/bin/sh
 
 if [ -n "$BERTH_WORKDIR" ]; then
     archive=/berth/bin/workdir
+    seconds=30
+    # Not wget's own -T, which crashes Debian's static busybox. The limit doubles for a slow link.
     fetch() {
-        wget -q -T 30 -Y off -O "$archive" --header "Authorization: Bearer $(cat "$BERTH_TOKEN_FILE")" \
+        [ "$seconds" -ge 3600 ] || seconds=$((seconds * 2))
+        timeout "$seconds" wget -q -Y off -O "$archive" --header "Authorization: Bearer $(cat "$BERTH_TOKEN_FILE")" \
             "$BERTH_URL/api/v1/workdirs/$BERTH_WORKDIR" 2>"$archive.error" &
         wait $! && [ "sha256:$(sha256sum "$archive" | cut -d ' ' -f 1)" = "$BERTH_WORKDIR" ]
     }

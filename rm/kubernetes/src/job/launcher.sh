@@ -31,12 +31,13 @@ berth_stop() {
         berth_pid=${berth_pid#/proc/}
         if [ "$berth_pid" = $$ ] || ! berth_inspect "$berth_pid"; then continue; fi
         berth_all="$berth_all $berth_pid"
-        case $berth_name in
-            tee | cat | grep | sed | awk | gawk | mawk | tr | cut | ts | sort | uniq | tail) [ ! -p "/proc/$berth_pid/fd/0" ] || continue ;;
-        esac
         for berth_shell in /bin/sh /bin/bash "$berth_bash" /berth/bin/sh; do
-            if [ "/proc/$berth_pid/exe" -ef "$berth_shell" ]; then berth_shells="$berth_shells $berth_pid"; fi
+            if [ "/proc/$berth_pid/exe" -ef "$berth_shell" ]; then berth_shells="$berth_shells $berth_pid" berth_name=sh; fi
         done
+        case $berth_name in
+            sh | tee | cat | grep | sed | awk | gawk | mawk | tr | cut | ts | sort | uniq | tail | gzip | pigz | zstd | xz | jq)
+                [ ! -p "/proc/$berth_pid/fd/0" ] || continue ;;
+        esac
         berth_unsignalled="$berth_unsignalled $berth_pid"
     done
     while :; do
@@ -100,7 +101,15 @@ if [ "$berth_kind" = script ]; then
 fi
 
 [ "$BERTH_REPLICAS" = 1 ] || { berth_tool sleep 3 & berth_timer=$!; }
-(exec "$@") &
+# A shell starts a background command with SIGINT and SIGQUIT ignored, and not every shell can undo that.
+case $1 in
+    *=* | -*) ;;
+    *) if env --default-signal=INT true 2>/dev/null; then set -- env --default-signal=INT,QUIT "$@"; fi ;;
+esac
+(
+    trap - INT QUIT
+    exec "$@"
+) &
 wait $!
 berth_code=$?
 trap 'berth_end "$berth_code"' TERM

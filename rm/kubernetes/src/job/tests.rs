@@ -127,12 +127,13 @@ roles:
   - {name: a, run: [printf, '%s|', '$$', '$(date)', '', 'a b', '*'], env: {X: unused}}
   - {name: b, replicas: 2, run: 'echo "$BERTH_ROLE $BERTH_ROLE_RANK $X $#"; exit 7', env: {X: "a=b `id` ';"}}
   - {name: c, run: 'false | cat; echo unreached'}
-  - {name: d, run: [no-such-program]}"#;
+  - {name: d, run: [no-such-program]}
+  - {name: e, run: [sh, -c, 'kill -INT $$; echo ignored']}"#;
         for shell in ["sh", "bash"] {
             assert_eq!(run(shell, task, 0), (0, "$$|$(date)||a b|*|".into(), "exited".into()));
             assert_eq!(run(shell, task, 2), (7, "b 1 a=b `id` '; 0\n".into(), "exited".into()));
             assert_eq!(run(shell, task, 3), (1, String::new(), "exited".into()));
-            assert_eq!(run(shell, task, 4).0, 127);
+            assert_eq!([run(shell, task, 4).0, run(shell, task, 5).0], [127, 130]);
         }
     }
 
@@ -143,7 +144,7 @@ run: |
   echo first
   perl -e '$| = 1; $helper = fork or sleep(100), exit;
     $SIG{TERM} = sub { select undef, undef, undef, 0.3; print "saved, helper ", waitpid($helper, 1), "\n"; exit 0 };
-    print "ready\n"; sleep 100' | tee /dev/null
+    print "ready\n"; sleep 100' | tee /dev/null | while read -r line; do echo "$line"; done
   echo unreached"#;
         for shell in ["sh", "bash"] {
             let (code, output, report) = run(shell, task, 0);

@@ -153,6 +153,9 @@ impl<K: Clone> Follower<K> {
                 size += length;
                 next = if end.is_none() && size < PIECE_BYTES { stream.fill_buf().now_or_never() } else { None };
             }
+            if reader.has_grown() {
+                self.silence.restart();
+            }
             if !reader.lines.is_empty() {
                 self.silence.suspend();
                 self.send(reader).await;

@@ -138,7 +138,9 @@ impl TaskSpec {
         for (variable, reference) in &self.secrets {
             let field = format!("secrets.{variable}");
             at(&field, names::variable(variable))?;
-            Invalid::unless(!self.env.contains_key(variable), &field, || "is also set in `env`; remove one".into())?;
+            let is_set =
+                self.env.contains_key(variable) || self.roles.iter().any(|role| role.env.contains_key(variable));
+            Invalid::unless(!is_set, &field, || "is also set in `env`; remove one".into())?;
             let (secret, _) = at(&field, names::secret_reference(reference))?;
             Invalid::unless(pool.secrets_for(&self.team).any(|offered| offered == secret), &field, || {
                 not_offered("Secret", secret, one_of(secret, pool.secrets_for(&self.team)))

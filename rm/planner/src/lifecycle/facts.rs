@@ -91,6 +91,7 @@ pub struct PodFacts {
     /// When the task's container started.
     pub started_at: Option<Timestamp>,
     pub exit: Option<Exit>,
+    pub sidecar_failure: Option<Exit>,
     pub disruption: Option<Disruption>,
     pub obstacle: Option<Obstacle>,
     /// Other containers would keep the pod alive after the task's has ended.

@@ -66,6 +66,7 @@ impl<'a> Step<'a> {
             rank.exit = pod.exit.clone();
         }
         if pod.over {
+            rank.sidecar_failure = pod.sidecar_failure.clone();
             rank.over_at = Some(self.end_of(rank));
         } else if let Some(since) = pod.node_unready_since
             && self.has_lasted(since, self.inputs.deadlines.node_lost.duration())
@@ -91,10 +92,11 @@ impl<'a> Step<'a> {
             return Some(Stop::Succeeded);
         }
         // Kubernetes deletes the others only after a pod has failed, and never that pod itself.
-        let failed_first = ranks.iter().any(|rank| rank.failure().is_some() && !rank.deleted);
+        let failed_first =
+            ranks.iter().any(|rank| (rank.failure().is_some() && !rank.deleted) || rank.sidecar_failure.is_some());
         let unfinished = || ranks.iter().filter(|rank| !rank.succeeded());
         let deleted = self.facts.job.is_deleted() || unfinished().any(|rank| rank.deleted);
         let ended = unfinished().any(|rank| rank.exit.is_some() || rank.disruption.is_some() || rank.over_at.is_some());
-        (deleted || ended).then_some(Stop::Trouble { deleted_first: deleted && !failed_first })
+        (failed_first || deleted || ended).then_some(Stop::Trouble { deleted_first: deleted && !failed_first })
     }
 }

@@ -20,6 +20,9 @@ pub struct World {
     pub refusal: Option<Refusal>,
     pub revocation: Option<Cause>,
     pub has_room: bool,
+    pub namespace: &'static str,
+    /// While set, lifting gates fails with these words.
+    pub release_error: Option<String>,
     /// Whether released pods start, and deleted ones end, by themselves.
     pub kubelet_acts: bool,
     seen_jobs: BTreeMap<String, JobView>,
@@ -44,6 +47,8 @@ impl World {
             refusal: None,
             revocation: None,
             has_room: true,
+            namespace: "default",
+            release_error: None,
             kubelet_acts: true,
             seen_jobs: BTreeMap::new(),
             seen_pods: Vec::new(),
@@ -187,10 +192,11 @@ impl World {
                 .collect(),
             refusal: self.refusal.clone(),
             calling: self.call.is_some(),
+            call_error: self.release_error.clone(),
             ..Facts::default()
         };
         self.made += 1;
-        let job = JobName { namespace: "default".into(), name: format!("job-{}.", self.made) };
+        let job = JobName { namespace: self.namespace.into(), name: format!("job-{}.", self.made) };
         let admitted = Admission::Admitted { placement: Placement::default(), job, job_ttl: Seconds(60) };
         let admitted = (self.has_room && self.status.standing() == Standing::Waiting).then_some(admitted);
         let admission = self.revocation.take().map(Admission::Revoked).or(admitted);
@@ -204,6 +210,12 @@ impl World {
         }
         self.status = serde_json::from_value(serde_json::json!(decision.status)).unwrap();
         assert_eq!(self.status, decision.status);
+        // Only a call, a timer or the scheduler brings a waiting task back to mind.
+        let is_idle = matches!(self.status.phase, Phase::Queued { .. }) && self.status.standing() == Standing::Idle;
+        assert!(
+            !is_idle || facts.calling || decision.action.is_some() || decision.wake_at.is_some(),
+            "forgotten in the queue"
+        );
         self.events.extend(decision.events);
         if let (None, Some(action), Some(allocation)) = (&self.call, decision.action, &self.status.allocation) {
             if action == Action::CreateJob {
@@ -230,7 +242,7 @@ impl World {
                 self.pods.iter_mut().filter(|pod| pod.job_uid == job.uid).for_each(|pod| pod.deleting = true);
                 self.jobs.remove(&name);
             }
-            (Action::Release(uids), _) => on_pods(&uids, |pod| pod.gated = false),
+            (Action::Release(uids), _) if self.release_error.is_none() => on_pods(&uids, |pod| pod.gated = false),
             (Action::DeletePods(uids), _) => on_pods(&uids, |pod| pod.deleting = true),
             (Action::TellRank0Ended(uids), _) => on_pods(&uids, |pod| pod.knows_rank_0_ended = true),
             _ => {}
@@ -313,6 +325,7 @@ fn every_order_of_events_keeps_the_invariants_and_ends_cleanly() {
                 975..980 => world.revocation = Some(Cause::new("Preempted", "for another")),
                 980 => world.wish = Wish::Cancel,
                 981 => world.jobs.clear(),
+                982 => world.namespace = ["default", "other"].choose(&mut random).unwrap(),
                 _ if world.wish != Wish::Cancel => {
                     world.wish = *[Wish::Run, Wish::Run, Wish::Pause].choose(&mut random).unwrap()
                 }

@@ -19,7 +19,8 @@ impl Step<'_> {
         let status = &mut self.outcome.status;
         let (attempt, job, job_ttl) = match (status.live_allocation(), &status.allocation) {
             (Some(live), _) if live.job.namespace != job.namespace => {
-                return self.close("NamespaceChanged", Cleanup::Delete);
+                self.close("NamespaceChanged", Cleanup::Delete);
+                return self.tend_idle_job();
             }
             (Some(live), _) => (live.attempt, live.job.clone(), live.job_ttl),
             (None, earlier) => {
@@ -101,6 +102,7 @@ impl Step<'_> {
     }
 
     fn record(&mut self, pods: &[&PodFacts]) {
+        self.outcome.status.blocked_tries = 0;
         if let Some(allocation) = &mut self.outcome.status.allocation {
             let rank = |pod: &&PodFacts| Rank { uid: pod.uid.clone(), name: pod.name.clone(), ..Rank::default() };
             allocation.ranks = pods.iter().map(rank).collect();
@@ -132,6 +134,13 @@ impl Step<'_> {
         let untold = untold.filter(|_| ranks.first().is_some_and(Rank::succeeded));
         self.outcome.action = uids(|pod| pod.gated).map(Action::Release).or(untold.map(Action::TellRank0Ended));
         self.confirm_job();
+
+        if let (Some(Action::Release(_)), Some(error)) = (&self.outcome.action, &self.facts.call_error)
+            && self.has_lasted(since, self.inputs.deadlines.partial_start.duration())
+        {
+            let cause = Cause::new("StartFailed", format!("The task's pods could not be released: {error}."));
+            return self.stop(Stop::RolledBack { cause, nodes: Vec::new(), nodes_at_fault: false });
+        }
 
         let (obstacles, progress) = self.survey(&ranks, &pods, known);
         self.enter(Phase::Launching { since, obstacles: obstacles.clone(), progress });

@@ -17,6 +17,8 @@ pub struct Status {
     pub restarts: u32,
     /// Failures and interruptions in a row, for the back-off.
     pub setbacks: u32,
+    /// Refusals of its Job or its pods in a row.
+    pub blocked_tries: u32,
     /// Running time before the present run.
     pub ran_millis: i64,
     pub started_at: Option<Timestamp>,
@@ -151,6 +153,8 @@ pub struct Rank {
     pub bound_at: Option<Timestamp>,
     pub started_at: Option<Timestamp>,
     pub exit: Option<Exit>,
+    /// Another container failed the pod, though the command had succeeded.
+    pub sidecar_failure: Option<Exit>,
     /// Its deletion was seen no later than its exit.
     pub deleted: bool,
     pub disruption: Option<Disruption>,

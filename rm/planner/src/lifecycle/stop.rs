@@ -19,7 +19,12 @@ const MAX_AVOIDED_NODES: usize = 16;
 impl Step<'_> {
     pub(super) fn stop(&mut self, stop: Stop) {
         let status = &mut self.outcome.status;
-        let exits = status.ranks().iter().filter_map(|rank| rank.exit.as_ref().map(|exit| exit.at));
+        // A rank that finished early says nothing of how long the others ran.
+        let exits = status
+            .ranks()
+            .iter()
+            .filter(|rank| stop == Stop::Succeeded || !rank.succeeded())
+            .filter_map(|rank| rank.exit.as_ref().map(|exit| exit.at));
         let by_itself = matches!(stop, Stop::Succeeded | Stop::Trouble { .. });
         let end = exits.max().filter(|_| by_itself).map_or(self.now, |exit| exit.min(self.now));
         if let Phase::Running { since, .. } = status.phase {
@@ -83,7 +88,16 @@ impl Step<'_> {
                 step.close(&cause.reason, cleanup);
             }
         };
+        let is_interrupted = match stop {
+            Stop::Trouble { deleted_first } => !matches!(Trouble::first(ranks, deleted_first), Trouble::Failure { .. }),
+            Stop::Preempted(_) | Stop::RolledBack { .. } => !ranks.is_empty(),
+            _ => false,
+        };
         match stop {
+            _ if is_interrupted && self.facts.job.is_deleted() => {
+                let message = "Someone deleted the task's Job. It may have done its work, so it is not run again.";
+                self.fail(Cause::new("JobDeleted", message), None, false, cleanup);
+            }
             Stop::Succeeded => {
                 self.close("Completed", cleanup);
                 self.finish(State::Succeeded, success(self.inputs.spec.may_succeed_early()), Some(0));
@@ -104,7 +118,9 @@ impl Step<'_> {
                 self.requeue(cause, false);
             }
             Stop::Blocked(cause) => {
-                let not_before = Some(self.back_off(1, MAX_BLOCKED_SECONDS));
+                let tries = &mut self.outcome.status.blocked_tries;
+                *tries = tries.saturating_add(1);
+                let not_before = Some(back_off(self.now, *tries, MAX_BLOCKED_SECONDS));
                 self.enter(Phase::Queued { setback: Some(cause), not_before, blocked: true });
             }
             Stop::Failed { cause, may_restart } => self.fail(cause, None, may_restart, cleanup),
@@ -116,11 +132,7 @@ impl Step<'_> {
                         self.avoid(rank.node.clone(), false);
                         self.fail(self.with_last_lines(cause, rank), Some(exit.code), true, cleanup);
                     }
-                    Trouble::Deletion if self.facts.job.is_deleted() => {
-                        let message =
-                            "Someone deleted the task's Job. It may have done its work, so it is not run again.";
-                        self.fail(Cause::new("JobDeleted", message), None, false, cleanup);
-                    }
+
                     Trouble::Disruption { rank, disruption, .. } => {
                         set_aside(self, &cause);
                         self.avoid(rank.node.clone(), disruption.node_at_fault);
@@ -157,16 +169,10 @@ impl Step<'_> {
 
     /// The first interruption costs no delay; failures and repeated interruptions do.
     pub(super) fn requeue(&mut self, cause: Cause, is_failure: bool) {
-        let not_before = self.back_off(u32::from(is_failure), MAX_BACK_OFF_SECONDS);
+        let setbacks = &mut self.outcome.status.setbacks;
+        let not_before = back_off(self.now, setbacks.saturating_add(is_failure.into()), MAX_BACK_OFF_SECONDS);
+        *setbacks = setbacks.saturating_add(1);
         self.enter(Phase::Queued { setback: Some(cause), not_before: Some(not_before), blocked: false });
-    }
-
-    fn back_off(&mut self, head_start: u32, most_seconds: i64) -> Timestamp {
-        let status = &mut self.outcome.status;
-        let doublings = status.setbacks.saturating_add(head_start);
-        status.setbacks = status.setbacks.saturating_add(1);
-        let seconds = if doublings == 0 { 0 } else { (1i64 << doublings.min(20)).min(most_seconds) };
-        later(self.now, SignedDuration::from_secs(seconds))
     }
 
     fn avoid(&mut self, nodes: impl IntoIterator<Item = String>, at_fault: bool) {
@@ -195,6 +201,11 @@ impl Step<'_> {
     pub(super) fn finish(&mut self, state: State, cause: Cause, exit_code: Option<i32>) {
         self.enter(Phase::Finished { state, cause, exit_code, at: self.now });
     }
+}
+
+fn back_off(now: Timestamp, doublings: u32, most_seconds: i64) -> Timestamp {
+    let seconds = if doublings == 0 { 0 } else { (1i64 << doublings.min(20)).min(most_seconds) };
+    later(now, SignedDuration::from_secs(seconds))
 }
 
 pub(super) fn success(by_policy: bool) -> Cause {

@@ -185,7 +185,7 @@ fn a_blocked_task_shows_as_queued_through_every_try() {
     (0..5).for_each(|_| drop(world.pass(20)));
     assert_eq!((world.events.len(), world.status.standing()), (events, Standing::Idle));
     world.refusal = None;
-    assert_eq!((world.pass(20).0, attempt(&world)), (State::Running, 1));
+    assert_eq!((world.pass(20).0, attempt(&world), world.status.setbacks), (State::Running, 1, 0));
 }
 
 #[test]
@@ -211,4 +211,53 @@ fn nothing_is_concluded_while_the_cluster_cannot_be_seen() {
     };
     let decision = decide(&world.status, &inputs);
     assert_eq!((decision.status, decision.action), (world.status, None));
+}
+
+#[test]
+fn a_paused_task_follows_its_pool_to_another_namespace() {
+    let mut world = World::running("run: x");
+    world.wish = Wish::Pause;
+    world.settle();
+    (world.wish, world.namespace) = (Wish::Run, "other");
+    assert_eq!((world.settle().0, attempt(&world), world.jobs.len()), (State::Running, 2, 1));
+}
+
+#[test]
+fn pods_that_cannot_be_released_give_their_room_back() {
+    let mut world = World::new(GANG);
+    world.release_error = Some("services is forbidden".into());
+    assert_eq!(world.settle(), is(State::Starting, "Retrying"));
+    world.has_room = false;
+    assert_eq!(world.pass(300), is(State::Queued, "StartFailed"));
+}
+
+#[test]
+fn running_time_is_charged_in_full_after_a_rank_has_finished_early() {
+    let mut world = World::running(GANG);
+    world.exit(0, 0);
+    world.pass(1000);
+    world.evict(1);
+    world.settle();
+    assert_eq!(world.status.ran_millis, 1_000_000);
+}
+
+#[test]
+fn a_job_that_is_deleted_during_an_interruption_is_not_run_again() {
+    let mut world = World::running(GANG);
+    world.kubelet_acts = false;
+    world.evict(0);
+    world.settle();
+    world.jobs.clear();
+    world.kubelet_acts = true;
+    assert_eq!(world.settle(), is(State::Failed, "JobDeleted"));
+}
+
+#[test]
+fn a_sidecar_that_fails_the_job_is_a_failure_and_no_endless_interruption() {
+    let mut world = World::running(GANG);
+    let exit = |code, cause| Some(Exit { code, at: world.now, ending: Ending::Exited, cause });
+    let (own, sidecar) = (exit(0, None), exit(1, Some(Cause::new("SidecarFailed", "its container proxy exited"))));
+    world.change(0, |pod| (pod.exit, pod.sidecar_failure, pod.over) = (own, sidecar, true));
+    world.jobs.values_mut().for_each(|job| job.has_failed_pods = true);
+    assert_eq!(world.settle(), is(State::Failed, "SidecarFailed"));
 }

@@ -27,7 +27,9 @@ pub enum Trouble<'a> {
 impl<'a> Trouble<'a> {
     pub fn first(ranks: &'a [Rank], deleted_first: bool) -> Self {
         let unfinished = || (0..).zip(ranks).filter(|(_, rank)| !rank.succeeded());
-        let failures = unfinished().filter_map(|(index, rank)| Some((index, rank, rank.failure()?)));
+        let failures = (0..)
+            .zip(ranks)
+            .filter_map(|(index, rank)| Some((index, rank, rank.failure().or(rank.sidecar_failure.as_ref())?)));
         let failure = failures.min_by_key(|(index, _, exit)| (exit.at, *index));
         let disruptions = unfinished().filter_map(|(index, rank)| {
             let disruption = rank.disruption.as_ref()?;

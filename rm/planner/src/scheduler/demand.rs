@@ -11,6 +11,9 @@ use crate::lifecycle::{Phase, Status};
 /// Seconds since the epoch.
 pub type Time = i64;
 
+/// A time limit counts from when the task runs, which is taken to be this long after its admission.
+const START_UP: i64 = 60;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Demand {
     pub pool: String,
@@ -50,7 +53,7 @@ impl Demand {
 
     /// Whether the task, started at `now`, is sure to be gone by `time`.
     pub(super) fn is_gone_by(&self, now: Time, time: Option<Time>) -> bool {
-        self.seconds_left.zip(time).is_some_and(|(left, time)| now + left + self.grace_seconds <= time)
+        self.seconds_left.zip(time).is_some_and(|(left, time)| now + START_UP + left + self.grace_seconds <= time)
     }
 }
 

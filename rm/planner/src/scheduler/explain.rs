@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Scheduler;
 use super::demand::Demand;
 use super::fleet::NodeIndex;
-use super::pass::quota_block;
+
 use super::place::Gang;
 use super::pool::{Block, Pool};
 use super::vector::{CPU, MEMORY, PODS};
@@ -64,7 +64,7 @@ impl Scheduler {
             );
         }
         let gang = Gang::new(pool, &self.fleet, demand);
-        match (quota_block(pool, demand), block) {
+        match (pool.quota_block(demand), block) {
             (Some((block, dimension, most)), _) => explain_quota(pool, demand, block, dimension, most),
             (None, Some(Block::Behind(task))) => {
                 Cause::new("Priority", format!("There is room, but task {task} is ahead in the queue and needs it."))
@@ -192,15 +192,13 @@ fn dimension(pool: &Pool, lane: usize) -> Option<Dimension> {
 }
 
 fn explain_quota(pool: &Pool, demand: &Demand, block: Block, dimension: Dimension, most: i64) -> Cause {
-    let (team, usage) = (&demand.team, pool.teams.get(&demand.team));
-    let (who, used, quota) = match block {
-        Block::Guarantee => (
-            format!("it cannot be preempted, and such work of the team {team}"),
-            usage.map(|usage| usage.unpreemptible).unwrap_or_default(),
-            "the team's guarantee",
-        ),
-        Block::TeamLimit => (format!("the team {team}"), pool.team_used(team), "its limit"),
-        _ => (format!("the pool {}", demand.pool), pool.used, "its limit"),
+    let (team, (_, used)) = (&demand.team, pool.quota(demand, block));
+    let (who, quota) = match block {
+        Block::Guarantee => {
+            (format!("it cannot be preempted, and such work of the team {team}"), "the team's guarantee")
+        }
+        Block::TeamLimit => (format!("the team {team}"), "its limit"),
+        _ => (format!("the pool {}", demand.pool), "its limit"),
     };
     let (need, used) = (dimension.words(demand.total().get(dimension)), dimension.number(used.get(dimension)));
     Cause::new("Quota", format!("It needs {need}; {who} uses {used} of {quota} of {}.", dimension.number(most)))

@@ -66,7 +66,9 @@ impl Pool {
     /// Whether `challenger` may take room that is reserved for `holder`.
     pub fn outranks(&self, challenger: &Candidate, holder: &Candidate) -> bool {
         if challenger.demand.team == holder.demand.team {
+            // Without the second part, two teams' tasks could outrank each other in a ring.
             challenger.ticket.priority < holder.ticket.priority
+                && (self.is_guaranteed(&challenger.demand) || !self.is_guaranteed(&holder.demand))
         } else {
             self.is_guaranteed(&challenger.demand) && !self.is_guaranteed(&holder.demand)
         }

@@ -23,13 +23,22 @@ struct Pass {
     now: Time,
     /// The serial number that a reservation made in this pass has.
     serial: u64,
+    /// The task that had the reservation before this pass.
+    kept: Option<TaskId>,
     /// The usable nodes with a free GPU.
     open: Vec<NodeIndex>,
     unplaceable: HashSet<(Amount, u32, Option<Topology>)>,
     /// Tasks that wait for a quota, which later ones must not use up.
-    waiting_for_quota: Vec<(Candidate, Block, Dimension)>,
+    waiting_for_quota: Vec<QuotaWait>,
     /// By team and user, the first task that found no room.
     passed_over: HashMap<(String, String), TaskId>,
+}
+
+struct QuotaWait {
+    first: Candidate,
+    block: Block,
+    dimension: Dimension,
+    until: Option<Time>,
 }
 
 enum Verdict {
@@ -43,11 +52,13 @@ impl Scheduler {
         let previous = self.pools.get_mut(name)?.reservation.take();
         let pool = self.pools.get(name).filter(|pool| pool.gpu_lane.is_some() && !pool.groups.is_empty())?;
         let mut favoured = self.favoured(pool, previous.as_ref());
-        let kept = previous.filter(|it| favoured.as_ref().is_some_and(|favoured| favoured.ticket == it.owner.ticket));
+        let kept =
+            previous.as_ref().filter(|it| favoured.as_ref().is_some_and(|favoured| favoured.ticket == it.owner.ticket));
         let open = pool.usable.iter().copied().filter(|node| pool.amount(&self.fleet.free[*node]).gpus > 0).collect();
         let mut pass = Pass {
             now,
             serial: kept.map_or(u64::MAX, |kept| kept.serial),
+            kept: kept.map(|kept| kept.owner.ticket.task),
             open,
             unplaceable: HashSet::new(),
             waiting_for_quota: Vec::new(),
@@ -80,11 +91,11 @@ impl Scheduler {
                     self.book(&candidate, pods, filling_for, Tenure::Active, now);
                     self.announce(candidate.ticket.task, plan);
                 }
-                Verdict::Preempt(Preemption { pods, victims }) => {
+                Verdict::Preempt(Preemption { pods, victims, filling_for }) => {
                     for (victim, right) in victims {
                         self.revoke(victim, preempted(right, &candidate), now, plan);
                     }
-                    self.book(&candidate, pods, None, Tenure::Promised, now);
+                    self.book(&candidate, pods, filling_for, Tenure::Promised, now);
                     plan.has_promised = true;
                 }
             }
@@ -101,6 +112,10 @@ impl Scheduler {
             candidates.extend(pool.first_of(&candidate.demand));
             pool.sort(&mut candidates);
         }
+        // The plan filled up before the reservation's owner had its turn.
+        let pool = self.pools.get_mut(name)?;
+        pool.reservation =
+            pool.reservation.take().or(previous.filter(|it| self.waiting.contains_key(&it.owner.ticket.task)));
         None
     }
 
@@ -115,14 +130,13 @@ impl Scheduler {
 
     fn consider(&self, pool: &Pool, candidate: &Candidate, pass: &mut Pass) -> Verdict {
         let (demand, need) = (&*candidate.demand, candidate.demand.total());
-        let is_in_line = |(first, block, dimension): &&(Candidate, Block, Dimension)| {
-            let is_mate = first.demand.team == demand.team;
-            let shares_quota =
-                *block == Block::PoolLimit || (is_mate && (*block == Block::TeamLimit || !demand.preemptible));
-            shares_quota && need.get(*dimension) > 0
+        let is_in_line = |it: &&QuotaWait| {
+            it.block.counts(&it.first.demand, demand)
+                && need.get(it.dimension) > 0
+                && !demand.is_gone_by(pass.now, it.until)
         };
-        let over_quota = quota_block(pool, demand).map(|(block, ..)| block);
-        if let Some((first, ..)) = pass.waiting_for_quota.iter().find(is_in_line) {
+        let over_quota = pool.quota_block(demand).map(|(block, ..)| block);
+        if let Some(QuotaWait { first, .. }) = pass.waiting_for_quota.iter().find(is_in_line) {
             return Verdict::Wait(over_quota.unwrap_or(Block::Behind(first.ticket.task)));
         }
         let block = match over_quota {
@@ -164,6 +178,9 @@ impl Scheduler {
         let Some(first) = binding.first() else { return Ok((unhindered, None)) };
         let (own, foreign): (Vec<&Reservation>, Vec<_>) =
             binding.iter().partition(|it| it.owner.demand.pool == demand.pool);
+        if let Some(own) = own.first().filter(|own| pool.crowds_out(demand, &own.owner.demand)) {
+            return Err(Block::Behind(own.owner.ticket.task));
+        }
         let gap = own.first().filter(|own| own.may_be_filled_by(demand, now));
         let has_quota = own.iter().all(|own| pool.spec.limit.shortfall(own.used_then, demand.total()).is_none());
         match (has_quota.then(|| place(&binding)).flatten(), gap) {
@@ -188,24 +205,28 @@ impl Scheduler {
         plan: &mut Plan,
     ) -> Option<()> {
         let (pool, demand) = (self.pools.get(name)?, &candidate.demand);
-        let quota = quota_block(pool, demand);
+        let quota = pool.quota_block(demand);
         // A task above a lowered limit waits alone.
         let is_hopeless = quota.is_some_and(|(_, dimension, most)| demand.total().get(dimension) > most);
-        let is_in_line =
-            matches!(block, Block::Behind(task) if pass.waiting_for_quota.iter().any(|it| it.0.ticket.task == task));
-        let mut reservation = None;
+        let is_in_line = pass.waiting_for_quota.iter().any(|it| block == Block::Behind(it.first.ticket.task));
+        let (serial, mut reservation) = (pass.serial.min(self.reservations_made + 1), None);
         match quota {
             _ if is_hopeless || is_in_line => {}
             Some((block, dimension, _)) if block != Block::PoolLimit || !pool.places() => {
-                pass.waiting_for_quota.push((candidate.clone(), block, dimension));
+                // A pool that Berth does not place keeps strictly to its order.
+                let until = pool.places().then(|| self.quota_frees_at(pool, demand, block)).flatten();
+                // Short tasks may use the team's quota meanwhile, which must not cost the reservation.
+                if let (Some(time), true) =
+                    (until, pass.kept == Some(candidate.ticket.task) && pool.reservation.is_none())
+                {
+                    reservation = self.reserve(pool, &candidate, serial, time.max(pass.now));
+                }
+                pass.waiting_for_quota.push(QuotaWait { first: candidate.clone(), block, dimension, until });
             }
-            _ if pool.reservation.is_none() => {
-                let serial = pass.serial.min(self.reservations_made + 1);
-                reservation = self.reserve(pool, &candidate, serial, pass.now);
+            _ if pool.reservation.is_none() => reservation = self.reserve(pool, &candidate, serial, pass.now),
+            _ => {
+                pass.passed_over.entry((demand.team.clone(), demand.user.clone())).or_insert(candidate.ticket.task);
             }
-            _ => drop(
-                pass.passed_over.entry((demand.team.clone(), demand.user.clone())).or_insert(candidate.ticket.task),
-            ),
         }
         if let Some(reservation) = &reservation {
             self.reservations_made = self.reservations_made.max(reservation.serial);
@@ -262,18 +283,6 @@ impl Scheduler {
         self.add_holder(candidate.ticket.task, holder);
         None
     }
-}
-
-/// The quota that keeps such a task from starting now, with its dimension and its size.
-pub(super) fn quota_block(pool: &Pool, demand: &Demand) -> Option<(Block, Dimension, i64)> {
-    let (team, need) = (&demand.team, demand.total());
-    let unpreemptible = pool.teams.get(team).map(|team| team.unpreemptible).unwrap_or_default();
-    let shortfalls = [
-        (Block::Guarantee, pool.guarantee(team).shortfall(unpreemptible, need).filter(|_| !demand.preemptible)),
-        (Block::TeamLimit, pool.spec.team(team).limit.shortfall(pool.team_used(team), need)),
-        (Block::PoolLimit, pool.spec.limit.shortfall(pool.used, need)),
-    ];
-    shortfalls.into_iter().find_map(|(block, shortfall)| shortfall.map(|(dimension, most)| (block, dimension, most)))
 }
 
 fn preempted(right: Right, newcomer: &Candidate) -> Cause {

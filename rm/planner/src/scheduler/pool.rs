@@ -52,6 +52,16 @@ pub enum Block {
     Behind(TaskId),
 }
 
+impl Block {
+    /// The quotas, the narrowest first.
+    const QUOTAS: [Self; 3] = [Self::Guarantee, Self::TeamLimit, Self::PoolLimit];
+
+    /// Whether `other` counts towards this quota of `demand`.
+    pub fn counts(self, demand: &Demand, other: &Demand) -> bool {
+        self == Self::PoolLimit || (other.team == demand.team && (self == Self::TeamLimit || !other.preemptible))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct TeamUse {
     pub used: Amount,
@@ -127,9 +137,48 @@ impl Pool {
 
     /// Whether the task would use guaranteed room, and no more than that.
     pub fn is_guaranteed(&self, demand: &Demand) -> bool {
-        let (guarantee, need) = (self.guarantee(&demand.team), demand.total());
-        Dimension::ALL.into_iter().any(|dimension| need.get(dimension) > 0 && guarantee.get(dimension).is_some())
-            && guarantee.shortfall(self.team_used(&demand.team), need).is_none()
+        self.is_within_guarantee(&demand.team, self.team_used(&demand.team), demand.total())
+    }
+
+    /// Whether the team's guarantee counts something that `part` holds, and has room for it beside `rest`.
+    pub fn is_within_guarantee(&self, team: &str, rest: Amount, part: Amount) -> bool {
+        let guarantee = self.guarantee(team);
+        Dimension::ALL.into_iter().any(|dimension| part.get(dimension) > 0 && guarantee.get(dimension).is_some())
+            && guarantee.shortfall(rest, part).is_none()
+    }
+
+    /// Whether `part`, which is among the team's `used`, runs on room that is only lent.
+    pub fn borrows(&self, team: &str, used: Amount, part: Amount) -> bool {
+        !self.is_within_guarantee(team, used - part, part)
+    }
+
+    /// One of the quotas that bind such a task, and what is used of it.
+    pub fn quota(&self, demand: &Demand, block: Block) -> (Quota, Amount) {
+        let team = &demand.team;
+        match block {
+            Block::Guarantee if !demand.preemptible => {
+                (*self.guarantee(team), self.teams.get(team).map(|team| team.unpreemptible).unwrap_or_default())
+            }
+            Block::TeamLimit => (self.spec.team(team).limit, self.team_used(team)),
+            Block::PoolLimit => (self.spec.limit, self.used),
+            _ => Default::default(),
+        }
+    }
+
+    /// The quota that keeps such a task from starting now, with its dimension and its size.
+    pub fn quota_block(&self, demand: &Demand) -> Option<(Block, Dimension, i64)> {
+        Block::QUOTAS.into_iter().find_map(|block| {
+            let (quota, used) = self.quota(demand, block);
+            quota.shortfall(used, demand.total()).map(|(dimension, most)| (block, dimension, most))
+        })
+    }
+
+    /// Whether `other` would take the part of their team's quotas that `first` needs.
+    pub fn crowds_out(&self, other: &Demand, first: &Demand) -> bool {
+        [Block::Guarantee, Block::TeamLimit].into_iter().filter(|block| block.counts(first, other)).any(|block| {
+            let (quota, used) = self.quota(first, block);
+            quota.shortfall(used + first.total(), other.total()).is_some()
+        })
     }
 
     /// Counts `amount` as the task's, or with a `sign` of -1 no longer.

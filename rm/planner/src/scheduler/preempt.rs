@@ -10,6 +10,7 @@ use super::fleet::NodeIndex;
 use super::order::Candidate;
 use super::place::{Gang, Pods};
 use super::pool::Pool;
+use super::reserve::Reservation;
 use super::vector::Vector;
 use super::{Holder, Scheduler, Tenure};
 
@@ -24,6 +25,7 @@ pub enum Right {
 pub struct Preemption {
     pub pods: Pods,
     pub victims: Vec<(TaskId, Right)>,
+    pub filling_for: Option<TaskId>,
 }
 
 /// The highest place that any victim has among its team's priorities, then the work lost.
@@ -38,7 +40,21 @@ struct Victim<'a> {
 
 impl Scheduler {
     pub(super) fn preempt(&self, pool: &Pool, newcomer: &Candidate, now: Time) -> Option<Preemption> {
-        let mut victims = self.possible_victims(pool, newcomer, now);
+        let (team, is_guaranteed) = (&newcomer.demand.team, pool.is_guaranteed(&newcomer.demand));
+        self.preempt_with(pool, newcomer, is_guaranteed, now).or_else(|| {
+            // It may also take the place of lesser tasks of its own team within the guarantee.
+            pool.guarantee(team).shortfall(Amount::default(), newcomer.demand.total()).is_none().then_some(())?;
+            let usage = pool.teams.get(team).filter(|_| !is_guaranteed && !pool.guarantee(team).is_empty())?;
+            let lesser = usage.preemptible.range(..(newcomer.ticket.priority.0, TaskId::MIN));
+            let rest =
+                lesser.filter_map(|(_, id)| self.holders.get(id)).fold(usage.used, |rest, it| rest - it.amount());
+            pool.is_within_guarantee(team, rest, newcomer.demand.total())
+                .then(|| self.preempt_with(pool, newcomer, true, now))?
+        })
+    }
+
+    fn preempt_with(&self, pool: &Pool, newcomer: &Candidate, reclaims: bool, now: Time) -> Option<Preemption> {
+        let mut victims = self.possible_victims(pool, newcomer, reclaims, now);
         if victims.is_empty() {
             return None;
         }
@@ -47,15 +63,23 @@ impl Scheduler {
         for (index, victim) in victims.iter().enumerate() {
             victim.holder.pods.iter().for_each(|(node, _)| on_node.entry(*node).or_default().push(index));
         }
+        // A guarantee comes before a reservation for more than that; a team-mate's is only filled.
+        let is_mates = |it: &Reservation| {
+            (&it.owner.demand.pool, &it.owner.demand.team) == (&pool.spec.name, &newcomer.demand.team)
+        };
+        let (passed, barring): (Vec<&Reservation>, Vec<_>) = self.reservations_over(pool, newcomer).partition(|it| {
+            let is_owed =
+                self.pools.get(&it.owner.demand.pool).is_some_and(|pool| pool.is_guaranteed(&it.owner.demand));
+            reclaims && !is_owed && (!is_mates(it) || it.may_be_filled_by(&newcomer.demand, now))
+        });
         let gang = Gang::new(pool, &self.fleet, &newcomer.demand);
-        let barring: Vec<_> = self.reservations_over(pool, newcomer).collect();
         let mut regions: BTreeMap<u32, Vec<NodeIndex>> = BTreeMap::new();
         for &node in pool.usable.iter().filter(|node| barring.iter().all(|it| !it.claims.contains_key(node))) {
             gang.region(node).into_iter().for_each(|region| regions.entry(region).or_default().push(node));
         }
         let mut start = Choice::default();
         self.leaving_soon(now).for_each(|holder| start.count(holder, &pool.spec.name, 1));
-        let search = Search { gang, victims, on_node };
+        let search = Search { gang, victims, on_node, reclaims };
         let found = regions.values().filter_map(|nodes| search.free_up(nodes, start.clone()));
         let (choice, pods) = found.min_by_key(|(choice, _)| search.cost(&choice.taken))?;
 
@@ -68,27 +92,30 @@ impl Scheduler {
                 return None;
             }
         }
-        Some(Preemption { pods, victims: victims().map(|victim| (victim.id, victim.right)).collect() })
+        let filling_for = passed.into_iter().find(|it| is_mates(it)).map(|it| it.owner.ticket.task);
+        Some(Preemption { pods, victims: victims().map(|victim| (victim.id, victim.right)).collect(), filling_for })
     }
 
-    fn possible_victims(&self, pool: &Pool, newcomer: &Candidate, now: Time) -> Vec<Victim<'_>> {
+    fn possible_victims(&self, pool: &Pool, newcomer: &Candidate, reclaims: bool, now: Time) -> Vec<Victim<'_>> {
         let victim = |id, holder, right, tier| Victim { id, holder, right, cost: (tier, lost_work(holder, now)) };
-        let task = newcomer.ticket.task;
-        let fillers = self.fillers_for(task).filter(|(_, holder)| holder.tenure == Tenure::Active);
+        // Fillers leave only for the task that would get the reservation.
+        let fillers =
+            if pool.reservation.is_none() { self.fillers_for(pool, &newcomer.demand) } else { BTreeMap::new() };
+        let active = fillers.iter().filter(|(_, holder)| holder.tenure == Tenure::Active);
         let mut victims: Vec<Victim<'_>> =
-            fillers.map(|(id, holder)| victim(id, holder, Right::Reservation, 0)).collect();
-        let is_guaranteed = pool.is_guaranteed(&newcomer.demand);
+            active.map(|(id, holder)| victim(*id, *holder, Right::Reservation, 0)).collect();
         for (name, team) in &pool.teams {
             let (right, below) = match () {
                 () if *name == newcomer.demand.team => (Right::Priority, newcomer.ticket.priority.0),
-                () if is_guaranteed && borrows(pool, name, team.used, team.used) => (Right::Guarantee, u8::MAX),
+                () if reclaims => (Right::Guarantee, u8::MAX),
                 () => continue,
             };
+            let yields = |holder: &&Holder| right == Right::Priority || pool.borrows(name, team.used, holder.amount());
             // Priorities of different teams cannot be compared, only their places within each team.
             let (mut tier, mut last) = (0, None);
             for (priority, id) in team.preemptible.range(..(below, TaskId::MIN)) {
                 tier += usize::from(last.replace(*priority) != Some(*priority));
-                let holder = self.holders.get(id).filter(|holder| holder.filling_for != Some(task));
+                let holder = self.holders.get(id).filter(|_| !fillers.contains_key(id)).filter(yields);
                 victims.extend(holder.map(|holder| victim(*id, holder, right, tier)));
             }
         }
@@ -105,13 +132,6 @@ fn lost_work(holder: &Holder, now: Time) -> i64 {
         .saturating_add(amount.cpu_millis / 1000)
         .max(1)
         .saturating_mul((now - holder.since).max(1))
-}
-
-/// Whether a team that uses `used` is above its guarantee in something that `part` holds.
-fn borrows(pool: &Pool, team: &str, used: Amount, part: Amount) -> bool {
-    let is_above =
-        |it: Dimension| part.get(it) > 0 && pool.guarantee(team).get(it).is_some_and(|most| used.get(it) > most);
-    Dimension::ALL.into_iter().any(is_above)
 }
 
 /// Some victims, and all that is given back by them and by tasks already leaving.
@@ -140,6 +160,8 @@ struct Search<'a> {
     /// The cheapest first.
     victims: Vec<Victim<'a>>,
     on_node: HashMap<NodeIndex, Vec<usize>>,
+    /// The team must end up within its guarantee.
+    reclaims: bool,
 }
 
 impl<'a> Search<'a> {
@@ -221,7 +243,7 @@ impl<'a> Search<'a> {
                     also_taken.iter().map(|other| self.victims[*other].holder).filter(|it| it.demand.team == team);
                 let gone =
                     mates.fold(choice.by_team.get(team).copied().unwrap_or_default(), |sum, it| sum + it.amount());
-                borrows(pool, team, pool.team_used(team) - gone, victim.holder.amount())
+                pool.borrows(team, pool.team_used(team) - gone, victim.holder.amount())
             })
     }
 
@@ -229,7 +251,9 @@ impl<'a> Search<'a> {
     fn quota_shortfall(&self, choice: &Choice<'a>) -> Option<(Dimension, bool)> {
         let (pool, team, need) = (self.gang.pool, self.gang.demand.team.as_str(), self.gang.demand.total());
         let team_used = pool.team_used(team) - choice.by_team.get(team).copied().unwrap_or_default();
-        let in_team = pool.spec.team(team).limit.shortfall(team_used, need).map(|(dimension, _)| (dimension, true));
+        let guarantee = pool.guarantee(team).shortfall(team_used, need).filter(|_| self.reclaims);
+        let in_team =
+            pool.spec.team(team).limit.shortfall(team_used, need).or(guarantee).map(|(dimension, _)| (dimension, true));
         in_team.or(pool.spec.limit.shortfall(pool.used - choice.in_pool, need).map(|(dimension, _)| (dimension, false)))
     }
 

@@ -8,7 +8,7 @@ use super::demand::{Demand, Time};
 use super::fleet::NodeIndex;
 use super::order::Candidate;
 use super::place::{Gang, Pods};
-use super::pool::Pool;
+use super::pool::{Block, Pool};
 use super::vector::{CPU, Vector};
 use super::{Holder, Scheduler, Tenure};
 
@@ -107,8 +107,8 @@ impl<'a> Future<'a> {
 
 impl Scheduler {
     /// The earliest room for `owner`. None if Berth's own tasks ending would not make any.
-    pub(super) fn reserve(&self, pool: &Pool, owner: &Candidate, serial: u64, now: Time) -> Option<Reservation> {
-        let (gang, task) = (Gang::new(pool, &self.fleet, &owner.demand), owner.ticket.task);
+    pub(super) fn reserve(&self, pool: &Pool, owner: &Candidate, serial: u64, not_before: Time) -> Option<Reservation> {
+        let (gang, fillers) = (Gang::new(pool, &self.fleet, &owner.demand), self.fillers_for(pool, &owner.demand));
         let mut claimed: HashMap<NodeIndex, Vector> = HashMap::new();
         for (node, (taken, _)) in self.reservations().filter(|it| it.serial < serial).flat_map(|it| &it.claims) {
             *claimed.entry(*node).or_default() += *taken;
@@ -117,13 +117,13 @@ impl Scheduler {
         claimed.iter().for_each(|(node, taken)| room[*node] -= *taken);
 
         let mut future = Future::new(&gang, room);
-        self.fillers_for(task).for_each(|(_, filler)| future.release(filler));
-        let mut at = now;
+        fillers.values().for_each(|filler| future.release(filler));
+        let mut at = not_before;
         for (end, id) in &self.by_end {
             if *end > at && future.fits() {
                 break;
             }
-            if let Some(holder) = self.holders.get(id).filter(|holder| holder.filling_for != Some(task)) {
+            if let Some(holder) = self.holders.get(id).filter(|_| !fillers.contains_key(id)) {
                 at = at.max(*end);
                 future.release(holder);
             }
@@ -153,13 +153,12 @@ impl Scheduler {
             used_then,
             must_leave: Vec::new(),
         };
-        self.sort_out_fillers(pool, &mut reservation);
+        Self::sort_out_fillers(pool, &mut reservation, fillers.into_iter().collect());
         Some(reservation)
     }
 
     /// Lets those fillers stay that end in time or fit beside the reserved task, the oldest first.
-    fn sort_out_fillers(&self, pool: &Pool, reservation: &mut Reservation) {
-        let mut fillers: Vec<_> = self.fillers_for(reservation.owner.ticket.task).collect();
+    fn sort_out_fillers(pool: &Pool, reservation: &mut Reservation, mut fillers: Vec<(TaskId, &Holder)>) {
         fillers.sort_by_key(|(id, filler)| (filler.since, *id));
         for (id, filler) in fillers {
             let ends_in_time =
@@ -178,9 +177,31 @@ impl Scheduler {
         }
     }
 
-    pub(super) fn fillers_for(&self, task: TaskId) -> impl Iterator<Item = (TaskId, &Holder)> {
-        let ids = self.fillers.range((task, TaskId::MIN)..=(task, TaskId::MAX));
-        ids.filter_map(|(_, id)| Some((*id, self.holders.get(id)?)))
+    /// The tasks that passed a task which still waits, on the terms that they leave for the reservation.
+    /// They are bound to the pool's reservation and not to that task, since it may change hands.
+    pub(super) fn fillers_for(&self, pool: &Pool, owner: &Demand) -> BTreeMap<TaskId, &Holder> {
+        let waits_here = |task: &TaskId| self.waiting.get(task).is_some_and(|(demand, _)| demand.pool == owner.pool);
+        let after = |task: TaskId| self.fillers.range((task, TaskId::MAX)..).next().map(|(next, _)| *next);
+        let passed = std::iter::successors(after(TaskId::MIN), |task| after(*task)).filter(waits_here);
+        let ids = passed.flat_map(|task| self.fillers.range((task, TaskId::MIN)..=(task, TaskId::MAX)));
+        let is_owed = pool.is_guaranteed(owner);
+        let yields = |(_, filler): &(TaskId, &Holder)| {
+            let team = &filler.demand.team;
+            is_owed || *team == owner.team || pool.borrows(team, pool.team_used(team), filler.amount())
+        };
+        ids.filter_map(|(_, id)| Some((*id, self.holders.get(id)?))).filter(yields).collect()
+    }
+
+    /// When enough of the tasks that use up a quota will have ended, if all of those have time limits.
+    pub(super) fn quota_frees_at(&self, pool: &Pool, demand: &Demand, block: Block) -> Option<Time> {
+        let (quota, mut used) = pool.quota(demand, block);
+        let ending = self.by_end.iter().filter_map(|(end, task)| Some((*end, self.holders.get(task)?)));
+        let mut counted =
+            ending.filter(|(_, holder)| holder.demand.pool == demand.pool && block.counts(demand, &holder.demand));
+        counted.find_map(|(end, holder)| {
+            used -= holder.amount();
+            quota.shortfall(used, demand.total()).is_none().then_some(end)
+        })
     }
 
     pub(super) fn reservations(&self) -> impl Iterator<Item = &Reservation> {

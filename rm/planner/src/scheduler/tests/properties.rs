@@ -33,6 +33,7 @@ fn check(cluster: &Cluster, seed: u64) {
     for (key, most) in [("all", pool_limit), ("b", 24), ("fixed a", 16), ("fixed b", 8)] {
         assert!(in_quota.get(key).is_none_or(|used| *used <= most), "seed {seed}: {key} is overbooked");
     }
+    assert!(!scheduler.needs_plan(), "seed {seed}: planning never comes to rest");
     assert_eq!(scheduler.clone().plan(cluster.replay.now).orders, [], "seed {seed}: a second plan is not empty");
 }
 

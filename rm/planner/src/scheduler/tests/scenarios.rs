@@ -145,7 +145,7 @@ fn a_gap_takes_tasks_that_end_in_time_or_can_be_moved_out() {
     cluster.submit(4, "time_limit: 1000s");
     let large = cluster.submit(8, "");
     let fields =
-        ["time_limit: 971s, preemptible: false", "time_limit: 970s, preemptible: false", "", "grace_period: 1h"];
+        ["time_limit: 911s, preemptible: false", "time_limit: 910s, preemptible: false", "", "grace_period: 1h"];
     let [too_long, short, filler, slow_to_leave] = fields.map(|fields| cluster.submit(1, fields));
     assert_eq!(
         cluster.why(too_long),
@@ -246,4 +246,82 @@ fn quarantine_needs_different_tasks_is_capped_and_ends() {
     let whole = cluster.submit(8, "replicas: 3");
     cluster.run_until(9999);
     assert_eq!(cluster.start(whole), Some(1800));
+}
+
+#[test]
+fn a_guarantee_is_taken_back_whatever_else_is_in_the_way() {
+    let unlike = "teams: {a: {guaranteed: {gpus: 8}}, b: {guaranteed: {gpus: 8, cpu: 64}}}";
+    let whole = (8, "team: c, replicas: 2");
+    for (pool, earlier, (gpus, owner)) in [
+        (unlike, &[whole][..], (8, "resources: {cpu: 8}")),
+        (SHARED, &[whole, (8, "team: a, replicas: 2")], (4, "")),
+        (SHARED, &[(0, "team: c, replicas: 2, resources: {cpu: 60}")], (8, "resources: {cpu: 8}")),
+        (SHARED, &[(8, "team: b"), (1, "team: a, priority: 10"), (7, "team: c")], (8, "")),
+    ] {
+        let mut cluster = Cluster::new(2, &[pool]);
+        for (gpus, fields) in earlier {
+            cluster.submit(*gpus, fields);
+        }
+        let task = cluster.submit(gpus, &format!("team: a, {owner}"));
+        cluster.run_until(99);
+        assert_eq!(cluster.start(task), Some(30), "{earlier:?}");
+    }
+}
+
+#[test]
+fn tasks_that_outrank_each_other_in_a_ring_come_to_rest() {
+    let mut cluster = Cluster::new(8, &["teams: {a: {guaranteed: {gpus: 4}}, b: {guaranteed: {gpus: 4}}}"]);
+    for _ in 0..8 {
+        cluster.submit(5, "pool: p0, team: c");
+    }
+    // Nobody can be preempted, as if they had started before there were guarantees.
+    cluster.replay.scheduler.pools.get_mut("p0").unwrap().teams.get_mut("c").unwrap().preemptible.clear();
+    for team in ["a", "b"] {
+        cluster.submit(8, &format!("team: {team}, priority: 90"));
+        cluster.submit(4, &format!("team: {team}"));
+    }
+    assert!(!cluster.replay.scheduler.needs_plan());
+}
+
+#[test]
+fn fillers_leave_for_whoever_has_the_reservation_by_then() {
+    let mut cluster = Cluster::new(1, &[""]);
+    cluster.submit(4, "time_limit: 1000s, preemptible: false");
+    cluster.submit(8, "");
+    let filler = cluster.submit(1, "team: b");
+    let urgent = cluster.submit(8, "priority: 90");
+    cluster.run_until(9999);
+    assert_eq!((cluster.start(filler), cluster.start(urgent)), (Some(0), Some(1000)));
+}
+
+#[test]
+fn a_teams_limit_is_backfilled_and_kept_for_its_first_task() {
+    let mut cluster = Cluster::new(2, &["teams: {a: {limit: {gpus: 8}}}"]);
+    for _ in 0..2 {
+        cluster.submit(5, "team: b, time_limit: 1000s");
+    }
+    let tasks = [(8, "time_limit: 1000s"), (2, ""), (2, "time_limit: 100s")];
+    let tasks = tasks.map(|(gpus, fields)| cluster.submit(gpus, &format!("team: a, preemptible: false, {fields}")));
+    cluster.run_until(9999);
+    assert_eq!(tasks.map(|task| cluster.start(task).unwrap()), [1000, 2000, 0]);
+
+    let tasks = [(8, ""), (1, ""), (1, "time_limit: 100s")].map(|(gpus, fields)| (gpus, format!("team: a, {fields}")));
+    let mut cluster = Cluster::new(2, &["teams: {a: {limit: {gpus: 8}}}"]);
+    cluster.submit(4, "team: a, time_limit: 1000s");
+    let tasks = tasks.map(|(gpus, fields)| cluster.submit(gpus, &fields));
+    cluster.run_until(9999);
+    assert_eq!(tasks.map(|task| cluster.start(task)), [Some(1000), None, Some(0)]);
+}
+
+#[test]
+fn a_burst_in_one_pool_costs_no_other_its_reservation() {
+    let mut cluster = Cluster::new(1, &["scheduler: kubernetes", ""]);
+    cluster.submit(4, "pool: p1, team: a, time_limit: 1000s");
+    let large = cluster.submit(8, "pool: p1, team: a");
+    cluster.submit(8, "pool: p1, team: b");
+    for _ in 0..2 * MAX_ORDERS {
+        cluster.queue(0, "");
+    }
+    cluster.replay.plan();
+    assert_eq!(cluster.replay.scheduler.pools["p1"].reservation.as_ref().unwrap().owner.ticket.task, large);
 }
