@@ -14,6 +14,14 @@ rules:
   - {apiGroups: [""], resources: [nodes, pods, events], verbs: [list, watch]}
   - {apiGroups: [batch], resources: [jobs], verbs: [list, watch]}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads, localqueues, clusterqueues, resourceflavors, workloadpriorityclasses]
+    verbs: [list, watch]
+  # To notice when Kueue is installed or removed.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [workloads.kueue.x-k8s.io]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -31,3 +39,4 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [patch, delete]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [services], verbs: [create, patch]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [patch]}

@@ -5,6 +5,7 @@ mod command_line;
 mod dev;
 mod distributed;
 mod harness;
+mod kueue;
 mod logs;
 mod outcomes;
 mod restarts;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
     }
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let modules = [
+        kueue::TESTS,
         outcomes::TESTS,
         distributed::TESTS,
         restarts::TESTS,

@@ -185,13 +185,8 @@ async fn nodes_are_disabled_drained_and_enabled_in_each_kind_of_pool(world: &'st
 async fn a_node_that_keeps_refusing_pods_is_quarantined(world: &'static World) {
     let pool = world.fake_pool(2, json!({})).await;
     for _ in 0..3 {
-        let task = pool.hold(1, "").await;
-        let pod = text(&task.reaches("Running").await["allocation"]["pods"][0]["name"]).to_owned();
-        assert_eq!(task.ranks("node").await, json!([pool.node(0)]));
-        // What a kubelet reports when its device plugin fails.
-        let refusal =
-            json!({"status": {"phase": "Failed", "reason": "UnexpectedAdmissionError", "message": "unhealthy"}});
-        pool.kubectl(&format!("patch pod {pod} --subresource status -p {refusal}")).await;
+        let task =
+            pool.submit(&format!("run: x\nenv: {{FAKE_SECONDS: 9999, FAKE_REFUSED_ON: {}}}", pool.node(0))).await;
         assert_eq!(task.runs_attempt(2).await["allocation"]["pods"][0]["node"], pool.node(1));
         task.post("cancel").await;
         task.reaches("Cancelled").await;

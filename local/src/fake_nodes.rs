@@ -152,6 +152,15 @@ impl FakePod {
             let at_once = DeleteParams::default().grace_period(0).preconditions(preconditions);
             let name = self.pod.name_any();
             self.call(|| self.api.delete(&name, &at_once)).await;
+        } else if !is_over
+            && self.variable("FAKE_REFUSED_ON") == self.pod.spec.as_ref().and_then(|spec| spec.node_name.clone())
+        {
+            // What a kubelet reports when its device plugin fails.
+            let patch = Patch::Merge(
+                json!({"status": {"phase": "Failed", "reason": "UnexpectedAdmissionError", "message": "as asked"}}),
+            );
+            let (name, params) = (self.pod.name_any(), PatchParams::default());
+            self.call(|| self.api.patch_status(&name, &params, &patch)).await;
         } else if !is_over {
             let length = self.variable("FAKE_SECONDS").and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
             if let Some(length) = length.filter(|length| !length.is_zero()) {

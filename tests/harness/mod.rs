@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use serde_json::{Value, json};
 
-pub use self::api::{Api, Pool};
+pub use self::api::{Api, Pool, Task};
 pub use self::master::{BERTH, Master, berth, signal};
 pub use self::proxy::{Fault, Proxy};
 pub use self::world::World;

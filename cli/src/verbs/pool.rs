@@ -110,6 +110,21 @@ fn describe(pool: &Pool) -> String {
             output::table(["TEAM", "GPUS", "CPU", "MEMORY", "WAITING", "GUARANTEED", "LIMIT", "WEIGHT"], rows)
         }),
     );
+    let quotas = status.cluster_queues.iter().flat_map(|queue| {
+        queue.quotas.iter().map(|it| {
+            [
+                queue.name.clone(),
+                it.flavor.clone(),
+                it.resource.clone(),
+                format!("{}/{}", it.used, it.quota),
+                queue.pending.to_string(),
+            ]
+        })
+    });
+    parts.extend(
+        (!status.cluster_queues.is_empty())
+            .then(|| output::table(["CLUSTERQUEUE", "FLAVOR", "RESOURCE", "USED", "PENDING"], quotas)),
+    );
     parts.extend(status.problems.iter().map(|problem| format!("Problem: {problem}")));
     parts.join("\n\n")
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_kubernetes::{JobOrder, PoolTemplate, job_name};
+use berth_kubernetes::{Cache, JobOrder, PoolTemplate, job_name};
 use berth_model::{Command, PoolSpec, Submitter, TaskFile, TaskSpec};
-use berth_planner::lifecycle::{Allocation, JobName};
+use berth_planner::lifecycle::{Allocation, JobName, KueueOrder};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
@@ -22,6 +22,12 @@ struct Pool {
     problems: Vec<String>,
     is_suspect: bool,
     probed_at: Instant,
+}
+
+pub struct Health {
+    pub version: i64,
+    pub problems: Vec<String>,
+    pub cluster_queues: Vec<berth_model::api::ClusterQueue>,
 }
 
 #[derive(Default)]
@@ -71,9 +77,20 @@ impl Pools {
         self.get(name).unwrap_or(&self.blank)
     }
 
-    /// Each pool's version and problems.
-    pub fn health(&self) -> BTreeMap<String, (i64, Vec<String>)> {
-        self.pools.iter().map(|(name, pool)| (name.clone(), (pool.version, pool.problems.clone()))).collect()
+    pub fn health(&self, cache: &Cache) -> BTreeMap<String, Health> {
+        let health = |pool: &Pool| {
+            let (problems, cluster_queues) = cache.kueue_health(&pool.template);
+            Health { version: pool.version, problems: [pool.problems.clone(), problems].concat(), cluster_queues }
+        };
+        self.pools.iter().map(|(name, pool)| (name.clone(), health(pool))).collect()
+    }
+
+    /// What a Job made now for this task would ask of Kueue.
+    pub fn kueue_order(&self, spec: &TaskSpec) -> Option<KueueOrder> {
+        let pool = &self.get(&spec.pool).filter(|pool| pool.spec.kueue.is_some())?.spec;
+        // A team that has lost its queue must wait, and not run outside of Kueue.
+        let queue = pool.queue_for(&spec.team).unwrap_or("none").to_owned();
+        Some(KueueOrder { queue, priority_class: pool.priority_class(spec.priority).map(str::to_owned) })
     }
 
     /// Whether a changed pool's first probe is worth a short wait, so that it is not shown as healthy before it.
@@ -124,14 +141,7 @@ async fn probe(master: Arc<Master>, pool: Arc<PoolTemplate>, version: i64) -> (S
             let order =
                 JobOrder { installation: &master.installation, pool: &pool, task: 0, spec: &spec, checkpoint_of: 0 };
             let job = JobName { namespace: namespace.clone(), name: job_name(0, 1, 0) };
-            let allocation = Allocation {
-                attempt: 1,
-                job,
-                job_ttl: pool.spec.job_ttl,
-                placement: Default::default(),
-                ranks: vec![],
-                closed: None,
-            };
+            let allocation = Allocation { attempt: 1, job, ..Allocation::default() };
             problems.extend(master.cluster.probe(&order, &allocation).await);
         }
     }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use berth_kubernetes::Cache;
 use berth_planner::scheduler::{Report, Scheduler, Snapshot};
 use jiff::Timestamp;
 use serde::Serialize;
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::Instant;
 
-use super::pools::Pools;
+use super::pools::{Health, Pools};
 use crate::store::{Epoch, PoolRecord, ReportKind, group_key};
 use crate::{Error, Master, Result};
 
@@ -76,7 +77,7 @@ impl Publisher {
         if is_wanted { wait.max(Duration::from_millis(10)) } else { Duration::MAX }
     }
 
-    pub fn publish_if_due(&mut self, scheduler: &mut Scheduler, pools: &Pools) {
+    pub fn publish_if_due(&mut self, scheduler: &mut Scheduler, pools: &Pools, cache: &Cache) {
         if self.has_previews && !self.is_previewing {
             (self.has_previews, self.is_previewing) = (false, true);
             self.rounds.spawn(answer_previews(Arc::clone(&self.master), scheduler.snapshot()));
@@ -88,7 +89,7 @@ impl Publisher {
                 Arc::clone(&self.master),
                 self.epoch,
                 scheduler.snapshot(),
-                pools.health(),
+                pools.health(cache),
                 published,
             ));
         }
@@ -125,7 +126,7 @@ async fn publish(
     master: Arc<Master>,
     epoch: Epoch,
     snapshot: Snapshot,
-    health: BTreeMap<String, (i64, Vec<String>)>,
+    health: BTreeMap<String, Health>,
     before: Published,
 ) -> Result<Option<Published>> {
     let worker = Arc::clone(&master);
@@ -141,17 +142,18 @@ async fn publish(
     Ok(Some(after))
 }
 
-fn render(master: &Master, mut report: Report, health: BTreeMap<String, (i64, Vec<String>)>) -> Published {
+fn render(master: &Master, mut report: Report, health: BTreeMap<String, Health>) -> Published {
     fn entry(kind: ReportKind, key: impl ToString, report: &impl Serialize) -> ((ReportKind, String), String) {
         ((kind, key.to_string()), serde_json::to_string(report).unwrap_or_else(|_| "null".to_owned()))
     }
     let mut published: Published = report.nodes.iter().map(|node| entry(ReportKind::Node, &node.name, node)).collect();
     let metrics = &master.metrics;
     metrics.forget_pools();
-    for (name, (version, problems)) in health {
+    for (name, Health { version, problems, cluster_queues }) in health {
         let Some(mut pool) = report.pools.remove(&name) else { continue };
         let status = &mut pool.status;
         status.problems.extend(problems);
+        status.cluster_queues = cluster_queues;
         status.healthy = status.problems.is_empty();
         metrics.pool_healthy.with_label_values(&[&name]).set(status.healthy.into());
         for (standing, count) in [("waiting", status.waiting), ("holding", status.running)] {

@@ -3,7 +3,7 @@
 use berth_kubernetes::{Answer, JobOrder, job_name};
 use berth_model::TaskId;
 use berth_planner::lifecycle::{
-    Action, Admission, Facts, Inputs, JobName, Phase, Placement, Refusal, Standing, Status, View, decide,
+    Action, Admission, Facts, Inputs, JobName, Phase, Placement, Refusal, Standing, Status, View, Wish, decide,
 };
 use berth_planner::scheduler::{Demand, Hold};
 use jiff::{SignedDuration, Timestamp};
@@ -61,11 +61,24 @@ impl Term {
             self.pools.suspect(&task.spec.pool);
         }
         let deadlines = self.pools.get(&task.spec.pool).map(|pool| pool.spec.deadlines).unwrap_or_default();
+        let kueue = self.pools.kueue_order(&task.spec);
         let decision = decide(
             &task.status,
-            &Inputs { spec: &task.spec, deadlines, wish: task.wish, admission, facts: &facts, now },
+            &Inputs {
+                spec: &task.spec,
+                deadlines,
+                kueue: kueue.as_ref(),
+                wish: task.wish,
+                admission,
+                facts: &facts,
+                now,
+            },
         );
 
+        if decision.pauses {
+            task.wish = Wish::Pause;
+            self.batch.pause(id);
+        }
         if task.generation > task.observed_generation {
             task.observed_generation = task.generation;
             self.batch.observe(id, task.generation);

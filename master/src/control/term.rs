@@ -179,7 +179,10 @@ impl Term {
             self.act(task, action.as_ref(), now);
         }
         if self.cache.is_observed() {
-            self.publisher.publish_if_due(&mut self.scheduler, &self.pools);
+            if self.cache.take_kueue_change() {
+                self.publisher.mark_changed();
+            }
+            self.publisher.publish_if_due(&mut self.scheduler, &self.pools, &self.cache);
         }
         Ok(())
     }
@@ -215,8 +218,8 @@ impl Term {
         self.pools.load(&self.master, version).await?;
         self.scheduler.set_pools(self.pools.all().map(|pool| (Arc::clone(&pool.spec), Arc::clone(&pool.rules))));
         self.scheduler.set_controls(self.master.store.node_controls().await?);
-        // Their deadlines may have changed.
-        self.due.extend(self.timers.iter().map(|(_, task)| *task));
+        // Their deadlines or their queues may have changed.
+        self.due.extend(self.active.keys());
         Ok(())
     }
 

@@ -39,7 +39,8 @@ impl Master {
     }
 
     pub(super) async fn show_tasks(&self, actor: &Actor, tasks: Vec<TaskRecord>) -> Result<Vec<Task>> {
-        let waiting = || tasks.iter().filter(|task| task.status.standing() == Standing::Waiting);
+        let waiting =
+            || tasks.iter().filter(|task| task.status.standing() == Standing::Waiting || task.status.waits_for_kueue());
         let ids: Vec<String> = waiting().map(|task| task.id.to_string()).collect();
         let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =

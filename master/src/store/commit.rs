@@ -41,6 +41,7 @@ struct TaskUpdate {
     state: Option<State>,
     status: Option<Status>,
     attention: Option<bool>,
+    pauses: bool,
 }
 
 #[derive(Serialize)]
@@ -87,6 +88,11 @@ impl Batch {
         self.task(task).observed_generation = Some(generation);
     }
 
+    /// The one case in which the loop changes a wish: Kueue has deactivated the task.
+    pub fn pause(&mut self, task: TaskId) {
+        self.task(task).pauses = true;
+    }
+
     pub fn change(&mut self, TaskChange { task, spec, before, after, state, events, now }: TaskChange<'_>) {
         let update = self.task(task);
         (update.state, update.status, update.attention) =
@@ -124,9 +130,10 @@ impl Store {
             "changed_tasks AS (
                 UPDATE tasks SET observed_generation = coalesce(new.observed_generation, tasks.observed_generation),
                     state = coalesce(new.state, tasks.state), status = coalesce(new.status, tasks.status),
-                    attention = coalesce(new.attention, tasks.attention)
+                    attention = coalesce(new.attention, tasks.attention),
+                    wish = CASE WHEN new.pauses AND wish = 'run' THEN 'pause' ELSE wish END
                 FROM fence, jsonb_to_recordset($2)
-                    AS new(id bigint, observed_generation bigint, state text, status jsonb, attention boolean)
+                    AS new(id bigint, observed_generation bigint, state text, status jsonb, attention boolean, pauses boolean)
                 WHERE tasks.id = new.id AND tasks.id = ANY($7)
             ), changed_allocations AS (
                 INSERT INTO allocations (task_id, attempt, pool, state, nodes, view)

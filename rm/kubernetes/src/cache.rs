@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use berth_model::TaskId;
+use berth_model::api::ClusterQueue;
 use berth_planner::lifecycle::{Facts, JobName, JobView, Obstacle, ObstacleKind, PodFacts, Refusal};
 use berth_planner::scheduler::{NodeFacts, Scheduler};
 use berth_planner::{ResourceList, later};
 use jiff::{SignedDuration, Timestamp};
 
+use crate::PoolTemplate;
 use crate::calls::{Answer, quota_refusal};
 use crate::facts::{JobEntry, PodEntry, Usage, Warning};
 use crate::informers::{Change, News, Topic};
+use crate::kueue::KueueCache;
 
 /// A kubelet repeats a warning sooner than this while its cause lasts.
 const WARNING_LIFE: SignedDuration = SignedDuration::from_mins(4);
@@ -42,6 +45,7 @@ pub struct Cache {
     warnings: HashMap<String, Warning>,
     nodes: HashMap<String, Arc<NodeFacts>>,
     foreign_pods: HashSet<String>,
+    pub(crate) kueue: KueueCache,
     broken: BTreeMap<&'static str, String>,
     /// Tasks whose facts have changed.
     pub touched: HashSet<TaskId>,
@@ -51,7 +55,7 @@ impl Default for Cache {
     fn default() -> Self {
         let broken = WATCHES.map(|watch| (watch, "they have not been listed yet".to_owned())).into();
         let (entries, owners, warnings, nodes, foreign_pods, touched) = Default::default();
-        Self { entries, owners, warnings, nodes, foreign_pods, broken, touched }
+        Self { entries, owners, warnings, nodes, foreign_pods, kueue: KueueCache::default(), broken, touched }
     }
 }
 
@@ -72,7 +76,22 @@ impl Cache {
             Topic::ForeignPod(change) => self.apply_foreign_pod(change, scheduler),
             Topic::Node(change) => self.apply_node(change, scheduler),
             Topic::Warning(change) => self.apply_warning(change),
+            Topic::Kueue(news) => {
+                let jobs =
+                    self.kueue.apply(news).into_iter().filter_map(|uid| self.entries.get(self.owners.get(&uid)?));
+                self.touched.extend(jobs.map(|entry| entry.task));
+            }
         }
+    }
+
+    /// Whether Kueue's queues or classes have changed since this was last asked.
+    pub fn take_kueue_change(&mut self) -> bool {
+        std::mem::take(&mut self.kueue.has_new_settings)
+    }
+
+    /// The pool's problems with Kueue, and the ClusterQueues that it feeds.
+    pub fn kueue_health(&self, pool: &PoolTemplate) -> (Vec<String>, Vec<ClusterQueue>) {
+        self.kueue.health(pool, &self.nodes.values().map(|node| &**node).collect::<Vec<_>>())
     }
 
     fn set_health<T>(&mut self, watch: &'static str, change: &Change<T>) {
@@ -257,6 +276,11 @@ impl Cache {
         let mut facts = Facts { observed: self.is_observed(), ..Facts::default() };
         let Some(entry) = job.and_then(|job| self.entries.get_mut(job)) else { return facts };
         facts.job = entry.job.clone();
+        facts.workload = entry.job.present().and_then(|job| self.kueue.workload(&job.uid)).map(|it| it.facts.clone());
+        // Kueue resumes a Job without Berth, and its complaints are over once there is a Workload.
+        if let Some(job) = entry.job.present().filter(|job| job.suspend && facts.workload.is_some()) {
+            self.warnings.remove(&job.uid);
+        }
         let refused_pods = entry.job.present().and_then(|job| self.warnings.get(&job.uid)).map(|warning| {
             let words = warning
                 .message

@@ -6,7 +6,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Pod, Service};
 use kube::Api;
-use kube::api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions};
+use kube::api::{DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Preconditions};
 use serde_json::{Value, json};
 
 use crate::client::bounded;
@@ -26,6 +26,7 @@ enum Request {
     Refuse(Refusal),
     Read,
     Patch(Value),
+    PatchWorkload { version: String, name: String, patch: Value },
     Delete,
     Release { service: Option<Value>, patches: Vec<PodPatch> },
     PatchPods(Vec<PodPatch>),
@@ -79,6 +80,17 @@ impl Cache {
             Action::ReadJob => ("read_job", Request::Read),
             Action::Suspend => ("suspend_job", patch(json!({"suspend": true}))),
             Action::Resume => ("resume_job", patch(json!({"suspend": false}))),
+            Action::HoldWorkload | Action::FreeWorkload => {
+                let holds = *action == Action::HoldWorkload;
+                let patch = json!({"metadata": {"annotations": {names::HELD: holds.then_some("true")}}, "spec": {"active": !holds}});
+                let found = job_uid.and_then(|uid| self.kueue.workload(uid)).zip(self.kueue.version());
+                let request = found.map(|(it, version)| Request::PatchWorkload {
+                    version: version.to_owned(),
+                    name: it.name.clone(),
+                    patch,
+                });
+                ("patch_workload", request.unwrap_or(Request::Read))
+            }
             Action::Expire => ("expire_job", patch(json!({"ttlSecondsAfterFinished": allocation.job_ttl.0}))),
             Action::DeleteJob => ("delete_job", Request::Delete),
             Action::Release(uids) => {
@@ -185,6 +197,15 @@ impl Cluster {
             Request::Read => job_answer(bounded(jobs.get(&name)).await),
             Request::Patch(patch) => {
                 job_answer(bounded(jobs.patch(&name, &PatchParams::default(), &Patch::Merge(patch))).await)
+            }
+            Request::PatchWorkload { version, name, patch } => {
+                let workloads = Api::<DynamicObject>::namespaced_with(
+                    self.client.clone(),
+                    &namespace,
+                    &crate::kueue::resource(&version, "Workload"),
+                );
+                unless_gone(bounded(workloads.patch(&name, &PatchParams::default(), &Patch::Merge(patch))).await)
+                    .map(|()| Answer::Done)
             }
             Request::Delete => {
                 unless_gone(bounded(jobs.delete(&name, &DeleteParams::background())).await).map(|()| Answer::Absent)

@@ -36,6 +36,7 @@ pub(crate) enum Topic {
     ForeignPod(Change<Usage>),
     Node(Change<NodeFacts>),
     Warning(Change<Warning>),
+    Kueue(crate::kueue::KueueNews),
 }
 
 impl Cluster {
@@ -52,6 +53,7 @@ impl Cluster {
         set.spawn(inform(Api::all(client()), foreign, facts::usage, Topic::ForeignPod, news.clone()));
         set.spawn(inform(Api::all(client()), Config::default(), facts::node, Topic::Node, news.clone()));
         set.spawn(inform(Api::all(client()), warnings, facts::warning, Topic::Warning, news.clone()));
+        set.spawn(crate::kueue::follow(client(), news.clone()));
         set
     }
 }
@@ -61,7 +63,7 @@ pub(crate) async fn inform<K, T>(
     api: Api<K>,
     config: Config,
     trim: fn(K) -> Option<T>,
-    topic: fn(Change<T>) -> Topic,
+    topic: impl Fn(Change<T>) -> Topic,
     news: Sender<News>,
 ) where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,

@@ -12,6 +12,7 @@ mod client;
 mod facts;
 mod informers;
 mod job;
+mod kueue;
 pub mod logs;
 
 pub use cache::{Cache, Stray};
@@ -28,6 +29,7 @@ mod names {
     pub const PLACED_BY: &str = "berth.dev/placed-by";
     pub const GATE: &str = "berth.dev/gate";
     pub const RANK_0_ENDED: &str = "berth.dev/rank-0-ended";
+    pub const HELD: &str = "berth.dev/held";
     pub const JOB_NAME: &str = "batch.kubernetes.io/job-name";
     pub const JOB_UID: &str = "batch.kubernetes.io/controller-uid";
     pub const INDEX: &str = "batch.kubernetes.io/job-completion-index";

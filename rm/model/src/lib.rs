@@ -20,7 +20,7 @@ mod task_spec;
 pub use archive::{ArchiveCheck, EntryKind};
 pub use duration::Seconds;
 pub use invalid::{Invalid, one_of};
-pub use pool::{Deadlines, Level, PoolDefaults, PoolSpec, SchedulerKind, Team};
+pub use pool::{Deadlines, Kueue, Level, PoolDefaults, PoolSpec, PriorityClass, SchedulerKind, Team, TeamKueue};
 pub use quantity::{Bytes, Cpu, parse_milli};
 pub use quota::{Amount, Dimension, Quota};
 pub use scalar::{Count, Flag};

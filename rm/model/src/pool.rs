@@ -34,6 +34,8 @@ pub struct PoolSpec {
     pub checkpoint_volume: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod_template: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kueue: Option<Kueue>,
 }
 
 impl Default for PoolSpec {
@@ -58,6 +60,7 @@ impl Default for PoolSpec {
             volumes: BTreeMap::new(),
             checkpoint_volume: None,
             pod_template: None,
+            kueue: None,
         }
     }
 }
@@ -69,6 +72,39 @@ pub enum SchedulerKind {
     Berth,
     /// Berth admits by quota, and the cluster's scheduler places.
     Kubernetes,
+    /// Kueue admits, and it and the cluster's scheduler place.
+    Kueue,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Kueue {
+    /// The LocalQueue of the teams that have none of their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub queue: Option<String>,
+    pub priority_classes: Vec<PriorityClass>,
+    /// How many waiting tasks of each queue have Jobs.
+    pub window: Count,
+}
+
+impl Default for Kueue {
+    fn default() -> Self {
+        Self { queue: None, priority_classes: Vec::new(), window: Count(200) }
+    }
+}
+
+/// The WorkloadPriorityClass for priorities from `min` up to the next one's.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PriorityClass {
+    pub min: Count,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TeamKueue {
+    pub queue: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -88,6 +124,8 @@ pub struct Team {
     pub namespace: Option<String>,
     pub secrets: Vec<String>,
     pub volumes: BTreeMap<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kueue: Option<TeamKueue>,
 }
 
 const NO_QUOTA: Quota = Quota { gpus: None, cpu: None, memory: None };
@@ -98,6 +136,7 @@ static UNLISTED_TEAM: Team = Team {
     namespace: None,
     secrets: Vec::new(),
     volumes: BTreeMap::new(),
+    kueue: None,
 };
 
 impl Default for Team {
@@ -168,6 +207,17 @@ impl PoolSpec {
         self.team(team).namespace.as_deref().unwrap_or(&self.namespace)
     }
 
+    /// The team's LocalQueue, in a Kueue pool.
+    pub fn queue_for(&self, team: &str) -> Option<&str> {
+        let shared = &self.kueue.as_ref().filter(|_| self.scheduler == SchedulerKind::Kueue)?.queue;
+        self.team(team).kueue.as_ref().map(|own| own.queue.as_str()).or(shared.as_deref())
+    }
+
+    pub fn priority_class(&self, priority: u8) -> Option<&str> {
+        let reached = self.kueue.as_ref()?.priority_classes.iter().filter(|class| class.min.0 <= priority.into());
+        reached.max_by_key(|class| class.min).map(|class| class.name.as_str())
+    }
+
     pub fn secrets_for(&self, team: &str) -> impl Iterator<Item = &str> {
         self.secrets.iter().chain(&self.team(team).secrets).map(String::as_str)
     }
@@ -230,7 +280,42 @@ impl PoolSpec {
         Invalid::unless(!serde_json::json!(self).to_string().replace("\\\\", "").contains("\\u0000"), "", || {
             "the pool holds a NUL character; remove it".into()
         })?;
+        self.check_kueue()?;
         self.check_quotas()
+    }
+
+    fn check_kueue(&self) -> Result<(), Invalid> {
+        let of_teams = self
+            .teams
+            .iter()
+            .filter_map(|(name, team)| Some((format!("teams.{name}.kueue.queue"), &team.kueue.as_ref()?.queue)));
+        let mut named: Vec<(String, &String)> = of_teams.collect();
+        if self.scheduler != SchedulerKind::Kueue {
+            let field = self.kueue.as_ref().map(|_| "kueue".to_owned()).or(named.pop().map(|(field, _)| field));
+            return field.map_or(Ok(()), |field| {
+                Err(Invalid::new(field, "needs `scheduler: kueue`; set that, or remove this"))
+            });
+        }
+        let no_queue =
+            || Invalid::new("kueue.queue", "is missing; name the LocalQueue, as in `kueue: {queue: shared}`");
+        let kueue = self.kueue.as_ref().ok_or_else(no_queue)?;
+        if kueue.queue.is_none() && !(self.closed.0 && named.len() == self.teams.len()) {
+            return Err(no_queue());
+        }
+        Invalid::unless((1..=10_000).contains(&kueue.window.0), "kueue.window", || "use 1 to 10000".into())?;
+        named.extend(kueue.queue.iter().map(|queue| ("kueue.queue".to_owned(), queue)));
+        for (index, class) in kueue.priority_classes.iter().enumerate() {
+            let is_new = kueue.priority_classes[..index].iter().all(|earlier| earlier.min != class.min);
+            let field = format!("kueue.priority_classes[{index}]");
+            Invalid::unless(is_new && class.min.0 <= 100, &format!("{field}.min"), || {
+                "use 0 to 100, and each only once".into()
+            })?;
+            named.push((format!("{field}.name"), &class.name));
+        }
+        // Each is an object's name and a label's value.
+        named.into_iter().try_for_each(|(field, name)| {
+            names::object_name(name).and(names::word(name)).map_err(|why| Invalid::new(field, why))
+        })
     }
 
     fn check_quotas(&self) -> Result<(), Invalid> {
@@ -267,7 +352,14 @@ impl PoolSpec {
     pub fn warnings(&self) -> Vec<String> {
         let shares = self.teams.iter().filter(|(_, team)| !team.guaranteed.is_empty() || team.weight != 1.0);
         let ignored = shares.filter(|_| self.scheduler != SchedulerKind::Berth);
-        ignored.map(|(name, _)| format!("teams.{name}: `guaranteed` and `weight` need `scheduler: berth`")).collect()
+        let mut warnings: Vec<_> = ignored
+            .map(|(name, _)| format!("teams.{name}: `guaranteed` and `weight` need `scheduler: berth`"))
+            .collect();
+        let has_limits = !self.limit.is_empty() || self.teams.values().any(|team| !team.limit.is_empty());
+        if has_limits && self.scheduler == SchedulerKind::Kueue {
+            warnings.push("limit: caps only the size of one task here, since Kueue keeps the quotas".to_owned());
+        }
+        warnings
     }
 }
 

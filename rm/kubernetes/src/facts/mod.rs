@@ -103,8 +103,14 @@ pub struct Warning {
 }
 
 pub fn warning(event: Event) -> Option<Warning> {
-    const REASONS: [&str; 5] =
-        ["FailedCreate", "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "NetworkNotReady"];
+    const REASONS: [&str; 6] = [
+        "FailedCreate",
+        "FailedMount",
+        "FailedAttachVolume",
+        "FailedCreatePodSandBox",
+        "NetworkNotReady",
+        "WorkloadPriorityClassNotFound",
+    ];
     event.involved_object.name.filter(|name| name.starts_with(names::JOB_PREFIX))?;
     event.reason.filter(|reason| REASONS.contains(&reason.as_str()))?;
     Some(Warning {

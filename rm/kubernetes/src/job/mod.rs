@@ -15,7 +15,7 @@ use kube::api::ObjectMeta;
 use serde_json::{Value, json};
 
 pub use self::template::PoolTemplate;
-use crate::names;
+use crate::{kueue, names};
 
 /// Long enough for any outage of the master, so that no result is lost with its Job.
 const BACKSTOP_TTL: u32 = 14 * 86_400;
@@ -64,6 +64,17 @@ pub fn build(order: &JobOrder<'_>, allocation: &Allocation) -> Result<Job, Inval
     if order.pool.spec.scheduler == SchedulerKind::Berth {
         pod_labels.insert(names::PLACED_BY.to_owned(), order.installation.id.clone());
     }
+    let mut job_labels = labels(order);
+    if let Some(kueue) = &allocation.kueue {
+        job_labels.insert(kueue::QUEUE_LABEL.to_owned(), kueue.queue.clone());
+        job_labels.extend(kueue.priority_class.clone().map(|class| (kueue::PRIORITY_LABEL.to_owned(), class)));
+        template
+            .metadata
+            .get_or_insert_default()
+            .annotations
+            .get_or_insert_default()
+            .extend(topology_annotation(order)?);
+    }
     let pod = template.spec.get_or_insert_default();
     pod.restart_policy = Some("Never".to_owned());
     pod.termination_grace_period_seconds = Some(spec.grace_period.0.into());
@@ -80,7 +91,7 @@ pub fn build(order: &JobOrder<'_>, allocation: &Allocation) -> Result<Job, Inval
     let metadata = ObjectMeta {
         name: Some(name.clone()),
         namespace: Some(namespace.clone()),
-        labels: Some(labels(order)),
+        labels: Some(job_labels),
         annotations: Some([("berth.dev/name".to_owned(), spec.name.clone())].into()),
         ..ObjectMeta::default()
     };
@@ -89,12 +100,22 @@ pub fn build(order: &JobOrder<'_>, allocation: &Allocation) -> Result<Job, Inval
         completions: size,
         parallelism: size,
         backoff_limit: Some(0),
+        suspend: allocation.kueue.as_ref().map(|_| true),
         success_policy: success_policy(spec),
         ttl_seconds_after_finished: BACKSTOP_TTL.max(allocation.job_ttl.0).try_into().ok(),
         template,
         ..JobSpec::default()
     };
     Ok(Job { metadata, spec: Some(job), status: None })
+}
+
+fn topology_annotation(order: &JobOrder<'_>) -> Result<Option<(String, String)>, Invalid> {
+    let (pool, Some(topology)) = (&order.pool.spec, &order.spec.topology) else { return Ok(None) };
+    let level = topology.level().and_then(|name| pool.topology.get(pool.level(name)?));
+    let level =
+        level.ok_or_else(|| Invalid::new("topology", format!("the pool {} no longer has this level", pool.name)))?;
+    let key = if topology.required.is_some() { kueue::REQUIRED_TOPOLOGY } else { kueue::PREFERRED_TOPOLOGY };
+    Ok(Some((key.to_owned(), level.label.clone())))
 }
 
 fn success_policy(spec: &TaskSpec) -> Option<SuccessPolicy> {

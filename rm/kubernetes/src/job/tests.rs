@@ -9,8 +9,7 @@ pub fn job(task: &str, pool: &str) -> Value {
     let spec = TaskSpec::resolve(file, &pool.spec, &Submitter { teams: &[], is_admin: false }).unwrap();
     let installation = Installation { id: "abc".into(), pod_url: None };
     let job = JobName { namespace: "n".into(), name: job_name(7, 1, 0) };
-    let allocation =
-        Allocation { attempt: 1, job, job_ttl: Seconds(1), placement: Default::default(), ranks: vec![], closed: None };
+    let allocation = Allocation { attempt: 1, job, job_ttl: Seconds(1), ..Default::default() };
     json!(
         build(
             &JobOrder { installation: &installation, pool: &pool, task: 7, spec: &spec, checkpoint_of: 7 },

@@ -44,6 +44,26 @@ pub struct PoolStatus {
     pub running: u64,
     pub waiting: u64,
     pub teams: BTreeMap<String, TeamStatus>,
+    /// Those that a Kueue pool feeds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cluster_queues: Vec<ClusterQueue>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ClusterQueue {
+    pub name: String,
+    /// Workloads that wait in it, Berth's or not.
+    pub pending: u64,
+    pub quotas: Vec<FlavorQuota>,
+}
+
+/// The amounts are Kubernetes quantities.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FlavorQuota {
+    pub flavor: String,
+    pub resource: String,
+    pub quota: String,
+    pub used: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -75,6 +75,9 @@ impl TaskSpec {
     /// What the file asks for that has no effect in this pool.
     pub fn warnings(&self, pool: &PoolSpec) -> Vec<String> {
         let mut warnings = Vec::new();
+        if !self.preemptible && pool.scheduler == SchedulerKind::Kueue {
+            warnings.push(format!("preemptible: Kueue decides what is preempted in the pool {}", pool.name));
+        }
         if self.topology.is_some() && pool.scheduler == SchedulerKind::Kubernetes {
             warnings
                 .push(format!("topology: has no effect, since Kubernetes places the pods of the pool {}", pool.name));
@@ -98,6 +101,9 @@ impl TaskSpec {
         for (key, value) in &self.labels {
             let field = format!("labels.{key}");
             at(&field, names::qualified(key))?;
+            Invalid::unless(!key.starts_with("kueue.x-k8s.io/"), &field, || {
+                "the pool and the team choose Kueue's queue; remove it".into()
+            })?;
             let is_plain = value.chars().count() <= MAX_NAME_CHARS && !value.contains(char::is_control);
             Invalid::unless(is_plain, &field, || format!("must be one line of at most {MAX_NAME_CHARS} characters"))?;
         }

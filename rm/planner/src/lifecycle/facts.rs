@@ -13,6 +13,7 @@ pub struct Facts {
     pub observed: bool,
     pub job: JobView,
     pub pods: Vec<PodFacts>,
+    pub workload: Option<super::WorkloadFacts>,
     pub refusal: Option<Refusal>,
     /// A call for this task is under way.
     pub calling: bool,

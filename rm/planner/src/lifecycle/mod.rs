@@ -10,6 +10,7 @@
 //! ```
 
 mod facts;
+mod kueue;
 mod observe;
 mod render;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use berth_model::{Deadlines, Seconds, TaskSpec};
 use jiff::{SignedDuration, Timestamp};
 
 pub use self::facts::*;
+pub use self::kueue::{KueueOrder, WorkloadFacts};
 pub use self::render::{View, render_allocation};
 pub use self::status::*;
 use crate::{Cause, later};
@@ -53,6 +55,8 @@ pub enum Admission {
 pub struct Inputs<'a> {
     pub spec: &'a TaskSpec,
     pub deadlines: Deadlines,
+    /// What a Job made now would ask of Kueue. None in the other kinds of pool.
+    pub kueue: Option<&'a KueueOrder>,
     pub wish: Wish,
     pub admission: Option<&'a Admission>,
     /// Of the Job of [`Status::tended_allocation`].
@@ -67,6 +71,9 @@ pub enum Action {
     ReadJob,
     Suspend,
     Resume,
+    /// Deactivate the Job's Workload, so that Kueue suspends the Job.
+    HoldWorkload,
+    FreeWorkload,
     /// Lift the gates of the pods with these UIDs.
     Release(Vec<String>),
     TellRank0Ended(Vec<String>),
@@ -86,12 +93,21 @@ pub struct Decision {
     pub events: Vec<(State, Cause)>,
     /// Nodes that failed to start one of its pods.
     pub faulty_nodes: Vec<String>,
+    /// The wish is now to pause, since Kueue has deactivated the task.
+    pub pauses: bool,
 }
 
 pub fn decide(status: &Status, inputs: &Inputs<'_>) -> Decision {
-    let outcome =
-        Decision { status: status.clone(), action: None, wake_at: None, events: vec![], faulty_nodes: vec![] };
-    let mut step = Step { inputs, facts: inputs.facts, now: inputs.now, admission: inputs.admission, outcome };
+    let outcome = Decision {
+        status: status.clone(),
+        action: None,
+        wake_at: None,
+        events: vec![],
+        faulty_nodes: vec![],
+        pauses: false,
+    };
+    let mut step =
+        Step { inputs, wish: inputs.wish, facts: inputs.facts, now: inputs.now, admission: inputs.admission, outcome };
     let mut shown = View::of(status, inputs.spec);
     step.observe();
     // One look may pass through several phases, as when a stop finds nothing left to wait for.
@@ -108,6 +124,7 @@ pub fn decide(status: &Status, inputs: &Inputs<'_>) -> Decision {
 
 struct Step<'a> {
     inputs: &'a Inputs<'a>,
+    wish: Wish,
     facts: &'a Facts,
     now: Timestamp,
     admission: Option<&'a Admission>,
@@ -116,7 +133,7 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn advance(&mut self) {
-        let wish = self.inputs.wish;
+        let wish = self.wish;
         match self.outcome.status.phase.clone() {
             Phase::Queued { .. } | Phase::Paused { .. } | Phase::Preparing { .. } if wish == Wish::Cancel => {
                 self.cancel()
@@ -124,25 +141,40 @@ impl Step<'_> {
             Phase::Queued { .. } if wish == Wish::Pause => self.enter(Phase::Paused { cause: paused_by_user() }),
             Phase::Paused { .. } if wish == Wish::Run => self.enter(Phase::default()),
             Phase::Queued { setback, not_before, blocked } => self.queued(setback, not_before, blocked),
-            Phase::Paused { .. } | Phase::Finished { .. } => self.tend_idle_job(),
+            Phase::Paused { cause } => {
+                self.enter(Phase::Paused { cause: self.refine_pause(cause) });
+                self.tend_idle_job();
+            }
+            Phase::Finished { .. } => self.tend_idle_job(),
+            Phase::Preparing { with_kueue: true, .. } if wish == Wish::Pause => {
+                self.enter(Phase::Paused { cause: paused_by_user() })
+            }
+            Phase::Preparing { with_kueue: true, .. } if let Some(Admission::Revoked(cause)) = self.admission => {
+                self.withdraw(&cause.reason)
+            }
             Phase::Stopping { since, stop } => self.stopping(since, stop),
             Phase::Preparing { since, blocked, .. } => match self.requested_stop() {
                 Some(stop) => self.stop(stop),
                 None => self.preparing(since, blocked),
             },
-            Phase::Launching { since, obstacles, .. } => match self.observed_stop().or_else(|| self.requested_stop()) {
+            Phase::Launching { since, obstacles, .. } => match self.any_stop() {
                 Some(stop) => self.stop(stop),
                 None => self.launching(since, &obstacles),
             },
-            Phase::Running { since, .. } => match self.observed_stop().or_else(|| self.requested_stop()) {
+            Phase::Running { since, .. } => match self.any_stop() {
                 Some(stop) => self.stop(stop),
                 None => self.running(since),
             },
         }
     }
 
+    fn any_stop(&mut self) -> Option<Stop> {
+        let observed = self.observed_stop().map(|stop| self.refine_with_kueue(stop));
+        observed.or_else(|| self.kueue_stop()).or_else(|| self.requested_stop())
+    }
+
     fn requested_stop(&self) -> Option<Stop> {
-        match (self.inputs.wish, self.admission) {
+        match (self.wish, self.admission) {
             (Wish::Cancel, _) => Some(Stop::Cancelled),
             (Wish::Pause, _) => Some(Stop::Paused(paused_by_user())),
             (Wish::Run, Some(Admission::Revoked(cause))) => Some(Stop::Preempted(cause.clone())),
@@ -184,12 +216,16 @@ impl Step<'_> {
 
     /// Keeps a waiting task's Job suspended, and cleans up one that is over.
     fn tend_idle_job(&mut self) {
-        let (job, Some(allocation)) = (&self.facts.job, &mut self.outcome.status.allocation) else { return };
-        let Some(closed) = &mut allocation.closed else {
-            let may_make_pods = job.present().is_some_and(|job| !job.suspend && !job.ending && !job.deleting);
-            self.outcome.action = may_make_pods.then_some(Action::Suspend);
+        let job = &self.facts.job;
+        if self.outcome.status.live_allocation().is_some() {
+            // A Workload keeps its place in Kueue's queue until the scheduler's next word.
+            let stays_queued = self.is_with_kueue() && self.outcome.status.standing() == Standing::Waiting;
+            let idle = job.present().filter(|job| !job.ending && !job.deleting && !stays_queued);
+            self.outcome.action = idle.and_then(|job| self.halting_action(job, false));
             return;
-        };
+        }
+        let Some(allocation) = &mut self.outcome.status.allocation else { return };
+        let Some(closed) = &mut allocation.closed else { return };
         let Some(cleanup) = closed.cleanup else { return };
         self.outcome.action = match job {
             JobView::Unknown if !self.facts.observed => return,

@@ -26,7 +26,13 @@ impl View {
             |holds: bool, cause: Cause| (if holds { ConditionStatus::True } else { ConditionStatus::False }, cause);
         let plain = |reason: &str| Cause::new(reason, "");
         let admitted = match state {
-            State::Starting | State::Running | State::Pausing | State::Stopping => is(true, plain("Admitted")),
+            State::Starting | State::Running | State::Pausing | State::Stopping => is(
+                true,
+                Cause::new(
+                    "Admitted",
+                    status.allocation.as_ref().and_then(|it| it.admission.as_deref()).unwrap_or_default(),
+                ),
+            ),
             State::Queued | State::Paused => is(false, cause.clone()),
             _ => is(false, plain("Finished")),
         };
@@ -89,6 +95,7 @@ fn state_and_cause(status: &Status, spec: &TaskSpec) -> (State, Cause) {
             (State::Queued, extend(cause, &format!("It is tried again at {time:.0}.")))
         }
         Phase::Queued { setback: Some(cause), .. }
+        | Phase::Preparing { with_kueue: true, progress: cause, blocked: None, .. }
         | Phase::Preparing { blocked: Some(cause), .. }
         | Phase::Stopping { stop: Stop::Blocked(cause), .. } => (State::Queued, cause.clone()),
         Phase::Queued { .. } => (State::Queued, Cause::new("Waiting", "The task waits for the scheduler.")),
@@ -112,6 +119,7 @@ fn state_and_cause(status: &Status, spec: &TaskSpec) -> (State, Cause) {
                 (State::Stopping, Trouble::first(status.ranks(), *deleted_first).cause(spec))
             }
             Stop::Preempted(cause)
+            | Stop::Evicted(cause)
             | Stop::Blocked(cause)
             | Stop::RolledBack { cause, .. }
             | Stop::Failed { cause, .. } => (State::Stopping, cause.clone()),

@@ -201,8 +201,15 @@ impl World {
         let admitted = (self.has_room && self.status.standing() == Standing::Waiting).then_some(admitted);
         let admission = self.revocation.take().map(Admission::Revoked).or(admitted);
         let (spec, deadlines) = (&self.spec, Deadlines::default());
-        let inputs =
-            Inputs { spec, deadlines, wish: self.wish, admission: admission.as_ref(), facts: &facts, now: self.now };
+        let inputs = Inputs {
+            spec,
+            deadlines,
+            kueue: None,
+            wish: self.wish,
+            admission: admission.as_ref(),
+            facts: &facts,
+            now: self.now,
+        };
         let decision = decide(&self.status, &inputs);
 
         if let Phase::Finished { .. } = self.status.phase {

@@ -18,8 +18,8 @@ impl Step<'_> {
     pub(super) fn admit(&mut self, placement: &Placement, job: &JobName, job_ttl: Seconds, blocked: Option<Cause>) {
         let status = &mut self.outcome.status;
         let (attempt, job, job_ttl) = match (status.live_allocation(), &status.allocation) {
-            (Some(live), _) if live.job.namespace != job.namespace => {
-                self.close("NamespaceChanged", Cleanup::Delete);
+            (Some(live), _) if live.job.namespace != job.namespace || live.kueue.as_ref() != self.inputs.kueue => {
+                self.close("PoolChanged", Cleanup::Delete);
                 return self.tend_idle_job();
             }
             (Some(live), _) => (live.attempt, live.job.clone(), live.job_ttl),
@@ -29,23 +29,28 @@ impl Step<'_> {
                 (earlier.as_ref().map_or(1, |earlier| earlier.attempt + 1), job.clone(), job_ttl)
             }
         };
-        let placement = placement.clone();
-        status.allocation = Some(Allocation { attempt, job, job_ttl, placement, ranks: Vec::new(), closed: None });
-        self.enter(Phase::Preparing { since: None, blocked, progress: making_pods() });
+        let (placement, kueue) = (placement.clone(), self.inputs.kueue.cloned());
+        let (with_kueue, progress) =
+            kueue.as_ref().map_or((false, making_pods()), |_| (true, super::kueue::no_workload_yet()));
+        status.allocation = Some(Allocation { attempt, job, job_ttl, placement, kueue, ..Allocation::default() });
+        self.enter(Phase::Preparing { since: None, blocked, progress, with_kueue });
     }
 
     pub(super) fn preparing(&mut self, since: Option<Timestamp>, blocked: Option<Cause>) {
+        if self.awaits_kueue(since, blocked.clone()) {
+            return;
+        }
         let facts = self.facts;
         let progress = match (&facts.refusal, &facts.call_error) {
             (Some(Refusal::Pods(words)), _) => {
                 Cause::new("PodsRefused", format!("Kubernetes refuses the task's pods: {}.", sentence(words)))
             }
-            (_, Some(error)) => Cause::new("Retrying", format!("A call to Kubernetes failed and is repeated: {error}")),
+            (_, Some(error)) => retrying(error),
             _ => making_pods(),
         };
         let job = facts.job.present().filter(|job| !job.suspend);
         let since = job.map(|_| since.unwrap_or(self.now));
-        self.enter(Phase::Preparing { since, blocked: blocked.clone(), progress });
+        self.enter(Phase::Preparing { since, blocked: blocked.clone(), progress, with_kueue: false });
         match (&facts.job, &facts.refusal) {
             (JobView::Present(job), _) if job.is_spent() => {
                 self.close("JobSpent", Cleanup::Delete);
@@ -171,9 +176,7 @@ impl Step<'_> {
             .max();
         let progress = match (worst, &self.facts.call_error) {
             (Some(kind), _) => self.describe(kind, ranks, pods),
-            (None, Some(error)) => {
-                Cause::new("Retrying", format!("A call to Kubernetes failed and is repeated: {error}"))
-            }
+            (None, Some(error)) => retrying(error),
             _ if ranks.iter().any(|rank| rank.node.is_none()) => scheduling(),
             _ => Cause::new(
                 "Pulling",
@@ -242,6 +245,10 @@ impl Step<'_> {
 }
 
 static NO_FACTS: std::sync::LazyLock<super::Facts> = std::sync::LazyLock::new(Default::default);
+
+pub(super) fn retrying(error: &str) -> Cause {
+    Cause::new("Retrying", format!("A call to Kubernetes failed and is repeated: {error}"))
+}
 
 fn making_pods() -> Cause {
     Cause::new("CreatingPods", "Kubernetes is making the task's pods.")

@@ -45,6 +45,9 @@ pub enum Phase {
         /// An earlier refusal, shown until the pods exist.
         blocked: Option<Cause>,
         progress: Cause,
+        /// Kueue has not admitted it yet, so it holds nothing.
+        #[serde(default)]
+        with_kueue: bool,
     },
     /// The pods are recorded, and their gates lifted or about to be.
     Launching {
@@ -90,6 +93,8 @@ pub enum Stop {
     Paused(Cause),
     Cancelled,
     Preempted(Cause),
+    /// Kueue is suspending the Job, and will queue it again by itself.
+    Evicted(Cause),
     /// The start is undone, to be tried again away from these nodes.
     RolledBack {
         cause: Cause,
@@ -103,19 +108,24 @@ pub enum Stop {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Allocation {
     pub attempt: u32,
     pub job: JobName,
     pub job_ttl: Seconds,
     pub placement: Placement,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kueue: Option<super::KueueOrder>,
+    /// Where Kueue admitted it, as a sentence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub admission: Option<String>,
     /// The pods of the latest release, by rank.
     pub ranks: Vec<Rank>,
     /// Set once the Job will never run again.
     pub closed: Option<Closed>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct JobName {
     pub namespace: String,
     pub name: String,
@@ -222,6 +232,10 @@ impl Status {
             }
             _ => Standing::Idle,
         }
+    }
+
+    pub fn waits_for_kueue(&self) -> bool {
+        matches!(self.phase, Phase::Preparing { with_kueue: true, .. })
     }
 
     /// What is left of the time limit, before the present run.

@@ -4,7 +4,7 @@ use berth_model::api::State;
 use jiff::{SignedDuration, Timestamp};
 
 use super::trouble::{self, Trouble};
-use super::{Action, Cleanup, Closed, JobView, Phase, Rank, Step, Stop, Wish};
+use super::{Cleanup, Closed, JobView, Phase, Rank, Step, Stop, Wish};
 use crate::{Cause, later};
 
 /// How long Kubernetes gets to end the other pods by itself.
@@ -40,19 +40,29 @@ impl Step<'_> {
         let ranks = self.outcome.status.ranks().to_vec();
         let stop = match stop {
             _ if trouble::is_success(spec, &ranks) => Stop::Succeeded,
-            _ if self.inputs.wish == Wish::Cancel => Stop::Cancelled,
-            stop => stop,
+            _ if self.wish == Wish::Cancel => Stop::Cancelled,
+            stop => self.refine_with_kueue(stop),
         };
         self.enter(Phase::Stopping { since, stop: stop.clone() });
 
         let pods: Vec<_> = self.pods_of(&ranks).into_iter().flatten().collect();
         let is_hanging = ranks.iter().any(|rank| rank.lost) || pods.iter().any(|pod| pod.has_sidecars && !pod.over);
         let ends_by_itself = matches!(stop, Stop::Succeeded | Stop::Trouble { .. }) && !is_hanging;
-        let is_overdue = !ends_by_itself || self.has_lasted(since, SELF_ENDING_LIMIT);
+        let is_late = self.has_lasted(since, SELF_ENDING_LIMIT);
+        // After Kueue's eviction the Workload must stay active, to keep its place in the queue.
+        let is_kueues = matches!(stop, Stop::Evicted(_))
+            || (self.is_with_kueue()
+                && stop == Stop::Trouble { deleted_first: true }
+                && facts.pods.iter().any(|pod| pod.gated && !pod.deleting));
+        let is_overdue = if is_kueues {
+            is_late && ranks.iter().any(|rank| !rank.deleted && rank.over_at.is_none())
+        } else {
+            is_late || !ends_by_itself
+        };
         let is_halted = match &facts.job {
             JobView::Present(job) if !job.ending && !job.deleting => {
-                self.outcome.action = (is_overdue && !job.suspend).then_some(Action::Suspend);
-                job.suspend && job.suspension_seen
+                self.outcome.action = self.halting_action(job, is_late).filter(|_| is_overdue);
+                is_kueues || self.is_halted(job)
             }
             JobView::Present(job) if !job.deleting => true,
             // Whoever deleted the Job may have left its pods running.
@@ -90,7 +100,7 @@ impl Step<'_> {
         };
         let is_interrupted = match stop {
             Stop::Trouble { deleted_first } => !matches!(Trouble::first(ranks, deleted_first), Trouble::Failure { .. }),
-            Stop::Preempted(_) | Stop::RolledBack { .. } => !ranks.is_empty(),
+            Stop::Preempted(_) | Stop::Evicted(_) | Stop::RolledBack { .. } => !ranks.is_empty(),
             _ => false,
         };
         match stop {
@@ -107,7 +117,7 @@ impl Step<'_> {
                 set_aside(self, &cause);
                 self.enter(Phase::Paused { cause });
             }
-            Stop::Preempted(cause) => {
+            Stop::Preempted(cause) | Stop::Evicted(cause) => {
                 set_aside(self, &cause);
                 self.outcome.status.was_preempted = true;
                 self.enter(Phase::Queued { setback: Some(cause), not_before: None, blocked: false });

@@ -204,6 +204,7 @@ fn nothing_is_concluded_while_the_cluster_cannot_be_seen() {
     let inputs = Inputs {
         spec: &world.spec,
         deadlines: Default::default(),
+        kueue: None,
         wish: Wish::Run,
         admission: None,
         facts: &facts,

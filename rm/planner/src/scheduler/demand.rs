@@ -25,6 +25,8 @@ pub struct Demand {
     pub preemptible: bool,
     /// It has been moved out once, and is not put in a gap again.
     pub was_preempted: bool,
+    /// Its Job is there already, with Kueue.
+    pub has_job: bool,
     pub seconds_left: Option<i64>,
     pub grace_seconds: i64,
     pub avoid: Vec<String>,
@@ -41,6 +43,8 @@ impl Demand {
             topology: spec.topology.clone(),
             preemptible: spec.preemptible,
             was_preempted: status.was_preempted,
+            has_job: matches!(status.phase, Phase::Queued { .. })
+                && status.live_allocation().is_some_and(|it| it.kueue.is_some()),
             seconds_left: status.time_left(spec).map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
             grace_seconds: spec.grace_period.0.into(),
             avoid: status.avoid.clone(),
@@ -73,6 +77,8 @@ pub struct Hold {
     pub placed: bool,
     /// What each pod really asks for, once one exists. Admission may have added to it.
     pub request: ResourceList,
+    /// It waits in Kueue's queue, and holds only a place in the window.
+    pub is_offered: bool,
     pub running_since: Option<Time>,
     pub leaving_since: Option<Time>,
     pub filling_for: Option<TaskId>,
@@ -89,6 +95,7 @@ impl Hold {
                 .collect(),
             placed: !placement.nodes.is_empty(),
             request,
+            is_offered: status.waits_for_kueue(),
             running_since: if let Phase::Running { since, .. } = status.phase { Some(since.as_second()) } else { None },
             leaving_since: if let Phase::Stopping { since, .. } = status.phase {
                 Some(since.as_second())

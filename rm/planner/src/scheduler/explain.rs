@@ -63,6 +63,13 @@ impl Scheduler {
                 format!("The pool {} cannot be used; see `berth pool show`.", demand.pool),
             );
         }
+        if pool.spec.kueue.is_some() {
+            let offered: usize = pool.window(&demand.team).values().map(|tickets| tickets.len()).sum();
+            return Cause::new(
+                "Window",
+                format!("It is handed to Kueue when one of the {offered} tasks that wait there has started."),
+            );
+        }
         let gang = Gang::new(pool, &self.fleet, demand);
         match (pool.quota_block(demand), block) {
             (Some((block, dimension, most)), _) => explain_quota(pool, demand, block, dimension, most),

@@ -1,6 +1,6 @@
 //! The order of a queue, and when its first tasks will start.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use berth_model::TaskId;
 
@@ -20,6 +20,8 @@ impl Scheduler {
     pub(super) fn queue_order(&self, name: &str, pool: &Pool) -> Vec<TaskId> {
         let is_here = |task: &&TaskId| self.holders.get(task).is_some_and(|holder| holder.demand.pool == name);
         let mut order: Vec<TaskId> = self.promised.iter().filter(is_here).copied().collect();
+        let offered: BTreeSet<_> = pool.teams.values().flat_map(|team| &team.offered).collect();
+        order.extend(offered.into_iter().take(MAX_POSITIONS).map(|ticket| ticket.task));
         let mut pool = pool.clone();
         let mut next = pool.reservation.take().and_then(|it| self.waiting_candidate(it.owner.ticket.task));
         let mut candidates = pool.candidates();
@@ -37,7 +39,10 @@ impl Scheduler {
 
     /// When each of `wanted` starts if every task runs to its limit and nothing new arrives, and
     /// whether the forecast ran to its end.
-    pub(super) fn forecast(self, mut wanted: HashSet<TaskId>, now: Time) -> (HashMap<TaskId, Time>, bool) {
+    pub(super) fn forecast(mut self, mut wanted: HashSet<TaskId>, now: Time) -> (HashMap<TaskId, Time>, bool) {
+        for pool in self.pools.values_mut().filter(|pool| pool.spec.kueue.is_some()) {
+            pool.groups.clear();
+        }
         let groups: usize = self.pools.values().map(|pool| pool.groups.len()).sum();
         let steps = (BUDGET / (self.fleet.nodes.len() + groups * COST_OF_GROUP + 1)).max(2);
         let (mut replay, mut starts) = (Replay::new(self, now), HashMap::new());

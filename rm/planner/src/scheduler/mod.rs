@@ -27,13 +27,14 @@ mod reserve;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod window;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use berth_model::api::NodeState;
-use berth_model::{Amount, PoolSpec, TaskId};
+use berth_model::{Amount, PoolSpec, SchedulerKind, TaskId};
 
 use self::demand::Ticket;
 pub use self::demand::{Demand, Hold, Time};
@@ -81,6 +82,8 @@ impl Plan {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Tenure {
+    /// In Kueue's queue.
+    Offered,
     Promised,
     Active,
     Leaving,
@@ -103,7 +106,7 @@ struct Holder {
 
 impl Holder {
     fn amount(&self) -> Amount {
-        self.demand.each.times(self.count)
+        self.demand.each.times(if self.tenure == Tenure::Offered { 0 } else { self.count })
     }
 }
 
@@ -207,7 +210,11 @@ impl Scheduler {
                 .filter(|it| ***it == *demand)
                 .map_or_else(|| Arc::new(demand.clone()), Arc::clone),
             priority,
-            tenure: if grace_end.is_some() { Tenure::Leaving } else { Tenure::Active },
+            tenure: match grace_end {
+                Some(_) => Tenure::Leaving,
+                None if hold.is_offered => Tenure::Offered,
+                None => Tenure::Active,
+            },
             pods: counts.into_iter().collect(),
             count: hold.nodes.len() as u32,
             placed: hold.placed,
@@ -247,7 +254,10 @@ impl Scheduler {
             let before = (plan.orders.len(), self.reserved_room());
             self.settle_promises(now, &mut plan);
             for name in &names {
-                self.pass(name, now, &mut plan);
+                match self.pools.get(name).filter(|pool| pool.gpu_lane.is_some()).map(|pool| pool.spec.scheduler) {
+                    Some(SchedulerKind::Kueue) => self.fill_windows(name, now, &mut plan),
+                    _ => self.pass(name, now, &mut plan),
+                };
             }
             let has_promised = std::mem::take(&mut plan.has_promised);
             self.needs_plan = has_promised || plan.is_full() || before != (plan.orders.len(), self.reserved_room());
@@ -342,9 +352,11 @@ impl Scheduler {
         pool.charge(&holder.demand, holder.amount(), sign);
         if let Some(team) = pool.teams.get_mut(&holder.demand.team) {
             let is_preemptible = holder.demand.preemptible && holder.tenure == Tenure::Active;
+            let ticket = Ticket { priority: Reverse(holder.priority), task };
+            list(&mut team.offered, (holder.tenure == Tenure::Offered).then_some(ticket), sign);
             list(&mut team.preemptible, is_preemptible.then_some((holder.priority, task)), sign);
         }
-        list(&mut self.by_end, holder.ends.map(|end| (end, task)), sign);
+        list(&mut self.by_end, holder.ends.filter(|_| holder.tenure != Tenure::Offered).map(|end| (end, task)), sign);
         list(&mut self.fillers, holder.filling_for.map(|reserved| (reserved, task)), sign);
         list(&mut self.promised, (holder.tenure == Tenure::Promised).then_some(task), sign);
         list(&mut self.leaving, (holder.tenure == Tenure::Leaving).then_some(task), sign);

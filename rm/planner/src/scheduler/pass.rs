@@ -251,7 +251,7 @@ impl Scheduler {
     }
 
     /// Moves a task from the queue into the books.
-    fn book(
+    pub(super) fn book(
         &mut self,
         candidate: &Candidate,
         pods: Pods,

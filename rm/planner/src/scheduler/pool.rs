@@ -69,6 +69,8 @@ pub struct TeamUse {
     pub users: HashMap<String, Amount>,
     /// Its running tasks that may be preempted, by priority.
     pub preemptible: BTreeSet<(u8, TaskId)>,
+    /// Its tasks that wait in Kueue's queue.
+    pub offered: BTreeSet<Ticket>,
 }
 
 impl Pool {

@@ -107,7 +107,7 @@ impl Snapshot {
         let (mut running, mut used) = (0, Amount::default());
         for holder in scheduler.holders.values().filter(|holder| holder.demand.pool == name) {
             let team = teams.entry(holder.demand.team.clone()).or_default();
-            if holder.tenure == Tenure::Promised {
+            if matches!(holder.tenure, Tenure::Promised | Tenure::Offered) {
                 team.waiting += 1;
             } else {
                 team.used += holder.amount();
@@ -132,6 +132,7 @@ impl Snapshot {
                 .iter()
                 .fold(Amount::default(), |sum, node| sum + pool.amount(&scheduler.fleet.free[*node])),
             running,
+            cluster_queues: Vec::new(),
             waiting: teams.values().map(|team| team.waiting).sum(),
             teams,
         }
@@ -141,13 +142,18 @@ impl Snapshot {
 impl Scheduler {
     fn heads(&self, now: Time) -> BTreeMap<String, Vec<Head>> {
         let orders: Vec<_> = self.pools.iter().map(|(name, pool)| (name, pool, self.queue_order(name, pool))).collect();
-        let wanted = orders.iter().flat_map(|(.., order)| order.iter().take(MAX_ESTIMATES).copied()).collect();
+        let wanted = orders
+            .iter()
+            .filter(|(_, pool, _)| pool.spec.kueue.is_none())
+            .flat_map(|(.., order)| order.iter().take(MAX_ESTIMATES).copied())
+            .collect();
         let (starts, is_whole) = self.clone().forecast(wanted, now);
         let heads = orders.into_iter().map(|(name, pool, order)| {
             let mut reasons: HashMap<Arc<Demand>, &str> = HashMap::new();
             let heads = (1..).zip(order).map(|(position, task)| {
                 let estimated_start = starts.get(&task).and_then(|time| Timestamp::from_second(*time).ok());
                 let no_estimate = estimated_start.is_none().then(|| match self.waiting.get(&task) {
+                    _ if pool.spec.kueue.is_some() => "Kueue decides when it starts.".to_owned(),
                     _ if position as usize > MAX_ESTIMATES => format!("Only the first {MAX_ESTIMATES} tasks get one."),
                     Some((demand, _)) if is_whole => {
                         (*reasons.entry(Arc::clone(demand)).or_insert_with(|| self.why_never(pool, demand))).to_owned()
@@ -178,6 +184,9 @@ impl Scheduler {
     }
 
     fn own_cause(&self, pool: &Pool, task: TaskId) -> Option<Cause> {
+        if task == TaskId::MAX && self.holders.get(&task).is_some_and(|holder| holder.tenure == Tenure::Offered) {
+            return Some(Cause::new("Kueue", "It would be handed to Kueue at once."));
+        }
         if self.promised.contains(&task) {
             return Some(Cause::new("Preempting", "It starts when the tasks that were preempted for it have ended."));
         }

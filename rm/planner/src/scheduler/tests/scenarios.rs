@@ -325,3 +325,22 @@ fn a_burst_in_one_pool_costs_no_other_its_reservation() {
     cluster.replay.plan();
     assert_eq!(cluster.replay.scheduler.pools["p1"].reservation.as_ref().unwrap().owner.ticket.task, large);
 }
+
+#[test]
+fn kueues_window_holds_the_best_tasks_and_has_room_for_each_team_and_for_urgent_work() {
+    let mut cluster =
+        Cluster::new(0, &["scheduler: kueue\nkueue: {queue: q, window: 4}\nteams: {c: {kueue: {queue: own}}}"]);
+    let mut offer = |fields: &str, count: usize| {
+        for _ in 0..count {
+            cluster.queue(1, fields);
+        }
+        cluster.replay.scheduler.plan(0);
+        cluster.replay.scheduler.holders.keys().copied().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
+    };
+    assert_eq!(offer("team: a", 100), [1, 2, 3, 4]);
+    assert_eq!(offer("team: a, priority: 90", 1), [1, 2, 3, 101]);
+    assert_eq!(offer("team: b, priority: 0", 3), [1, 101, 102, 103]);
+    assert_eq!(offer("team: c", 5), [1, 101, 102, 103, 105, 106, 107, 108]);
+    assert_eq!(cluster.why(2), "Window: It is handed to Kueue when one of the 4 tasks that wait there has started.");
+    assert_eq!(cluster.report().pools["p0"].status.waiting, 109);
+}
