@@ -4,6 +4,7 @@ mod api;
 mod command_line;
 mod dev;
 mod distributed;
+mod experiments;
 mod harness;
 mod kueue;
 mod logs;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let modules = [
         kueue::TESTS,
+        experiments::TESTS,
         outcomes::TESTS,
         distributed::TESTS,
         restarts::TESTS,

@@ -35,6 +35,8 @@ enum Verb {
     Client(ClientVerb),
     /// Save a master's address and a token
     Login(verbs::login::Args),
+    /// Print one of Determined's experiment files as a Berth file
+    Convert(verbs::convert::Args),
     /// Replay a trace or a pool's history through the scheduler
     Simulate(simulate::Args),
     /// Run the master
@@ -50,7 +52,7 @@ enum Verb {
 
 #[derive(Subcommand)]
 enum ClientVerb {
-    /// Submit a task and follow it
+    /// Submit a task or an experiment, and follow it
     Run(Box<verbs::run::Args>),
     /// List tasks
     Ps(verbs::list::Args),
@@ -70,6 +72,11 @@ enum ClientVerb {
     Cancel(verbs::steer::Selection),
     /// Change a task's priority
     Priority { id: i64, priority: u32 },
+    /// List, show and steer experiments
+    Experiment {
+        #[command(subcommand)]
+        verb: Option<verbs::experiment::Verb>,
+    },
     /// List, show and change pools
     Pool {
         #[command(subcommand)]
@@ -112,6 +119,7 @@ fn start(Cli { json, verb }: Cli) -> Result<u8> {
         match verb {
             Verb::Client(verb) => run_client_verb(&Client::discover()?, output, verb).await,
             Verb::Dev(args) => server::dev::main(args, output).await,
+            Verb::Convert(args) => verbs::convert::main(args, output).await.map(|()| 0),
             Verb::Login(args) => verbs::login::main(args, output).await.map(|()| 0),
             Verb::Simulate(args) => simulate::main(args, output).await.map(|()| 0),
             Verb::Serve(args) => server::serve::main(args).await.map(|()| 0),
@@ -132,6 +140,9 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
     match verb {
         ClientVerb::Run(args) => return verbs::run::main(client, output, *args).await,
         ClientVerb::Wait(selection) => return verbs::steer::wait(client, output, selection).await,
+        ClientVerb::Experiment { verb } => {
+            return verbs::experiment::main(client, output, verb.unwrap_or_default()).await;
+        }
         ClientVerb::Ps(args) => verbs::list::main(client, output, args).await,
         ClientVerb::Show { id } => verbs::show::show(client, output, id).await,
         ClientVerb::Why { id } => verbs::show::why(client, output, id).await,

@@ -18,6 +18,7 @@ use std::sync::atomic::AtomicBool;
 
 use berth_kubernetes::Installation;
 pub use berth_kubernetes::{Cluster, PoolTemplate};
+pub use berth_planner::lifecycle::Wish;
 use tokio::sync::{Notify, Semaphore};
 
 pub use self::error::{Error, Result};
@@ -35,6 +36,7 @@ pub struct Master {
     /// Tells the loop, here or in another replica, that there is new intent.
     news: Notify,
     outgoing_news: Notify,
+    experiment_news: control::ExperimentNews,
     is_leader: AtomicBool,
     log_followers: Arc<Semaphore>,
     uploads: Semaphore,
@@ -52,6 +54,7 @@ impl Master {
             cluster,
             news: Notify::new(),
             outgoing_news: Notify::new(),
+            experiment_news: Default::default(),
             is_leader: AtomicBool::new(false),
             log_followers: Arc::new(Semaphore::new(settings.limits.log_followers.0 as usize)),
             uploads: Semaphore::new(ops::CONCURRENT_UPLOADS),

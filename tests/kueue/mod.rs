@@ -92,7 +92,7 @@ async fn tasks_are_admitted_or_wait_in_kueues_words(world: &'static World) {
         text(&pool.try_submit("run: x\nlabels: {kueue.x-k8s.io/queue-name: other}").await.1["detail"]),
         "choose Kueue's queue",
     );
-    assert_has(pool.try_submit("run: x\npreemptible: false").await.1["warnings"].to_string(), "Kueue decides");
+    assert_has(pool.api.ok("POST", "tasks?dry_run=true", &format!("run: x\npreemptible: false\npool: {}", pool.name)).await["warnings"].to_string(), "Kueue decides");
     let first = pool.hold(8, "").await;
     let admitted = &first.reaches("Running").await["conditions"][1];
     assert_eq!(
@@ -171,7 +171,7 @@ async fn a_preempted_task_saves_before_it_runs_again(world: &'static World) {
 
 async fn required_topology_is_kueues_to_keep(world: &'static World) {
     let pool = world.fake_pool(4, settings(json!({}))).await;
-    add_queue(&pool, 32).await;
+    add_queue(&pool, 64).await;
     let (fits, too_wide) = (
         pool.hold(8, "replicas: 2\ntopology: {required: rack}").await,
         pool.hold(8, "replicas: 3\ntopology: {required: rack}").await,
@@ -220,7 +220,7 @@ async fn a_deactivation_by_kueue_pauses_the_task(world: &'static World) {
     task.shows("Paused", "DeactivatedDueToMaximumExecutionTimeExceeded").await;
     assert_eq!(workload(&task).await["spec"]["active"], false);
     task.post("resume").await;
-    assert_eq!(task.runs_attempt(1).await["restarts"], 0);
+    assert_eq!(task.runs_attempt(2).await["restarts"], 0);
 }
 
 async fn only_a_window_of_waiting_tasks_has_jobs(world: &'static World) {

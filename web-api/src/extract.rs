@@ -80,6 +80,10 @@ impl FromRequest<Shared> for Document {
 }
 
 impl Document {
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> ApiResult<T> {
         Ok(document::parse(&self.0)?)
     }

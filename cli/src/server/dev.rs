@@ -77,7 +77,10 @@ pub async fn main(args: Args, output: Output) -> Result<u8> {
     }
     if let Some(file) = args.run.as_ref().filter(|file| *file != Path::new("-")) {
         // A mistake in the file should not cost the time of a start.
-        Source::read(file)?.parse::<TaskFile>()?;
+        let source = Source::read(file)?;
+        if !matches!(berth_model::experiment::determined::DeterminedFile::read(&source.text), Ok(Some(_))) {
+            source.parse::<TaskFile>()?;
+        }
     }
     let root = private_dir(&endpoint::home()?.join("dev"))?;
     let lock = File::create(root.join("lock"))?;

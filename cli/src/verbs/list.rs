@@ -22,6 +22,9 @@ pub struct Args {
     user: Option<String>,
     #[arg(long)]
     team: Option<String>,
+    /// Only this experiment's trials
+    #[arg(long, value_name = "ID")]
+    experiment: Option<i64>,
     #[arg(short, long, value_name = "KEY[=VALUE]")]
     label: Vec<String>,
     /// The most tasks to show, the newest first
@@ -35,7 +38,12 @@ pub fn unfinished() -> impl Iterator<Item = State> {
 
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     let states = if args.all || !args.state.is_empty() { args.state } else { unfinished().collect() };
-    let mut query = vec![("pool", args.pool), ("user", args.user), ("team", args.team)];
+    let mut query = vec![
+        ("pool", args.pool),
+        ("user", args.user),
+        ("team", args.team),
+        ("experiment", args.experiment.map(|id| id.to_string())),
+    ];
     query.extend(states.iter().map(|state| ("state", Some(state.to_string()))));
     query.extend(args.label.into_iter().map(|label| ("label", Some(label))));
     let page: Page<Task> = client.list(&[&"tasks"], &query, args.limit as usize).await?;

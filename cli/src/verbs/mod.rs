@@ -1,5 +1,7 @@
 //! The client's verbs.
 
+pub mod convert;
+pub mod experiment;
 pub mod follow;
 pub mod list;
 pub mod login;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use berth_model::api::Task;
+use berth_model::api::{Experiment, Task};
 use berth_model::{Command, TaskFile};
 use reqwest::Method;
 
-use super::{follow, show};
+use super::{convert, experiment, follow, show};
 use crate::client::source::Source;
 use crate::client::workdir::Packed;
 use crate::client::{Client, persist};
@@ -18,7 +18,7 @@ const SUBMISSION_TRIES: usize = 5;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A task file, or - for standard input
+    /// A task or experiment file, or - for standard input
     pub file: Option<PathBuf>,
     /// The folder to upload, in place of the file's `workdir`
     dir: Option<PathBuf>,
@@ -103,7 +103,11 @@ pub async fn main(client: &Client, output: Output, Args { file, dir, command, mu
         bail!("give a task file, or a command after --, as in `berth run --gpus 1 -- python train.py`");
     }
     let source = file.as_deref().map(Source::read).transpose()?;
-    let mut task: TaskFile = source.as_ref().map(Source::parse).transpose()?.unwrap_or_default();
+    let pool = options.set.iter().rev().find_map(|it| it.strip_prefix("pool=")).or(options.pool.as_deref());
+    let mut task = match &source {
+        Some(source) => convert::read(Some(client), source, pool).await?,
+        None => TaskFile::default(),
+    };
     options.workdir = dir.or(options.workdir);
     if source.is_none()
         && options.workdir.is_none()
@@ -133,24 +137,45 @@ pub async fn submit(
             persist(SUBMISSION_TRIES, async || packed.upload(client).await).await?;
         }
     }
-    let key = hex::encode(rand::random::<[u8; 16]>());
-    let request = || {
-        client.request(Method::POST, &[&"tasks"]).query(&[("dry_run", options.dry_run)]).header("Idempotency-Key", &key)
-    };
-    let task: Task = match (persist(SUBMISSION_TRIES, async || client.json(request().json(&file)).await).await, source)
-    {
-        (Err(error), Some(source)) => return Err(source.blame(error)),
-        (task, _) => task?,
-    };
+    let place = format!("{} (from {})", client.endpoint.url, client.endpoint.origin);
+    if file.is_experiment() {
+        let experiment: Experiment = post(client, "experiments", &file, source, options.dry_run).await?;
+        output::warn(&experiment.warnings);
+        if options.dry_run {
+            return output.show(&experiment, experiment::preview).map(|()| 0);
+        }
+        output::note(format!("Submitted experiment {} to {place}.", experiment.id));
+        if options.detach {
+            return output.show(&experiment, |experiment| experiment.id.to_string()).map(|()| 0);
+        }
+        return experiment::attach(client, output, experiment.id).await;
+    }
+    let task: Task = post(client, "tasks", &file, source, options.dry_run).await?;
     output::warn(&task.warnings);
     if options.dry_run {
         let spec = serde_saphyr::to_string(&task.spec)?;
         output.show(&task, |task| format!("{spec}\n# {}", show::outlook(task).replace('\n', "\n# ")))?;
         return Ok(0);
     }
-    output::note(format!("Submitted task {} to {} (from {}).", task.id, client.endpoint.url, client.endpoint.origin));
+    output::note(format!("Submitted task {} to {place}.", task.id));
     if options.detach {
         return output.show(&task, |task| task.id.to_string()).map(|()| 0);
     }
     follow::attach(client, output, task).await
+}
+
+async fn post<T: serde::de::DeserializeOwned>(
+    client: &Client,
+    path: &str,
+    file: &TaskFile,
+    source: Option<&Source>,
+    dry_run: bool,
+) -> Result<T> {
+    let key = hex::encode(rand::random::<[u8; 16]>());
+    let request =
+        || client.request(Method::POST, &[&path]).query(&[("dry_run", dry_run)]).header("Idempotency-Key", &key);
+    match (persist(SUBMISSION_TRIES, async || client.json(request().json(file)).await).await, source) {
+        (Err(error), Some(source)) => Err(source.blame(error)),
+        (answer, _) => answer,
+    }
 }

@@ -12,6 +12,9 @@ use crate::output::{self, Output, clock, or_empty};
 const EVENTS_SHOWN: usize = 20;
 
 pub async fn show(client: &Client, output: Output, id: i64) -> Result<()> {
+    if super::experiment::is_experiment(client, id).await {
+        return super::experiment::show(client, output, id).await;
+    }
     let task: Task = client.get(&[&"tasks", &id]).await?;
     let events: Vec<Event> = client.all(&[&"tasks", &id, &"events"], &[]).await?;
     let attempts: Vec<Allocation> = client.all(&[&"allocations"], &[("task", id.to_string())]).await?;
@@ -34,6 +37,8 @@ fn summary(task: &Task) -> String {
         ("Exit code", or_empty(task.exit_code)),
         ("Owner", format!("{}, team {}", task.user, task.team)),
         ("Pool", task.pool.clone()),
+        ("Experiment", or_empty(task.experiment)),
+        ("Hyperparameters", or_empty(task.hparams.as_ref().map(|it| serde_json::json!(it)))),
         ("Image", or_empty(spec.map(|spec| &spec.image))),
         ("Resources", or_empty(spec.map(resources))),
         ("Restarts", or_empty(spec.map(|spec| format!("{} of {}", task.restarts, spec.max_restarts)))),

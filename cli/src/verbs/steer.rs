@@ -6,7 +6,7 @@ use berth_model::{Count, plural};
 use futures::{StreamExt, stream};
 use reqwest::Method;
 
-use super::{follow, list};
+use super::{experiment, follow, list};
 use crate::client::{Client, persist};
 use crate::output::{self, Output};
 
@@ -25,6 +25,12 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The id, if it is the only one and an experiment's.
+    async fn experiment(&self, client: &Client) -> Option<i64> {
+        let [id] = self.ids[..] else { return None };
+        (self.label.is_empty() && experiment::is_experiment(client, id).await).then_some(id)
+    }
+
     /// The ids, the oldest first among those that a label finds.
     async fn ids(&self, client: &Client, with_finished: bool) -> Result<Vec<i64>> {
         if self.label.is_empty() {
@@ -55,6 +61,9 @@ impl Selection {
 
 /// Goes on past a refusal, and fails at the end if there was one.
 pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selection) -> Result<()> {
+    if let Some(id) = selection.experiment(client).await {
+        return experiment::steer(client, output, verb, id).await;
+    }
     let send = async |id: i64| {
         persist(3, async || client.json(client.request(Method::POST, &[&"tasks", &id, &verb])).await).await
     };
@@ -84,6 +93,9 @@ pub async fn set_priority(client: &Client, output: Output, id: i64, priority: u3
 }
 
 pub async fn wait(client: &Client, output: Output, selection: Selection) -> Result<u8> {
+    if let Some(id) = selection.experiment(client).await {
+        return experiment::attach(client, output, id).await;
+    }
     let mut tasks = Vec::new();
     for id in persist(usize::MAX, async || selection.ids(client, true).await).await? {
         let ended = async || Ok(Some(client.get::<Task>(&[&"tasks", &id]).await?).filter(|task| task.state.is_final()));

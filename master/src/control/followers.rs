@@ -18,6 +18,8 @@ use crate::{Error, Master, Result};
 /// A follower waits when this many pieces do, so a flood stays in the kubelet's file.
 const PIECES: usize = 128;
 const WRITE_BYTES: usize = 2 << 20;
+/// A point is a row of its own, so it counts for far more than its text.
+const POINT_BYTES: usize = 200;
 /// Gathers the lines of quiet logs into fewer transactions.
 const WRITE_PAUSE: Duration = Duration::from_millis(25);
 const RECHECK: Duration = Duration::from_secs(600);
@@ -27,6 +29,8 @@ struct PodLog {
     attempt: u32,
     rank: u32,
     name: String,
+    experiment: Option<i64>,
+    time_metric: Option<String>,
 }
 
 enum Log {
@@ -100,7 +104,14 @@ impl Followers {
         let rank = &allocation.ranks[index as usize];
         let (life, silence) = (watch::Sender::new(PodLife::Running), Arc::<Silence>::default());
         let follower = Follower {
-            key: Arc::new(PodLog { task: task.id, attempt: allocation.attempt, rank: index, name: rank.name.clone() }),
+            key: Arc::new(PodLog {
+                task: task.id,
+                attempt: allocation.attempt,
+                rank: index,
+                name: rank.name.clone(),
+                experiment: task.trial.as_ref().map(|trial| trial.experiment),
+                time_metric: task.trial.as_ref().and_then(|trial| trial.time_metric.clone()),
+            }),
             namespace: allocation.job.namespace.clone(),
             pod_name: rank.name.clone(),
             pod_uid: rank.uid.clone(),
@@ -172,14 +183,21 @@ async fn write(
 ) -> Result<()> {
     while let Some(first) = pieces.recv().await {
         let (mut write, mut done, mut count, mut next) = (LogWrite::default(), Vec::new(), 0, Some(first));
-        let mut taken = 0;
-        while let Some(Piece { key: pod, lines, cursor }) = next {
+        let (mut taken, mut experiments) = (0, Vec::new());
+        while let Some(Piece { key: pod, lines, reports, cursor }) = next {
+            experiments.extend(pod.experiment.filter(|_| !reports.is_empty()));
+            for (number, report) in reports {
+                let time_metric = pod.time_metric.as_deref();
+                write.bytes += report.0.len() * POINT_BYTES;
+                write.points.add(pod.task, report.step(time_metric).unwrap_or(number as f64), report, time_metric);
+            }
             done.extend(cursor.done.then(|| (Arc::clone(&pod), cursor.clone())));
             write.add((pod.task, pod.attempt, pod.rank), &pod.name, &lines, cursor);
             (count, taken) = (count + lines.len(), taken + 1);
             next = if write.bytes < WRITE_BYTES && taken < 8 * PIECES { pieces.try_recv().ok() } else { None };
         }
         master.store.write_logs(epoch, &write).await?;
+        master.experiment_news.add(experiments);
         master.metrics.log_lines.inc_by(count as u64);
         for pod in done {
             drained.send(pod).await.map_err(Error::internal)?;

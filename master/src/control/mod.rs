@@ -1,6 +1,7 @@
 //! Leadership. Any failure ends the term, and the next one rebuilds everything from rows and facts.
 
 mod calls;
+mod experiments;
 mod followers;
 mod pools;
 mod publisher;
@@ -15,6 +16,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
+pub use self::experiments::ExperimentNews;
 use self::term::Term;
 use crate::store::{Epoch, LEASE};
 use crate::{Error, Master, Result};
@@ -53,6 +55,7 @@ impl Master {
         // Tasks of their own, so that a long step cannot delay a renewal and a panic ends only the term.
         let mut parts = tokio::task::JoinSet::new();
         parts.spawn(Term::serve(Arc::clone(self), epoch, blindness));
+        parts.spawn(Arc::clone(self).run_experiments());
         parts.spawn(Arc::clone(self).keep_lease(epoch, to_publish));
         let ended = tokio::select! {
             ended = parts.join_next() => ended,

@@ -138,8 +138,14 @@ async fn probe(master: Arc<Master>, pool: Arc<PoolTemplate>, version: i64) -> (S
         let spec = TaskSpec { pool: pool.spec.name.clone(), ..spec };
         let of_teams = pool.spec.teams.values().filter_map(|team| team.namespace.as_ref());
         for namespace in of_teams.chain([&pool.spec.namespace]).collect::<BTreeSet<_>>() {
-            let order =
-                JobOrder { installation: &master.installation, pool: &pool, task: 0, spec: &spec, checkpoint_of: 0 };
+            let order = JobOrder {
+                installation: &master.installation,
+                pool: &pool,
+                task: 0,
+                spec: &spec,
+                checkpoint_of: 0,
+                hparams: None,
+            };
             let job = JobName { namespace: namespace.clone(), name: job_name(0, 1, 0) };
             let allocation = Allocation { attempt: 1, job, ..Allocation::default() };
             problems.extend(master.cluster.probe(&order, &allocation).await);

@@ -88,6 +88,8 @@ impl Term {
                 tracing::debug!(task = id, %state, reason = cause.reason, "task changed");
                 self.master.metrics.task_events.with_label_values(&[state.as_str(), &cause.reason]).inc();
             }
+            self.changed_experiments
+                .extend(task.trial.as_ref().filter(|_| !decision.events.is_empty()).map(|it| it.experiment));
             let (before, after, events) = (&task.status, &decision.status, decision.events);
             newly_started(before, after).for_each(|node| self.scheduler.note_start(node));
             let state = View::of(after, &task.spec).state;
@@ -125,7 +127,7 @@ impl Term {
     /// Runs after the commit. A task has one call at a time, so that its calls land in order.
     pub(super) fn act(&mut self, id: TaskId, action: Option<&Action>, now: Timestamp) {
         let Some(task) = self.active.get_mut(&id).filter(|_| !self.calls.is_busy(id)) else { return };
-        let TaskRecord { spec, status, checkpoint_of, .. } = &task.record;
+        let TaskRecord { spec, status, checkpoint_of, trial, .. } = &task.record;
         if !status.needs_attention() {
             self.active.remove(&id);
             return;
@@ -144,6 +146,7 @@ impl Term {
             task: id,
             spec,
             checkpoint_of: *checkpoint_of,
+            hparams: trial.as_ref().map(|trial| &trial.hparams),
         };
         let barred: Vec<&str> = self.scheduler.barred_nodes().collect();
         self.calls.start(id, self.cache.call(action, &order, allocation, &barred, &status.avoid));

@@ -46,6 +46,7 @@ pub struct Term {
     reported_strays: HashSet<String>,
     /// What this step has decided so far.
     pub batch: Batch,
+    pub changed_experiments: Vec<i64>,
     pub actions: HashMap<TaskId, Option<Action>>,
 }
 
@@ -104,6 +105,7 @@ impl Term {
             was_observed: false,
             reported_strays: HashSet::new(),
             batch: Batch::default(),
+            changed_experiments: Vec::new(),
             actions: HashMap::new(),
             master,
         };
@@ -172,6 +174,7 @@ impl Term {
         let batch = std::mem::take(&mut self.batch);
         if !batch.is_empty() {
             self.master.store.commit(self.epoch, &batch).await?;
+            self.master.experiment_news.add(self.changed_experiments.drain(..));
             self.master.metrics.commits.inc();
             self.master.metrics.step_seconds.observe(began.elapsed().as_secs_f64());
         }

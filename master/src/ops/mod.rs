@@ -1,7 +1,9 @@
 //! What the API can be asked to do. Each operation checks who may do it.
 
 mod access;
+mod experiments;
 mod logs;
+mod metrics;
 mod nodes;
 mod pools;
 mod submit;

@@ -96,10 +96,9 @@ impl Master {
                 self.wake_leader();
                 Ok(())
             }
-            Some(count) => {
-                let tasks = berth_model::plural(count, "unfinished task");
-                Err(Error::Conflict(format!("the pool {name} has {tasks}; let them end, or cancel them")))
-            }
+            Some(count) => Err(Error::Conflict(format!(
+                "the pool {name} has unfinished tasks or experiments ({count}); let them end, or cancel them"
+            ))),
         }
     }
 

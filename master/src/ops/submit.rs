@@ -86,6 +86,7 @@ impl Master {
                 generation: 1,
                 observed_generation: 0,
                 status: Status::default(),
+                trial: None,
             };
             Task { warnings, ..self.show_task(actor, record, &mut context) }
         });

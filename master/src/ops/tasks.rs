@@ -15,6 +15,7 @@ pub struct TaskFilter {
     pub pool: Option<String>,
     pub user: Option<String>,
     pub team: Option<String>,
+    pub experiment: Option<i64>,
     /// Each key, with the value that it must have, if any.
     pub labels: Vec<(String, Option<String>)>,
 }
@@ -123,7 +124,7 @@ impl Master {
 fn refuse_if_over(task: &TaskRecord) -> Result<()> {
     let state = match task.status.phase {
         Phase::Finished { state, .. } => state.as_str(),
-        _ if task.wish == Wish::Cancel => "being cancelled",
+        _ if task.wish.is_final() => "being ended",
         _ => return Ok(()),
     };
     Err(Error::Conflict(format!("task {} is {state}, which is final; submit it again to run it", task.id)))

@@ -19,6 +19,7 @@ pub(super) struct Context {
     /// The pools that have a checkpoint volume.
     pub checkpointed: HashSet<String>,
     pub allocations: HashMap<TaskId, Allocation>,
+    pub metrics: HashMap<TaskId, f64>,
     pub heads: HashMap<String, Head>,
     pub groups: HashMap<String, Cause>,
 }
@@ -45,7 +46,10 @@ impl Master {
         let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =
             tasks.iter().filter_map(|task| Some((task.id, task.status.allocation.as_ref()?.attempt))).collect();
+        let metrics: Vec<_> =
+            tasks.iter().filter_map(|task| Some((task.id, task.trial.as_ref()?.metric.as_deref()?))).collect();
         let mut context = Context {
+            metrics: self.store.latest_values(&metrics).await?,
             blindness: self.store.blindness().await?,
             checkpointed: self.store.checkpointed_pools().await?,
             allocations: self.store.attempts(&attempts).await?.into_iter().map(|it| (it.task_id, it)).collect(),
@@ -105,6 +109,9 @@ impl Master {
             created_at: task.created_at,
             started_at: task.status.started_at,
             finished_at,
+            experiment: task.trial.as_ref().map(|trial| trial.experiment),
+            hparams: task.trial.filter(|_| is_insider).map(|trial| trial.hparams),
+            metric: context.metrics.get(&task.id).copied().map(berth_model::metrics::Number),
             warnings: Vec::new(),
         }
     }

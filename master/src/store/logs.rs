@@ -10,6 +10,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 
 use super::lease::{check_fence, fenced};
+use super::metrics::insert_points;
 use super::{Epoch, Store, bounded};
 use crate::Result;
 use crate::ops::LogQuery;
@@ -66,6 +67,7 @@ struct CursorUpdate {
 pub struct LogWrite {
     chunks: Vec<LogChunk>,
     cursors: HashMap<String, CursorUpdate>,
+    pub points: super::MetricPoints,
     pub bytes: usize,
 }
 
@@ -101,8 +103,10 @@ impl LogWrite {
 
 impl Store {
     pub async fn write_logs(&self, epoch: Epoch, write: &LogWrite) -> Result<()> {
-        let sql = fenced!(
-            "chunks AS (
+        let sql = fenced!(concat!(
+            "points AS (",
+            insert_points!("fence", "$8"),
+            "), chunks AS (
                 INSERT INTO log_chunks (task_id, attempt, rank, lines, data) SELECT new.* FROM fence, unnest($2, $3, $4, $5, $6) AS new
             ), cursors AS (
                 INSERT INTO log_cursors (task_id, pod_name, cursor, last_log_at)
@@ -110,7 +114,7 @@ impl Store {
                 ON CONFLICT (task_id, pod_name) DO UPDATE
                 SET cursor = excluded.cursor, last_log_at = coalesce(excluded.last_log_at, log_cursors.last_log_at)
             )"
-        );
+        ));
         let column = |field: fn(&LogChunk) -> i32| write.chunks.iter().map(field).collect::<Vec<_>>();
         let query = sqlx::query_scalar(sql)
             .bind(epoch)
@@ -119,7 +123,8 @@ impl Store {
             .bind(column(|chunk| chunk.rank))
             .bind(column(|chunk| chunk.lines))
             .bind(write.chunks.iter().map(|chunk| &chunk.data[..]).collect::<Vec<_>>())
-            .bind(Json(write.cursors.values().collect::<Vec<_>>()));
+            .bind(Json(write.cursors.values().collect::<Vec<_>>()))
+            .bind(write.points.json());
         check_fence(bounded(query.fetch_one(&self.leader)).await?)
     }
 

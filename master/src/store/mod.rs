@@ -1,11 +1,14 @@
 //! All of Berth's SQL.
 
 mod commit;
+mod experiments;
 mod history;
 mod lease;
 mod logs;
+mod metrics;
 mod pools;
 mod reports;
+mod search;
 mod tasks;
 mod users;
 mod workdirs;
@@ -17,10 +20,12 @@ use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use sqlx::{ConnectOptions, Executor, PgPool};
 
 pub use self::commit::{Batch, TaskChange};
+pub use self::experiments::ExperimentRecord;
 pub use self::lease::{Epoch, LEASE};
 pub use self::logs::LogWrite;
+pub use self::metrics::MetricPoints;
 pub use self::reports::{PoolRecord, ReportKind, group_key};
-pub use self::tasks::{Idempotency, NewTask, TaskRecord};
+pub use self::tasks::{Idempotency, NewTask, TaskRecord, TrialInfo};
 use crate::{Error, Result};
 
 static MIGRATIONS: Migrator = sqlx::migrate!("../migrations");

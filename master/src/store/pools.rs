@@ -60,7 +60,7 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(&spec.name).bind(Json(spec)).fetch_optional(&self.api)).await
     }
 
-    /// Returns how many unfinished tasks the pool has, and deletes it only if none. None if it is unknown.
+    /// Returns how many unfinished tasks and experiments the pool has, and deletes it only if none. None if it is unknown.
     pub async fn delete_pool(&self, name: &str) -> Result<Option<i64>> {
         bounded(async {
             let mut transaction = self.api.begin().await?;
@@ -69,8 +69,11 @@ impl Store {
             if sqlx::query(sql).bind(name).execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(None);
             }
-            let sql = "SELECT count(*) FROM tasks WHERE pool = $1
-                AND state IN ('Queued', 'Starting', 'Running', 'Pausing', 'Paused', 'Stopping')";
+            let sql = "SELECT count(*) FROM (
+                    SELECT FROM tasks WHERE pool = $1 AND state IN ('Queued', 'Starting', 'Running', 'Pausing', 'Paused', 'Stopping')
+                    UNION ALL
+                    SELECT FROM experiments WHERE pool = $1 AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
+                ) AS unfinished";
             let unfinished: i64 = sqlx::query_scalar(sql).bind(name).fetch_one(&mut *transaction).await?;
             if unfinished == 0 {
                 transaction.commit().await?;

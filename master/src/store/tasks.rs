@@ -15,7 +15,7 @@ macro_rules! select_tasks {
     ($rest:expr) => {
         concat!(
             "SELECT id, created_at, user_name, coalesce(checkpoint_of, id) AS checkpoint_of, spec::text, wish, generation,
-                observed_generation, status::text, (SELECT settings_version FROM installation) FROM tasks ",
+                observed_generation, status::text, trial::text, (SELECT settings_version FROM installation) FROM tasks ",
             $rest
         )
     };
@@ -35,6 +35,7 @@ pub struct TaskRow {
     wish: String,
     observed_generation: i64,
     status: Option<String>,
+    trial: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -48,12 +49,27 @@ pub struct TaskRecord {
     pub generation: i64,
     pub observed_generation: i64,
     pub status: Status,
+    pub trial: Option<TrialInfo>,
 }
 
-const WISHES: [(Wish, &str); 3] = [(Wish::Run, "run"), (Wish::Pause, "pause"), (Wish::Cancel, "cancel")];
+#[derive(Debug, Clone, Serialize, serde::Deserialize)]
+pub struct TrialInfo {
+    pub experiment: i64,
+    pub hparams: berth_model::experiment::Hparams,
+    pub metric: Option<String>,
+    pub time_metric: Option<String>,
+}
+
+const WISHES: [(Wish, &str); 4] =
+    [(Wish::Run, "run"), (Wish::Pause, "pause"), (Wish::Cancel, "cancel"), (Wish::StopEarly, "stop")];
 
 pub(super) fn wish_word(wish: Wish) -> &'static str {
     WISHES.iter().find(|(known, _)| *known == wish).map_or("", |(_, word)| word)
+}
+
+pub(super) fn read_wish(word: &str) -> Result<Wish> {
+    let found = WISHES.iter().find(|(_, known)| *known == word);
+    found.map(|(wish, _)| *wish).ok_or_else(|| Error::Internal(format!("the wish `{word}` is unknown")))
 }
 
 impl TaskRow {
@@ -68,11 +84,8 @@ impl TaskRow {
             user: self.user_name,
             checkpoint_of: self.checkpoint_of,
             spec: serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?,
-            wish: WISHES
-                .iter()
-                .find(|(_, word)| *word == self.wish)
-                .ok_or_else(|| unreadable(&"its wish is unknown"))?
-                .0,
+            wish: read_wish(&self.wish).map_err(|error| unreadable(&error))?,
+            trial: self.trial.as_deref().map(serde_json::from_str).transpose().map_err(|error| unreadable(&error))?,
             generation: self.generation,
             observed_generation: self.observed_generation,
             status: status.map_err(|error| unreadable(&error))?.unwrap_or_default(),
@@ -148,6 +161,9 @@ impl Store {
                 query.push(column).push_bind(value);
             }
         }
+        if let Some(experiment) = filter.experiment {
+            query.push(" AND id IN (SELECT task_id FROM trials WHERE experiment_id = ").push_bind(experiment).push(")");
+        }
         match &filter.states[..] {
             [] => &mut query,
             [state] => query.push(" AND state = ").push_bind(state.as_str()),
@@ -170,7 +186,7 @@ impl Store {
     /// Changes nothing once the task is cancelled or over.
     pub async fn set_wish(&self, task: TaskId, wish: Wish) -> Result<()> {
         let sql = "UPDATE tasks SET wish = $2, generation = generation + 1
-            WHERE id = $1 AND wish NOT IN ($2, 'cancel') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+            WHERE id = $1 AND wish NOT IN ($2, 'cancel', 'stop') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
         bounded(sqlx::query(sql).bind(task).bind(wish_word(wish)).execute(&self.api)).await.map(drop)
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use crate::experiment::{Hparams, Searcher};
 use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Seconds, document};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -57,9 +58,20 @@ pub struct TaskFile {
     pub topology: Option<Topology>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// For an experiment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub hyperparameters: Option<Hparams>,
+    /// For an experiment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searcher: Option<Searcher>,
 }
 
 impl TaskFile {
+    pub fn is_experiment(&self) -> bool {
+        self.hyperparameters.is_some() || self.searcher.is_some()
+    }
+
     /// This file with one `path.to.key=value` applied.
     pub fn with(&self, assignment: &str) -> Result<Self, Invalid> {
         let malformed = || Invalid::new("", format!("`{assignment}` is not KEY=VALUE, such as resources.gpus=2"));
@@ -82,6 +94,11 @@ impl TaskFile {
         }
         let is_text = text_map.is_some() || keys.contains(&"env") && keys.last() != Some(&"env");
         let is_text = is_text || matches!(keys.last(), Some(&"run" | &"name")) || !text.starts_with(['[', '{']);
+        // A hyperparameter has no declared type, so what looks like a number is one.
+        let is_text = is_text
+            && !(keys.first() == Some(&"hyperparameters")
+                && document::parse::<Value>(text).is_ok_and(|it| !it.is_string()));
+        let is_text = is_text && path != "searcher.divisor";
         // The value goes in as typed, so that no detour through numbers changes it.
         let marker = "\u{1}value";
         *place = marker.into();

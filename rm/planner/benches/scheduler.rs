@@ -18,8 +18,8 @@ fn main() {
     for preemptible in [true, false] {
         (1..=3).for_each(|seed| backlog(seed, preemptible));
     }
-    for lateness in [0, 10] {
-        (1..=3).for_each(|seed| estimates(seed, lateness));
+    for (unit, lateness) in [(HOUR, 0), (1, 10), (HOUR, 10)] {
+        (1..=3).for_each(|seed| estimates(seed, unit, lateness));
     }
     let [small, large] = [100_000, 1_000_000].map(pass_time);
     println!("pass: p99 with 1,000,000 waiting is {:.2} times that with 100,000", large.div_duration_f64(small));
@@ -158,11 +158,11 @@ fn backlog(seed: u64, preemptible: bool) {
 }
 
 /// Compares the published estimates with what then happens, on a clock that is not the forecast's.
-/// Each task runs to its limit and leaves up to `lateness` seconds after that.
-fn estimates(seed: u64, lateness: i64) {
+/// Each task runs to its limit, a multiple of `unit`, and leaves up to `lateness` seconds after that.
+fn estimates(seed: u64, unit: i64, lateness: i64) {
     let (mut random, mut scheduler) = (StdRng::seed_from_u64(seed), eight_gpu_nodes(32));
     let task = |_| {
-        let demand = gang(mixed_size(&mut random), Some(random.random_range(1..=8) * HOUR));
+        let demand = gang(mixed_size(&mut random), Some(random.random_range(HOUR / unit..=8 * HOUR / unit) * unit));
         Demand { team: format!("t{}", random.random_range(0..3)), preemptible: random.random_bool(0.5), ..demand }
     };
     let mut demands: Vec<Demand> = (0..2000).map(task).collect();
@@ -202,7 +202,7 @@ fn estimates(seed: u64, lateness: i64) {
     let (count, close) = (errors.len(), errors.iter().filter(|error| **error <= 5.0).count());
     let (median, worst) = (errors[count / 2], errors[count - 1]);
     println!(
-        "estimates, seed {seed}, up to {lateness} s late: {close} of {count} within 5% of the wait; median {median:.1}%, worst {worst:.1}%"
+        "estimates, seed {seed}, limits in steps of {unit} s, up to {lateness} s late: {close} of {count} within 5% of the wait; median {median:.1}%, worst {worst:.1}%"
     );
 }
 

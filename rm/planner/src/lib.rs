@@ -9,6 +9,7 @@
 
 pub mod lifecycle;
 pub mod scheduler;
+pub mod search;
 
 use std::collections::BTreeMap;
 

@@ -1,7 +1,9 @@
 //! Every route under `/api/v1`, registered once for the router and the description.
 
 mod allocations;
+mod experiments;
 mod logs;
+mod metrics;
 mod nodes;
 mod pools;
 mod tasks;
@@ -18,6 +20,8 @@ pub fn all() -> Routes {
     let parts = [
         tasks::routes,
         logs::routes,
+        metrics::routes,
+        experiments::routes,
         allocations::routes,
         pools::routes,
         nodes::routes,

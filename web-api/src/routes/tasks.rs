@@ -41,6 +41,7 @@ fn submission(
     request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
     params(
         ("dry_run" = Option<bool>, Query, description = "Check the task and estimate its start, but store nothing."),
+        ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
         ("Idempotency-Key" = Option<String>, Header, description = "A repeat with the same key returns the same task."),
     ),
     responses((status = 201, description = "Stored.", body = Task), (status = 200, description = "A dry run.", body = Task)),
@@ -49,11 +50,13 @@ async fn submit_task(
     State(master): State<Shared>,
     Auth(actor): Auth,
     headers: HeaderMap,
-    params: Params,
+    mut params: Params,
     body: Document,
 ) -> ApiResult<(StatusCode, Json<Task>)> {
     actor.writer()?;
-    let (status, submission) = submission(vec![body.parse()?], false, &headers, params)?;
+    let mut file: TaskFile = body.parse()?;
+    file.workdir = params.get("workdir")?.or(file.workdir);
+    let (status, submission) = submission(vec![file], false, &headers, params)?;
     let task = master.submit(&actor, submission).await.map_err(|error| body.locate(error))?.pop();
     Ok((status, Json(task.ok_or_else(|| Error::Internal("the task was not returned".to_owned()))?)))
 }
@@ -86,6 +89,7 @@ async fn submit_batch(
         ("pool" = Option<String>, Query),
         ("user" = Option<String>, Query),
         ("team" = Option<String>, Query),
+        ("experiment" = Option<i64>, Query),
         ("label" = Option<Vec<String>>, Query, description = "`key=value`, or `key` for any value. All must match."),
         PageParams,
     ),
@@ -104,6 +108,7 @@ async fn list_tasks(
         pool: params.get("pool")?,
         user: params.get("user")?,
         team: params.get("team")?,
+        experiment: params.get("experiment")?,
         labels: params.all("label").into_iter().map(label).collect(),
     };
     Ok(Json(master.list_tasks(&actor, &filter, &params.paging()?).await?))

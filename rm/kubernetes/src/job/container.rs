@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use berth_model::experiment::hparam_variables;
 use berth_model::{Command, Invalid, TaskSpec, names as user_names};
 use berth_planner::lifecycle::Allocation;
 use k8s_openapi::api::core::v1::{
@@ -191,6 +192,7 @@ fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &Allocation)
         from_field("BERTH_POD_UID", "metadata.uid".to_owned()),
     ]);
     all.extend(way_back(order));
+    all.extend(order.hparams.into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
     all.extend(spec.may_succeed_early().then(|| plain("BERTH_ENDS_EARLY", "yes")));
     // CUDA images ask for every GPU of the node unless told otherwise.
     all.extend((spec.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));

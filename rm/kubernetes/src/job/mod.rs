@@ -34,6 +34,7 @@ pub struct JobOrder<'a> {
     pub spec: &'a TaskSpec,
     /// The task whose checkpoint folder it uses: its own, or that of `checkpoint_from`.
     pub checkpoint_of: TaskId,
+    pub hparams: Option<&'a berth_model::experiment::Hparams>,
 }
 
 pub fn job_name(task: TaskId, attempt: u32, random: u32) -> String {

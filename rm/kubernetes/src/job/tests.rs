@@ -12,7 +12,14 @@ pub fn job(task: &str, pool: &str) -> Value {
     let allocation = Allocation { attempt: 1, job, job_ttl: Seconds(1), ..Default::default() };
     json!(
         build(
-            &JobOrder { installation: &installation, pool: &pool, task: 7, spec: &spec, checkpoint_of: 7 },
+            &JobOrder {
+                installation: &installation,
+                pool: &pool,
+                task: 7,
+                spec: &spec,
+                checkpoint_of: 7,
+                hparams: None
+            },
             &allocation
         )
         .unwrap()

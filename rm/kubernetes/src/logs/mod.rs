@@ -37,6 +37,7 @@ pub enum PodLife {
 pub struct Piece<K> {
     pub key: K,
     pub lines: Vec<Line>,
+    pub reports: Vec<(u64, berth_model::metrics::Report)>,
     pub cursor: Cursor,
 }
 
@@ -169,8 +170,8 @@ impl<K: Clone> Follower<K> {
     }
 
     async fn send(&self, reader: &mut Reader) {
-        let lines = reader.take();
+        let (lines, reports) = (reader.take(), std::mem::take(&mut reader.reports));
         // A closed sink means that this master no longer leads.
-        let _ = self.sink.send(Piece { key: self.key.clone(), lines, cursor: reader.cursor.clone() }).await;
+        let _ = self.sink.send(Piece { key: self.key.clone(), lines, reports, cursor: reader.cursor.clone() }).await;
     }
 }

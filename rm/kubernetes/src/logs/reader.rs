@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use berth_model::metrics::Report;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +26,16 @@ pub struct Cursor {
     pub nanos: i64,
     pub count: u32,
     pub done: bool,
+    /// How many metrics lines there have been, which numbers those that name no step.
+    pub reports: u64,
     pub last_lines: VecDeque<String>,
 }
 
 pub struct Reader {
     pub cursor: Cursor,
     pub lines: Vec<Line>,
+    /// The metrics in the lines that have been taken, each with its number.
+    pub reports: Vec<(u64, Report)>,
     start_mark: Vec<u8>,
     end_mark: Vec<u8>,
     pending: Vec<u8>,
@@ -48,6 +53,7 @@ impl Reader {
         Self {
             cursor,
             lines: vec![],
+            reports: vec![],
             start_mark: mark("start"),
             end_mark: mark("end"),
             pending: vec![],
@@ -144,13 +150,18 @@ impl Reader {
         if self.cursor.done {
             text.truncate(text.len() - self.end_mark.len());
         }
-        if !is_start && !(self.cursor.done && text.is_empty()) {
+        let is_mark_alone = is_start || (self.cursor.done && text.is_empty());
+        if !is_mark_alone {
             self.lines.push(Line { nanos, text });
         }
     }
 
     /// Hands out the lines read so far.
     pub fn take(&mut self) -> Vec<Line> {
+        for report in self.lines.iter().filter_map(|line| Report::in_line(&line.text)) {
+            self.cursor.reports += 1;
+            self.reports.push((self.cursor.reports, report));
+        }
         let written = self.lines.iter().filter(|line| !line.text.trim_ascii().is_empty());
         let newest: Vec<&Line> = written.rev().take(LAST_LINES).collect();
         for line in newest.into_iter().rev() {

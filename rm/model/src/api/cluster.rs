@@ -37,6 +37,8 @@ pub struct PoolStatus {
     /// Nodes that can take new work.
     pub ready_nodes: u32,
     pub capacity: Amount,
+    /// What its largest node has.
+    pub largest_node_gpus: u32,
     /// Held by this pool's tasks.
     pub used: Amount,
     /// Held by nothing, on ready nodes.
@@ -47,6 +49,13 @@ pub struct PoolStatus {
     /// Those that a Kueue pool feeds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cluster_queues: Vec<ClusterQueue>,
+}
+
+impl PoolStatus {
+    /// For splitting a task over nodes. A pool with no GPUs yet is taken to get nodes of 8.
+    pub fn gpus_per_node(&self) -> u32 {
+        if self.largest_node_gpus == 0 { 8 } else { self.largest_node_gpus }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

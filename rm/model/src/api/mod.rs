@@ -1,6 +1,7 @@
 //! What the REST API sends and takes.
 
 mod cluster;
+mod experiment;
 mod task;
 mod user;
 
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::cluster::*;
+pub use self::experiment::*;
 pub use self::task::*;
 pub use self::user::*;
 

@@ -55,6 +55,13 @@ pub struct Task {
     pub created_at: Timestamp,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
+    /// For a trial: its experiment.
+    pub experiment: Option<i64>,
+    /// For a trial. Null for a reader outside its team.
+    #[schema(value_type = Option<Object>)]
+    pub hparams: Option<crate::experiment::Hparams>,
+    /// For a trial: the searcher's metric at the highest step.
+    pub metric: Option<crate::metrics::Number>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }

@@ -31,6 +31,11 @@ impl TaskFile {
 
 impl TaskSpec {
     pub fn resolve(file: TaskFile, pool: &PoolSpec, submitter: &Submitter<'_>) -> Result<Self, Invalid> {
+        Invalid::unless(
+            !file.is_experiment(),
+            if file.searcher.is_some() { "searcher" } else { "hyperparameters" },
+            || "makes this an experiment; send it to POST /experiments".into(),
+        )?;
         check_commands(&file)?;
         let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
         let first_command = file.run.as_ref().or(file.roles.iter().flatten().map(|role| &role.run).next());

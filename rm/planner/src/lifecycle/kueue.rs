@@ -106,6 +106,11 @@ impl Step<'_> {
         }
         if allocation.kueue.as_ref() != self.inputs.kueue {
             self.withdraw("QueueChanged");
+        } else if workload.is_some_and(|it| {
+            it.held && it.eviction.as_ref().is_some_and(|it| it.reason.starts_with("DeactivatedDueTo"))
+        }) {
+            // Kueue's own verdict on a Workload stands, so a resume takes a new one.
+            self.withdraw("Deactivated");
         } else if let Some(cause) = workload.and_then(|workload| workload.finished.clone()) {
             self.close(&cause.reason, Cleanup::Delete);
             self.requeue(cause, false);

@@ -38,6 +38,14 @@ pub enum Wish {
     Run,
     Pause,
     Cancel,
+    /// A searcher has seen enough of this trial.
+    StopEarly,
+}
+
+impl Wish {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Cancel | Self::StopEarly)
+    }
 }
 
 /// The scheduler's word.
@@ -135,9 +143,7 @@ impl Step<'_> {
     fn advance(&mut self) {
         let wish = self.wish;
         match self.outcome.status.phase.clone() {
-            Phase::Queued { .. } | Phase::Paused { .. } | Phase::Preparing { .. } if wish == Wish::Cancel => {
-                self.cancel()
-            }
+            Phase::Queued { .. } | Phase::Paused { .. } | Phase::Preparing { .. } if wish.is_final() => self.cancel(),
             Phase::Queued { .. } if wish == Wish::Pause => self.enter(Phase::Paused { cause: paused_by_user() }),
             Phase::Paused { .. } if wish == Wish::Run => self.enter(Phase::default()),
             Phase::Queued { setback, not_before, blocked } => self.queued(setback, not_before, blocked),
@@ -176,6 +182,7 @@ impl Step<'_> {
     fn requested_stop(&self) -> Option<Stop> {
         match (self.wish, self.admission) {
             (Wish::Cancel, _) => Some(Stop::Cancelled),
+            (Wish::StopEarly, _) => Some(Stop::StoppedEarly),
             (Wish::Pause, _) => Some(Stop::Paused(paused_by_user())),
             (Wish::Run, Some(Admission::Revoked(cause))) => Some(Stop::Preempted(cause.clone())),
             (Wish::Run, _) => None,

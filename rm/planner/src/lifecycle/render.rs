@@ -112,6 +112,7 @@ fn state_and_cause(status: &Status, spec: &TaskSpec) -> (State, Cause) {
                 (State::Pausing, Cause::new("PodsTerminating", message))
             }
             Stop::Succeeded => (State::Stopping, stop::success(spec.may_succeed_early())),
+            Stop::StoppedEarly => (State::Stopping, stop::stopped_early()),
             Stop::Cancelled => {
                 (State::Stopping, Cause::new("Cancelled", "The task is cancelled, and its pods are ending."))
             }

@@ -84,11 +84,10 @@ impl Step<'_> {
         match (&facts.refusal, blocked) {
             _ if is_whole => {}
             (Some(Refusal::Blocked(cause)), _) => self.stop(Stop::Blocked(cause.clone())),
-            (Some(Refusal::Pods(words)), _) => {
-                if self.has_lasted(since, deadlines.missing_input.duration()) {
-                    self.reject(words);
-                }
+            (Some(Refusal::Pods(words)), _) if self.has_lasted(since, deadlines.missing_input.duration()) => {
+                self.reject(words)
             }
+            (Some(Refusal::Pods(_)), _) => {}
             (_, Some(cause))
                 if self.has_lasted(since, SILENT_REFUSAL + SignedDuration::from_millis(50 * i64::from(size))) =>
             {

@@ -92,6 +92,7 @@ pub enum Stop {
     },
     Paused(Cause),
     Cancelled,
+    StoppedEarly,
     Preempted(Cause),
     /// Kueue is suspending the Job, and will queue it again by itself.
     Evicted(Cause),

@@ -41,6 +41,7 @@ impl Step<'_> {
         let stop = match stop {
             _ if trouble::is_success(spec, &ranks) => Stop::Succeeded,
             _ if self.wish == Wish::Cancel => Stop::Cancelled,
+            _ if self.wish == Wish::StopEarly => Stop::StoppedEarly,
             stop => self.refine_with_kueue(stop),
         };
         self.enter(Phase::Stopping { since, stop: stop.clone() });
@@ -112,7 +113,7 @@ impl Step<'_> {
                 self.close("Completed", cleanup);
                 self.finish(State::Succeeded, success(self.inputs.spec.may_succeed_early()), Some(0));
             }
-            Stop::Cancelled => self.cancel(),
+            Stop::Cancelled | Stop::StoppedEarly => self.cancel(),
             Stop::Paused(cause) => {
                 set_aside(self, &cause);
                 self.enter(Phase::Paused { cause });
@@ -198,8 +199,12 @@ impl Step<'_> {
     }
 
     pub(super) fn cancel(&mut self) {
-        self.close("Cancelled", Cleanup::Delete);
-        self.finish(State::Cancelled, Cause::new("Cancelled", "The task was cancelled."), None);
+        let (state, cause) = match self.wish {
+            Wish::StopEarly => (State::Succeeded, stopped_early()),
+            _ => (State::Cancelled, Cause::new("Cancelled", "The task was cancelled.")),
+        };
+        self.close(&cause.reason, Cleanup::Delete);
+        self.finish(state, cause, None);
     }
 
     pub(super) fn close(&mut self, reason: &str, cleanup: Cleanup) {
@@ -216,6 +221,10 @@ impl Step<'_> {
 fn back_off(now: Timestamp, doublings: u32, most_seconds: i64) -> Timestamp {
     let seconds = if doublings == 0 { 0 } else { (1i64 << doublings.min(20)).min(most_seconds) };
     later(now, SignedDuration::from_secs(seconds))
+}
+
+pub(super) fn stopped_early() -> Cause {
+    Cause::new("StoppedEarly", "The searcher has stopped this trial.")
 }
 
 pub(super) fn success(by_policy: bool) -> Cause {

@@ -117,6 +117,7 @@ impl Snapshot {
         for ((_, team), count) in self.waiting.iter().filter(|((pool, _), _)| pool == name) {
             teams.entry(team.clone()).or_default().waiting += count;
         }
+        let gpus = pool.members.iter().map(|node| pool.amount(&scheduler.fleet.nodes[*node].capacity).gpus);
         let crowded = format!("The pools together use more than {} kinds of resource.", scheduler.fleet.lanes.count());
         let no_nodes = scheduler.explain_no_nodes(pool).filter(|_| pool.places());
         let problems: Vec<String> = no_nodes.into_iter().chain(pool.gpu_lane.is_none().then_some(crowded)).collect();
@@ -126,6 +127,7 @@ impl Snapshot {
             nodes: pool.members.len() as u32,
             ready_nodes: pool.usable.len() as u32,
             capacity: pool.capacity,
+            largest_node_gpus: gpus.max().and_then(|most| most.try_into().ok()).unwrap_or(0),
             used,
             free: pool
                 .usable

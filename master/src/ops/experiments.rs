@@ -1,0 +1,159 @@
+//! Submitting, reading and steering experiments.
+
+use berth_model::api::{Experiment, Page, State, Task, TrialCounts};
+use berth_model::experiment::determined::{Converted, DeterminedFile};
+use berth_model::experiment::{ExperimentSpec, SearcherKind, Space};
+use berth_model::{Invalid, TaskFile};
+use berth_planner::lifecycle::Wish;
+use berth_planner::search::{Progress, hparams_of};
+use jiff::Timestamp;
+
+use super::submit::{Lookups, idempotency};
+use super::{Actor, Paging};
+use crate::store::ExperimentRecord;
+use crate::{Error, Master, Result};
+
+const PREVIEWED_TRIALS: u32 = 100;
+
+impl Master {
+    /// Its slots are split as its pool's nodes require.
+    pub async fn convert(&self, file: DeterminedFile) -> Result<Converted> {
+        let record = self.store.pools(Some(&[file.pool()])).await?.pop().and_then(|row| row.record);
+        Ok(file.convert(record.map(|record| record.status).unwrap_or_default().gpus_per_node())?)
+    }
+
+    pub async fn submit_experiment(
+        &self,
+        actor: &Actor,
+        mut file: TaskFile,
+        key: Option<&str>,
+        dry_run: bool,
+    ) -> Result<Experiment> {
+        let user = actor.writer()?;
+        let idempotency = idempotency(key.filter(|_| !dry_run), &("experiment", &file))?;
+        if let Some([id]) = self.replay(user, idempotency.as_ref()).await?.as_deref() {
+            return self.experiment(actor, *id).await;
+        }
+        let (hyperparameters, searcher) =
+            (file.hyperparameters.take().unwrap_or_default(), file.searcher.take().unwrap_or_default());
+        let space = Space::new(&hyperparameters)?;
+        let searcher = searcher.resolve(&space, rand::random())?;
+        let mut lookups = Lookups::default();
+        let task = self.check_task(user, file, &mut lookups).await?;
+        let total = searcher.max_trials.unwrap_or_default().0;
+        Invalid::unless(task.checkpoint_of.is_none() || total == 1, "checkpoint_from", || {
+            "would make every trial write to one folder; pass the starting model in a volume".into()
+        })?;
+        let mut warnings: Vec<String> = lookups.pools.values().flat_map(|(pool, _)| task.spec.warnings(pool)).collect();
+        if searcher.name == SearcherKind::Single && space.varies() {
+            warnings.push("searcher: `single` runs one trial, with one random value from each range".to_owned());
+        }
+        let spec = ExperimentSpec { task: task.spec, hyperparameters, searcher };
+        if dry_run {
+            let preview =
+                (1..=total.min(PREVIEWED_TRIALS)).map(|number| hparams_of(&spec.searcher, &space, number)).collect();
+            let (created_at, user, progress) = (Timestamp::now(), user.name.clone(), Progress::default());
+            let record = ExperimentRecord {
+                id: 0,
+                created_at,
+                user,
+                spec,
+                wish: Wish::Run,
+                generation: 1,
+                progress,
+                best: None,
+            };
+            return Ok(Experiment { preview, warnings, ..show(actor, record, None) });
+        }
+        let id = match self.store.insert_experiment(&user.name, &spec, task.checkpoint_of, idempotency.as_ref()).await?
+        {
+            None => self.replay(user, idempotency.as_ref()).await?.and_then(|mut ids| ids.pop()),
+            stored => stored,
+        };
+        let id = id.ok_or_else(|| Invalid::new("pool", "was deleted just now; choose another"))?;
+        self.wake_experiment(Some(id));
+        Ok(Experiment { warnings, ..self.experiment(actor, id).await? })
+    }
+
+    /// Another replica's leader finds it within a second, by its generation.
+    pub(super) fn wake_experiment(&self, id: Option<i64>) {
+        self.experiment_news.add(id.filter(|_| self.is_leader.load(std::sync::atomic::Ordering::Relaxed)));
+    }
+
+    async fn experiment_record(&self, actor: &Actor, id: i64) -> Result<ExperimentRecord> {
+        actor.user()?;
+        let unknown = || Error::NotFound(format!("there is no experiment {id}; `berth experiment list` shows them"));
+        self.store.experiment(id).await?.ok_or_else(unknown)
+    }
+
+    pub async fn experiment(&self, actor: &Actor, id: i64) -> Result<Experiment> {
+        let record = self.experiment_record(actor, id).await?;
+        let best = self.tasks_by_id(actor, record.best.as_slice()).await?.pop();
+        Ok(show(actor, record, best))
+    }
+
+    pub async fn list_experiments(
+        &self,
+        actor: &Actor,
+        states: &[State],
+        user: Option<&str>,
+        paging: &Paging<i64>,
+    ) -> Result<Page<Experiment>> {
+        actor.user()?;
+        let Page { items, next_cursor } =
+            paging.page(self.store.list_experiments(states, user, paging).await?, |it| it.id);
+        let best = self.tasks_by_id(actor, &items.iter().filter_map(|it| it.best).collect::<Vec<_>>()).await?;
+        let items = items.into_iter().map(|it| (best.iter().find(|task| Some(task.id) == it.best).cloned(), it));
+        Ok(Page { items: items.map(|(best, it)| show(actor, it, best)).collect(), next_cursor })
+    }
+
+    /// The cursor is a position.
+    pub async fn trials(&self, actor: &Actor, id: i64, best_first: bool, paging: &Paging<i64>) -> Result<Page<Task>> {
+        self.experiment_record(actor, id).await?;
+        let skipped = paging.cursor.unwrap_or(0).clamp(0, i32::MAX.into());
+        let ids = self.store.trial_ids(id, best_first, skipped, paging.fetch()).await?;
+        let Page { items: ids, next_cursor } = paging.page(ids, |_| skipped + i64::from(paging.limit));
+        let mut items = self.tasks_by_id(actor, &ids).await?;
+        items.sort_by_cached_key(|task| ids.iter().position(|id| *id == task.id));
+        Ok(Page { items, next_cursor })
+    }
+
+    pub async fn steer_experiment(&self, actor: &Actor, id: i64, wish: Wish) -> Result<Experiment> {
+        let record = self.experiment_record(actor, id).await?;
+        actor.owner_of(id, &record.user)?;
+        if wish != Wish::Cancel && (record.wish == Wish::Cancel || record.progress.finished_at.is_some()) {
+            return Err(Error::Conflict(format!(
+                "experiment {id} has ended or is being cancelled; submit it again to run it"
+            )));
+        }
+        self.store.set_experiment_wish(id, wish).await?;
+        self.wake_experiment(Some(id));
+        self.experiment(actor, id).await
+    }
+}
+
+fn show(
+    actor: &Actor,
+    ExperimentRecord { id, created_at, user, spec, progress, .. }: ExperimentRecord,
+    best_trial: Option<Task>,
+) -> Experiment {
+    let unseen = || berth_planner::Cause::new("Waiting", "No trial has been made yet.");
+    let cause = progress.state.map_or_else(unseen, |_| progress.cause);
+    Experiment {
+        id,
+        name: spec.task.name.clone(),
+        state: progress.state.unwrap_or(State::Queued),
+        reason: cause.reason,
+        message: cause.message,
+        team: spec.task.team.clone(),
+        pool: spec.task.pool.clone(),
+        counts: TrialCounts { total: spec.searcher.max_trials.unwrap_or_default().0, ..progress.counts },
+        spec: actor.is_insider(&user, &spec.task.team).then_some(spec),
+        user,
+        best_trial,
+        created_at,
+        finished_at: progress.finished_at,
+        preview: Vec::new(),
+        warnings: Vec::new(),
+    }
+}

@@ -1,0 +1,103 @@
+//! Reported metrics. A step that is reported again replaces the earlier one.
+
+use std::collections::HashMap;
+
+use berth_model::TaskId;
+use berth_model::api::{Point, Series};
+use berth_model::metrics::{Number, Report};
+use serde::Serialize;
+use sqlx::types::Json;
+
+use super::{Store, bounded};
+use crate::Result;
+
+#[derive(Default)]
+pub struct MetricPoints(HashMap<(TaskId, String, u64), NewPoint>);
+
+#[derive(Serialize)]
+pub(super) struct NewPoint {
+    task_id: TaskId,
+    name: String,
+    step: f64,
+    value: Number,
+    time: Option<f64>,
+}
+
+impl MetricPoints {
+    pub fn add(&mut self, task_id: TaskId, step: f64, report: Report, time_metric: Option<&str>) {
+        let time = time_metric.and_then(|name| report.0.get(name)).copied().filter(|time| time.is_finite());
+        // Adding zero makes -0 the 0 that Postgres takes it for.
+        let step = step + 0.0;
+        for (name, value) in report.0.into_iter().filter(|(name, _)| name != "step") {
+            self.0.insert(
+                (task_id, name.clone(), step.to_bits()),
+                NewPoint { task_id, name, step, value: Number(value), time },
+            );
+        }
+    }
+
+    pub(super) fn json(&self) -> Json<Vec<&NewPoint>> {
+        Json(self.0.values().collect())
+    }
+}
+
+/// Stores the points in the parameter `$points`, for each row of `$gate`.
+macro_rules! insert_points {
+    ($gate:literal, $points:literal) => {
+        concat!(
+            "INSERT INTO metrics (task_id, name, step, value, time) SELECT new.* FROM ",
+            $gate,
+            ", jsonb_to_recordset(",
+            $points,
+            ")
+                AS new(task_id bigint, name text, step float8, value float8, time float8)
+            ON CONFLICT (task_id, name, step) DO UPDATE SET value = excluded.value, time = excluded.time"
+        )
+    };
+}
+pub(super) use insert_points;
+
+impl Store {
+    pub async fn insert_metrics(&self, points: &MetricPoints, experiment: Option<i64>) -> Result<()> {
+        let sql = concat!(
+            "WITH news AS (UPDATE experiments SET generation = generation + 1 WHERE id = $2) ",
+            insert_points!("(SELECT) AS once", "$1")
+        );
+        bounded(sqlx::query(sql).bind(points.json()).bind(experiment).execute(&self.api)).await.map(drop)
+    }
+
+    pub async fn last_step(&self, task: TaskId, names: &[&String]) -> Result<Option<f64>> {
+        let sql = "SELECT max((SELECT max(step) FROM metrics WHERE task_id = $1 AND name = wanted)) FROM unnest($2::text[]) AS wanted";
+        bounded(sqlx::query_scalar(sql).bind(task).bind(names).fetch_one(&self.api)).await
+    }
+
+    /// Up to `most` evenly spaced points of each series, with its first and its last.
+    pub async fn series(&self, task: TaskId, names: &[String], most: u32, most_in_all: i64) -> Result<Vec<Series>> {
+        let sql = "SELECT name, total, step, value FROM (
+                SELECT name, step, value, row_number() OVER (PARTITION BY name ORDER BY step) - 1 AS index,
+                    count(*) OVER (PARTITION BY name) AS total
+                FROM metrics WHERE task_id = $1 AND (cardinality($2) = 0 OR name = ANY($2))
+            ) AS points
+            WHERE total <= $3 OR index = 0 OR index * ($3 - 1) / greatest(total - 1, 1) > (index - 1) * ($3 - 1) / greatest(total - 1, 1)
+            ORDER BY name, step LIMIT $4";
+        let query = sqlx::query_as(sql).bind(task).bind(names).bind(i64::from(most)).bind(most_in_all);
+        let rows: Vec<(String, i64, f64, f64)> = bounded(query.fetch_all(&self.api)).await?;
+        let series = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| Series {
+            name: rows[0].0.clone(),
+            total: rows[0].1,
+            points: rows.iter().map(|(_, _, step, value)| Point { step: *step, value: Number(*value) }).collect(),
+        });
+        Ok(series.collect())
+    }
+
+    /// Each task's value of its named metric, at the highest step.
+    pub async fn latest_values(&self, wanted: &[(TaskId, &str)]) -> Result<HashMap<TaskId, f64>> {
+        if wanted.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let sql = "SELECT task, value FROM unnest($1, $2) AS wanted(task, metric),
+            LATERAL (SELECT value FROM metrics WHERE task_id = task AND name = metric ORDER BY step DESC LIMIT 1) AS latest";
+        let (tasks, names): (Vec<TaskId>, Vec<&str>) = wanted.iter().copied().unzip();
+        Ok(bounded(sqlx::query_as(sql).bind(tasks).bind(names).fetch_all(&self.api)).await?.into_iter().collect())
+    }
+}

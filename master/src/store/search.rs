@@ -1,0 +1,162 @@
+//! One look at an experiment, as one transaction under its row's lock. What it decides and the
+//! trials that it makes are stored together, so none is lost or doubled, whoever runs it.
+
+use berth_model::TaskId;
+use berth_model::metrics::Number;
+use berth_planner::lifecycle::{Status, View, Wish};
+use berth_planner::search::Trial;
+use serde_json::json;
+use sqlx::types::Json;
+use sqlx::{FromRow, Postgres, Transaction};
+
+use super::experiments::{ExperimentRecord, ExperimentRow, select_experiments};
+use super::tasks::{TrialInfo, read_wish, wish_word};
+use super::{Store, bounded};
+use crate::{Error, Result};
+
+/// For each trial in one look.
+const REPORTS: i64 = 500;
+
+pub struct Look {
+    transaction: Transaction<'static, Postgres>,
+    pub experiment: ExperimentRecord,
+}
+
+/// What is stored of a trial beside [`Trial`].
+pub struct TrialNotes {
+    pub wish_before: Wish,
+    pub seen_step: Option<f64>,
+    pub latest: Option<f64>,
+    /// More reports wait for the next look.
+    pub has_more: bool,
+}
+
+#[derive(FromRow)]
+struct TrialRow {
+    task_id: TaskId,
+    number: i32,
+    rung_scores: Vec<f64>,
+    wish: String,
+    status: Option<String>,
+    latest: Option<f64>,
+    seen_step: Option<f64>,
+    times: Option<Vec<Option<f64>>>,
+    values: Option<Vec<f64>>,
+}
+
+impl Store {
+    /// None if the experiment is over.
+    pub async fn look_at(&self, id: i64) -> Result<Option<Look>> {
+        let mut transaction = bounded(self.api.begin()).await?;
+        let sql = select_experiments!("WHERE id = $1 AND state NOT IN ('Succeeded', 'Failed', 'Cancelled') FOR UPDATE");
+        let row: Option<ExperimentRow> =
+            bounded(sqlx::query_as(sql).bind(id).fetch_optional(&mut *transaction)).await?;
+        row.map(|row| Ok(Look { experiment: row.read()?, transaction })).transpose()
+    }
+}
+
+impl Look {
+    pub async fn uncounted_trials(&mut self) -> Result<(Vec<Trial>, Vec<TrialNotes>)> {
+        let sql = "SELECT trials.task_id, number, rung_scores, wish, status::text, new.*,
+                (SELECT value FROM metrics WHERE task_id = tasks.id AND name = $2 ORDER BY step DESC LIMIT 1) AS latest
+            FROM trials JOIN tasks ON tasks.id = trials.task_id, LATERAL (
+                SELECT max(step) AS seen_step, array_agg(time ORDER BY step) AS times, array_agg(value ORDER BY step) AS values FROM (
+                    SELECT * FROM metrics WHERE task_id = tasks.id AND name = $2 AND step > trials.seen_step ORDER BY step LIMIT $3
+                ) AS unseen
+            ) AS new
+            WHERE experiment_id = $1 AND NOT counted ORDER BY number";
+        let spec = &self.experiment.spec;
+        let query = sqlx::query_as(sql).bind(self.experiment.id).bind(&spec.searcher.metric).bind(REPORTS);
+        let rows: Vec<TrialRow> = bounded(query.fetch_all(&mut *self.transaction)).await?;
+        let read = |row: TrialRow| {
+            let status: Option<Status> =
+                row.status.as_deref().map(serde_json::from_str).transpose().map_err(Error::internal)?;
+            let (View { state, cause, .. }, wish) =
+                (View::of(&status.unwrap_or_default(), &spec.task), read_wish(&row.wish)?);
+            let reports: Vec<_> = row.times.into_iter().flatten().zip(row.values.into_iter().flatten()).collect();
+            let notes = TrialNotes {
+                wish_before: wish,
+                seen_step: row.seen_step,
+                latest: row.latest,
+                has_more: reports.len() as i64 == REPORTS,
+            };
+            Ok((
+                Trial {
+                    task: row.task_id,
+                    number: row.number as u32,
+                    state,
+                    cause,
+                    wish,
+                    scores: row.rung_scores,
+                    reports,
+                },
+                notes,
+            ))
+        };
+        rows.into_iter().map(read).collect()
+    }
+
+    /// Each trial's number, and its scores at the rungs.
+    pub async fn rung_scores(&mut self) -> Result<Vec<(i32, Vec<f64>)>> {
+        let query =
+            sqlx::query_as("SELECT number, rung_scores FROM trials WHERE experiment_id = $1").bind(self.experiment.id);
+        bounded(query.fetch_all(&mut *self.transaction)).await
+    }
+
+    /// The names that the first trials have reported, each found by one probe of the index.
+    pub async fn metric_names(&mut self) -> Result<Vec<String>> {
+        let sql = "WITH RECURSIVE names AS (
+                SELECT task_id, (SELECT min(name) FROM metrics WHERE task_id = trials.task_id) AS name
+                FROM trials WHERE experiment_id = $1 AND number <= 20
+                UNION ALL
+                SELECT task_id, (SELECT min(name) FROM metrics WHERE task_id = names.task_id AND name > names.name)
+                FROM names WHERE name IS NOT NULL
+            ) SELECT DISTINCT name FROM (SELECT name FROM names WHERE name IS NOT NULL LIMIT 1000) AS some_names ORDER BY name";
+        bounded(sqlx::query_scalar(sql).bind(self.experiment.id).fetch_all(&mut *self.transaction)).await
+    }
+
+    /// Stores it all, or nothing if the control loop is writing to one of the tasks: waiting for
+    /// that could deadlock. Each trial comes with its score.
+    pub async fn commit(mut self, trials: &[(Trial, TrialNotes, f64)], made: &[(u32, TrialInfo)]) -> Result<bool> {
+        let steered =
+            trials.iter().filter(|(trial, notes, _)| trial.wish != notes.wish_before && !trial.state.is_final());
+        let (ids, wishes): (Vec<TaskId>, Vec<&str>) =
+            steered.map(|(trial, ..)| (trial.task, wish_word(trial.wish))).unzip();
+        let query = sqlx::query("SELECT FROM tasks WHERE id = ANY($1) FOR UPDATE SKIP LOCKED").bind(&ids);
+        if !ids.is_empty() && bounded(query.fetch_all(&mut *self.transaction)).await?.len() < ids.len() {
+            return Ok(false);
+        }
+        let changed = trials.iter().map(|(trial, notes, score)| {
+            let scores: Vec<Number> = trial.scores.iter().copied().map(Number).collect();
+            json!({"task_id": trial.task, "counted": trial.state.is_final(), "seen_step": notes.seen_step, "scores": scores, "score": Number(*score)})
+        });
+        let sql = "WITH steered AS (
+                UPDATE tasks SET wish = new.wish, generation = generation + 1 FROM unnest($2, $3) AS new(id, wish)
+                WHERE tasks.id = new.id AND tasks.wish NOT IN ('cancel', 'stop')
+            ), changed AS (
+                UPDATE trials SET counted = new.counted, seen_step = coalesce(new.seen_step, trials.seen_step), rung_scores = new.scores, score = new.score
+                FROM jsonb_to_recordset($4) AS new(task_id bigint, counted boolean, seen_step float8, scores float8[], score float8)
+                WHERE trials.task_id = new.task_id AND (new.counted OR new.seen_step IS NOT NULL OR new.score <> trials.score)
+            ), made AS MATERIALIZED (SELECT nextval('work_ids') AS id, * FROM unnest($5, $6) AS made(number, trial)),
+            new_tasks AS (
+                INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec, trial)
+                SELECT made.id, user_name, $7 ->> 'team', pool, $7 -> 'labels', checkpoint_of,
+                    jsonb_set($7, '{name}', to_jsonb(left($7 ->> 'name', 240) || '-' || number)), trial::json
+                FROM made, experiments WHERE experiments.id = $1
+            ), new_trials AS (INSERT INTO trials (task_id, experiment_id, number) SELECT id, $1, number FROM made)
+            UPDATE experiments SET observed_generation = $8, state = $9 ->> 'state', progress = $9 WHERE id = $1";
+        let (numbers, infos): (Vec<i32>, Vec<String>) =
+            made.iter().map(|(number, info)| (*number as i32, json!(info).to_string())).unzip();
+        let ExperimentRecord { id, spec, generation, progress, .. } = &self.experiment;
+        let query = sqlx::query(sql)
+            .bind(id)
+            .bind(&ids)
+            .bind(wishes)
+            .bind(Json(changed.collect::<Vec<_>>()))
+            .bind(numbers)
+            .bind(infos);
+        bounded(query.bind(Json(&spec.task)).bind(generation).bind(Json(progress)).execute(&mut *self.transaction))
+            .await?;
+        bounded(self.transaction.commit()).await.map(|()| true)
+    }
+}

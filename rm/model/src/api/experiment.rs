@@ -1,0 +1,66 @@
+//! Experiments and metrics.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{State, Task};
+use crate::experiment::{ExperimentSpec, Hparams};
+use crate::metrics::Number;
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Experiment {
+    /// 0 for a dry run.
+    pub id: i64,
+    pub name: String,
+    pub state: State,
+    pub reason: String,
+    pub message: String,
+    /// Null for a reader outside the experiment's team.
+    pub spec: Option<ExperimentSpec>,
+    pub user: String,
+    pub team: String,
+    pub pool: String,
+    pub counts: TrialCounts,
+    /// Null until a trial that has not failed has a finite value of the searcher's metric.
+    pub best_trial: Option<Task>,
+    pub created_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+    /// For a dry run: the hyperparameters of the first 100 trials.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Object>)]
+    pub preview: Vec<Hparams>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct TrialCounts {
+    /// Planned in all.
+    pub total: u32,
+    /// Made so far. The rest add up to this.
+    pub created: u32,
+    pub queued: u32,
+    pub running: u32,
+    pub paused: u32,
+    /// Without those that were stopped early.
+    pub succeeded: u32,
+    pub stopped_early: u32,
+    pub failed: u32,
+    pub cancelled: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Series {
+    pub name: String,
+    /// How many points are stored.
+    pub total: i64,
+    pub points: Vec<Point>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Point {
+    pub step: f64,
+    pub value: Number,
+}

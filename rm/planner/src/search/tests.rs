@@ -1,0 +1,151 @@
+use berth_model::{TaskFile, document};
+use rand::prelude::*;
+
+use super::*;
+
+const SPACE: &str =
+    "hyperparameters: {rate: {type: log, minval: -5, maxval: 0}, width: {type: double, minval: 0, maxval: 1}}";
+const STEPS: u32 = 256;
+
+/// Runs a search in which every live trial takes one step a round. `train` gives a trial's value
+/// at a step, or its end. Between rounds only what the store would keep is kept.
+fn run(
+    searcher: &str,
+    seed: u32,
+    mut train: impl FnMut(u32, &Hparams, u32) -> Result<f64, State>,
+) -> (Progress, u32, f64) {
+    let file: TaskFile = document::parse(&format!("{SPACE}\nsearcher: {searcher}")).unwrap();
+    let space = Space::new(&file.hyperparameters.unwrap()).unwrap();
+    let searcher = file.searcher.unwrap().resolve(&space, seed).unwrap();
+    let search =
+        Search { searcher: &searcher, wish: Wish::Run, other_metrics: &["lost".into()], now: Timestamp::UNIX_EPOCH };
+    let (mut progress, mut all, mut steps, mut best) =
+        (Progress::default(), Vec::<(Trial, Hparams, u32)>::new(), 0, f64::INFINITY);
+    let mut live: Vec<usize> = Vec::new();
+    while progress.finished_at.is_none() {
+        for (trial, hparams, step) in all.iter_mut().filter(|(trial, ..)| !trial.state.is_final()) {
+            match (trial.wish, train(trial.number, hparams, *step + 1)) {
+                (Wish::StopEarly, _) => (trial.state, trial.cause) = (State::Succeeded, Cause::new("StoppedEarly", "")),
+                (Wish::Cancel, _) => trial.state = State::Cancelled,
+                (_, Err(state)) => trial.state = state,
+                (_, Ok(value)) => {
+                    (*step, steps, trial.state) = (*step + 1, steps + 1, State::Running);
+                    trial.reports.push((Some(f64::from(*step)), value));
+                    best = if *step == STEPS { best.min(value) } else { best };
+                }
+            }
+        }
+        let mut rungs = Rungs::new();
+        Ladder::new(&searcher)
+            .iter()
+            .for_each(|it| all.iter().for_each(|(trial, ..)| it.recall(&mut rungs, trial.number, &trial.scores)));
+        let mut trials: Vec<Trial> = live.iter().map(|index| all[*index].0.clone()).collect();
+        let numbers = search.step(&mut progress, &mut trials, &mut rungs);
+        live.iter().zip(trials).for_each(|(index, trial)| all[*index].0 = trial);
+        live.retain(|index| !all[*index].0.state.is_final());
+        for number in numbers {
+            assert_eq!(number as usize, all.len() + 1, "a trial was lost or doubled");
+            let (task, cause) = (number.into(), Cause::new("", "It broke.\nsecret"));
+            live.push(all.len());
+            all.push((
+                Trial { task, number, state: State::Queued, cause, wish: Wish::Run, scores: vec![], reports: vec![] },
+                hparams_of(&searcher, &space, number),
+                0,
+            ));
+        }
+        assert!(live.len() <= searcher.max_concurrent_trials.unwrap().0 as usize);
+        progress = serde_json::from_value(serde_json::json!(progress)).unwrap();
+    }
+    (progress, steps, best)
+}
+
+/// Power-law curves with 1% noise. A high rate learns fastest at first but ends worse, or diverges,
+/// and a wide model starts slower but ends better, so early ranks are partly wrong.
+fn loss(seed: u32, number: u32, hparams: &Hparams, step: u32) -> Result<f64, State> {
+    let (rate, width) = (hparams["rate"].as_f64().unwrap().log10(), hparams["width"].as_f64().unwrap());
+    let floor = 0.3 + 0.08 * (rate + 2.0).powi(2) + 0.2 * (1.0 - width).powi(2);
+    let speed = 10f64.powf((rate + 2.0) / 2.0) * (1.5 - width);
+    let noise = SmallRng::seed_from_u64(u64::from(seed) << 40 | u64::from(number) << 20 | u64::from(step))
+        .random_range(0.99..1.01);
+    match step {
+        _ if step > STEPS => Err(State::Succeeded),
+        10.. if rate > -0.5 => Ok(f64::NAN),
+        _ => Ok((floor + 2.0 / (1.0 + speed * f64::from(step)).powf(0.8)) * noise),
+    }
+}
+
+#[test]
+fn asha_comes_within_2_percent_of_random_search_on_a_quarter_of_the_steps() {
+    let median = |mut values: Vec<f64>| {
+        values.sort_by(f64::total_cmp);
+        (values[9] + values[10]) / 2.0
+    };
+    let search = |name: &str, more: &str| {
+        let searcher = format!("{{name: {name}, metric: loss, max_trials: 64, max_concurrent_trials: 8, {more}}}");
+        (0..20)
+            .map(|seed| run(&searcher, seed, |number, hparams, step| loss(seed, number, hparams, step)))
+            .collect::<Vec<_>>()
+    };
+    let random = search("random", "");
+    for name in ["adaptive_asha", "async_halving"] {
+        let pairs = || search(name, &format!("max_time: {STEPS}")).into_iter().zip(&random);
+        let (worse, steps): (Vec<f64>, Vec<f64>) =
+            pairs().map(|(asha, all)| (asha.2 / all.2 - 1.0, f64::from(asha.1) / f64::from(all.1))).unzip();
+        let (worst, worse, steps) = (worse.iter().copied().fold(0.0, f64::max), median(worse), median(steps));
+        println!(
+            "{name}: {:.2}% above random search's best (worst seed {:.1}%), on {:.1}% of its steps",
+            worse * 100.0,
+            worst * 100.0,
+            steps * 100.0
+        );
+        assert!(worse <= 0.02 && steps <= 0.25, "{name}: {worse} {steps}");
+    }
+}
+
+#[test]
+fn a_search_ends_as_its_trials_do() {
+    let random = "{name: random, metric: loss, max_trials: 20, max_concurrent_trials: 2}";
+    let asha = "{name: async_halving, metric: loss, max_trials: 20, max_concurrent_trials: 1, max_time: 4}";
+    type Train = fn(u32, &Hparams, u32) -> Result<f64, State>;
+    let cases: [(&str, Train, State, u32, &str); 5] = [
+        (
+            random,
+            |number, _, step| {
+                if number == 1 {
+                    Err(State::Failed)
+                } else if step == 1 {
+                    Ok(1.0)
+                } else {
+                    Err(State::Succeeded)
+                }
+            },
+            State::Succeeded,
+            20,
+            "20 of 20 trials ended, 1 failed.",
+        ),
+        (random, |_, _, _| Err(State::Failed), State::Failed, 6, "Its first 5 trials all failed. Task 1: It broke."),
+        (
+            random,
+            |_, _, _| Err(State::Succeeded),
+            State::Succeeded,
+            20,
+            "No trial has reported `loss`; they have reported: lost.",
+        ),
+        (
+            asha,
+            |_, _, _| Err(State::Succeeded),
+            State::Failed,
+            5,
+            "`loss` together with `step`; they have reported: lost.",
+        ),
+        (asha, |_, _, _| Ok(1.0), State::Succeeded, 20, "20 of 20 trials ended, 0 failed."),
+    ];
+    for (searcher, train, state, created, message) in cases {
+        let (progress, ..) = run(searcher, 0, train);
+        assert!(
+            (progress.state, progress.counts.created) == (Some(state), created)
+                && progress.cause.message.ends_with(message),
+            "{progress:?}"
+        );
+    }
+}

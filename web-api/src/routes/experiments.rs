@@ -1,0 +1,141 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use berth_master::Wish;
+use berth_model::api::{Experiment, Page, Task};
+use berth_model::experiment::determined::{Converted, DeterminedFile};
+use berth_model::{Invalid, TaskFile};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::Shared;
+use crate::extract::{Auth, Document, Named, Params, idempotency_key};
+use crate::openapi::PageParams;
+use crate::problem::ApiResult;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(submit_experiment, list_experiments))
+        .routes(routes!(get_experiment))
+        .routes(routes!(list_trials))
+        .routes(routes!(pause_experiment))
+        .routes(routes!(resume_experiment))
+        .routes(routes!(cancel_experiment))
+}
+
+/// Submit an experiment file, Berth's or Determined's
+#[utoipa::path(
+    post, path = "/experiments", tag = "experiments",
+    request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
+    params(
+        ("dry_run" = Option<bool>, Query, description = "Check it and list its first trials, but store nothing."),
+        ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
+        ("Idempotency-Key" = Option<String>, Header),
+    ),
+    responses((status = 201, description = "Stored.", body = Experiment), (status = 200, description = "A dry run.", body = Experiment)),
+)]
+async fn submit_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    headers: HeaderMap,
+    mut params: Params,
+    body: Document,
+) -> ApiResult<(StatusCode, Json<Experiment>)> {
+    actor.writer()?;
+    let (dry_run, workdir) = (params.flag("dry_run")?, params.get("workdir")?);
+    params.finish()?;
+    let Converted { mut file, warnings } = match DeterminedFile::read(body.text())? {
+        Some(theirs) => master.convert(theirs).await.map_err(|error| body.locate(error))?,
+        None => Converted { file: body.parse()?, warnings: Vec::new() },
+    };
+    file.workdir = workdir.or(file.workdir);
+    let key = idempotency_key(&headers)?;
+    let mut experiment =
+        master.submit_experiment(&actor, file, key.as_deref(), dry_run).await.map_err(|error| body.locate(error))?;
+    experiment.warnings.extend(warnings);
+    Ok((if dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(experiment)))
+}
+
+/// List experiments, the newest first
+#[utoipa::path(
+    get, path = "/experiments", tag = "experiments",
+    params(("state" = Option<String>, Query, description = "One or more, with commas between."), ("user" = Option<String>, Query), PageParams),
+    responses((status = 200, description = "A page of experiments.", body = Page<Experiment>)),
+)]
+async fn list_experiments(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    mut params: Params,
+) -> ApiResult<Json<Page<Experiment>>> {
+    let (states, user) = (params.list("state")?, params.get::<String>("user")?);
+    Ok(Json(master.list_experiments(&actor, &states, user.as_deref(), &params.paging()?).await?))
+}
+
+/// Read an experiment
+#[utoipa::path(
+    get, path = "/experiments/{id}", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn get_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.experiment(&actor, id).await?))
+}
+
+/// List an experiment's trials
+#[utoipa::path(
+    get, path = "/experiments/{id}/trials", tag = "experiments",
+    params(("id" = i64, Path), ("sort" = Option<String>, Query, description = "`number`, the default, or `metric` for the best first."), PageParams),
+    responses((status = 200, description = "A page of trials.", body = Page<Task>)),
+)]
+async fn list_trials(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+    mut params: Params,
+) -> ApiResult<Json<Page<Task>>> {
+    let sort = params.get("sort")?.unwrap_or("number".to_owned());
+    Invalid::unless(sort == "number" || sort == "metric", "sort", || "use `number` or `metric`".into())?;
+    Ok(Json(master.trials(&actor, id, sort == "metric", &params.paging()?).await?))
+}
+
+/// Pause an experiment and all its trials
+#[utoipa::path(
+    post, path = "/experiments/{id}/pause", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn pause_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.steer_experiment(&actor, id, Wish::Pause).await?))
+}
+
+/// Resume an experiment and all its trials
+#[utoipa::path(
+    post, path = "/experiments/{id}/resume", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn resume_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.steer_experiment(&actor, id, Wish::Run).await?))
+}
+
+/// Cancel an experiment and all its trials
+#[utoipa::path(
+    post, path = "/experiments/{id}/cancel", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn cancel_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.steer_experiment(&actor, id, Wish::Cancel).await?))
+}
