@@ -41,5 +41,8 @@ CREATE TABLE metrics (
     value double precision NOT NULL,
     -- The same report's value of the searcher's time_metric.
     time double precision,
+    attempt integer NOT NULL,
     PRIMARY KEY (task_id, name, step)
 );
+-- The latest value is that of the last attempt, which may end before an earlier one did.
+CREATE INDEX metrics_by_attempt ON metrics (task_id, name, attempt, step);

@@ -82,7 +82,7 @@ async fn metrics_come_from_lines_and_from_the_pods_own_token(world: &'static Wor
     let task = pool.submit(r#"max_restarts: 1
 run: |
   if [ $BERTH_ATTEMPT = 1 ]; then for n in $(seq 1000); do echo "berth-metrics {\"step\": $n, \"loss\": 1}"; done; exit 1; fi
-  echo 'berth-metrics {"step": 1000, "loss": -Infinity}'; echo "token $(cat $BERTH_TOKEN_FILE)"; sleep 9999"#).await;
+  echo 'berth-metrics {"step": 1000, "loss": -Infinity}'; echo 'berth-metrics {"unnumbered": 1}'; echo "token $(cat $BERTH_TOKEN_FILE)"; sleep 9999"#).await;
     let pod = pool.api.with_token(task.logs("token ", 1).await.rsplit(' ').next().unwrap().trim());
     let (path, other) = (format!("tasks/{}/metrics", task.id), pool.submit("run: 'true'").await);
     for body in [r#"{"rate": 0.5}"#, r#"{"rate": NaN}"#] {
@@ -92,12 +92,13 @@ run: |
     let series = pool.api.get(&format!("{path}?points=4")).await["items"].clone();
     assert_eq!(
         (each(&series, "total"), each(&series[0]["points"], "step")),
-        (json!([1000, 2]), json!([1.0, 334.0, 667.0, 1000.0]))
+        (json!([1000, 2, 1]), json!([1.0, 334.0, 667.0, 1000.0]))
     );
     assert_eq!(
         [each(&series[0]["points"], "value"), each(&series[1]["points"], "value")],
         [json!([1.0, 1.0, 1.0, "-Infinity"]), json!([0.5, "NaN"])]
     );
+    assert_eq!(series[2]["points"][0]["step"], 1002.0);
     task.post("cancel").await;
 }
 
@@ -160,7 +161,9 @@ async fn pause_resume_and_cancel_apply_to_every_trial(world: &'static World) {
     let id = path.rsplit('/').next().unwrap();
     when(&pool, &path, |it| it["counts"]["running"] == 2).await;
     assert_eq!(pool.api.call("DELETE", &format!("pools/{}", pool.name), "").await.0, 409);
-    for (verb, state) in [("pause", "Paused"), ("resume", "Running"), ("cancel", "Cancelled")] {
+    pool.task(trials(&pool, &path, "number").await[0]["id"].as_i64().unwrap()).post("pause").await;
+    when(&pool, &path, |it| it["counts"]["paused"] == 1).await;
+    for (verb, state) in [("resume", "Running"), ("pause", "Paused"), ("resume", "Running"), ("cancel", "Cancelled")] {
         assert_eq!(master.run(&[verb, id]).await.0, 0);
         when(&pool, &path, |it| it["state"] == state).await;
         until(async || each(&trials(&pool, &path, "number").await, "state"), |states| *states == json!([state, state]))

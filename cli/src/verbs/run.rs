@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berth_model::api::{Experiment, Task};
+use berth_model::experiment::determined::DeterminedFile;
 use berth_model::{Command, TaskFile};
 use reqwest::Method;
 
@@ -114,6 +115,12 @@ pub async fn main(client: &Client, output: Output, Args { file, dir, command, mu
         && command.iter().any(|word| Path::new(word).is_relative() && Path::new(word).is_file())
     {
         output::note("Nothing is uploaded. If the command needs this folder's files, add --workdir .");
+    }
+    let is_theirs = source.as_ref().is_some_and(|it| matches!(DeterminedFile::read(&it.text), Ok(Some(_))));
+    if is_theirs && options.workdir.is_none() && task.workdir.is_none() {
+        output::note(
+            "Nothing is uploaded. Name the folder with the code after the file, as in `berth run const.yaml .`",
+        );
     }
     task.run = (!command.is_empty()).then_some(Command::Argv(command)).or(task.run);
     submit(client, output, task, source.as_ref(), &options).await

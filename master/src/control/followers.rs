@@ -100,7 +100,7 @@ impl Followers {
         result
     }
 
-    fn follow(&mut self, task: &TaskRecord, allocation: &Allocation, index: u32, cursor: Cursor) {
+    fn follow(&mut self, task: &TaskRecord, allocation: &Allocation, index: u32, mut cursor: Cursor) {
         let rank = &allocation.ranks[index as usize];
         let (life, silence) = (watch::Sender::new(PodLife::Running), Arc::<Silence>::default());
         let follower = Follower {
@@ -123,7 +123,15 @@ impl Followers {
                 .map_or(RECHECK, |limit| (Duration::from_secs(limit.0.into()) / 3).min(RECHECK)),
             sink: self.sink.clone(),
         };
-        let running = AbortOnDropHandle::new(tokio::spawn(follower.run(self.master.cluster.clone(), cursor)));
+        let (master, id) = (Arc::clone(&self.master), task.id);
+        let has_run_before = cursor.count == 0 && (allocation.attempt > 1 || task.status.ran_millis > 0);
+        let running = AbortOnDropHandle::new(tokio::spawn(async move {
+            // Reports that name no step go on from those of the earlier pods.
+            if has_run_before {
+                cursor.reports = master.store.reports_so_far(id).await.unwrap_or(0);
+            }
+            follower.run(master.cluster.clone(), cursor).await;
+        }));
         self.logs
             .entry(task.id)
             .or_default()
@@ -189,7 +197,12 @@ async fn write(
             for (number, report) in reports {
                 let time_metric = pod.time_metric.as_deref();
                 write.bytes += report.0.len() * POINT_BYTES;
-                write.points.add(pod.task, report.step(time_metric).unwrap_or(number as f64), report, time_metric);
+                write.points.add(
+                    (pod.task, pod.attempt),
+                    report.step(time_metric).unwrap_or(number as f64),
+                    report,
+                    time_metric,
+                );
             }
             done.extend(cursor.done.then(|| (Arc::clone(&pod), cursor.clone())));
             write.add((pod.task, pod.attempt, pod.rank), &pod.name, &lines, cursor);

@@ -45,6 +45,7 @@ impl Master {
             "would make every trial write to one folder; pass the starting model in a volume".into()
         })?;
         let mut warnings: Vec<String> = lookups.pools.values().flat_map(|(pool, _)| task.spec.warnings(pool)).collect();
+        warnings.extend(space.warnings());
         if searcher.name == SearcherKind::Single && space.varies() {
             warnings.push("searcher: `single` runs one trial, with one random value from each range".to_owned());
         }

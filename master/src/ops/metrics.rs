@@ -24,7 +24,7 @@ impl Master {
             None => self.store.last_step(id, &report.0.keys().collect::<Vec<_>>()).await?.unwrap_or(0.0) + 1.0,
         };
         let (mut points, experiment) = (MetricPoints::default(), task.trial.as_ref().map(|trial| trial.experiment));
-        points.add(id, step, report, time_metric);
+        points.add((id, task.status.allocation.as_ref().map_or(0, |it| it.attempt)), step, report, time_metric);
         self.store.insert_metrics(&points, experiment).await?;
         self.wake_experiment(experiment);
         Ok(())

@@ -111,7 +111,7 @@ impl Master {
             finished_at,
             experiment: task.trial.as_ref().map(|trial| trial.experiment),
             hparams: task.trial.filter(|_| is_insider).map(|trial| trial.hparams),
-            metric: context.metrics.get(&task.id).copied().map(berth_model::metrics::Number),
+            metric: context.metrics.get(&task.id).copied().filter(|_| is_insider).map(berth_model::metrics::Number),
             warnings: Vec::new(),
         }
     }

@@ -119,10 +119,11 @@ impl Store {
         Ok(rows.into_iter().filter_map(|row| row.read().inspect_err(|error| tracing::error!("{error}")).ok()).collect())
     }
 
-    /// Changes nothing once the experiment is cancelled or over.
+    /// Changes nothing once it is cancelled or over. A resume also reaches trials that were paused one by one.
     pub async fn set_experiment_wish(&self, id: i64, wish: Wish) -> Result<()> {
-        let sql = "UPDATE experiments SET wish = $2, generation = generation + 1
-            WHERE id = $1 AND wish NOT IN ($2, 'cancel') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+        let sql = "UPDATE experiments SET wish = $2, generation = generation + 1,
+                progress = progress || jsonb_build_object('was_paused', true)
+            WHERE id = $1 AND wish <> 'cancel' AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
         bounded(sqlx::query(sql).bind(id).bind(wish_word(wish)).execute(&self.api)).await.map(drop)
     }
 

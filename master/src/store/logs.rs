@@ -136,6 +136,12 @@ impl Store {
         Ok(rows.into_iter().map(|(pod, cursor)| (pod, serde_json::from_str(&cursor).unwrap_or_default())).collect())
     }
 
+    /// The most metrics lines that any pod of the task has got to.
+    pub async fn reports_so_far(&self, task: TaskId) -> Result<u64> {
+        let sql = "SELECT coalesce(max((cursor ->> 'reports')::bigint), 0) FROM log_cursors WHERE task_id = $1";
+        bounded(sqlx::query_scalar(sql).bind(task).fetch_one(&self.api)).await.map(i64::unsigned_abs)
+    }
+
     /// A page of chunks, from the id `first` on.
     pub async fn log_chunks(&self, task: TaskId, query: &LogQuery, first: i64) -> Result<Vec<LogChunk>> {
         let sql = for_rank!(

@@ -21,17 +21,18 @@ pub(super) struct NewPoint {
     step: f64,
     value: Number,
     time: Option<f64>,
+    attempt: u32,
 }
 
 impl MetricPoints {
-    pub fn add(&mut self, task_id: TaskId, step: f64, report: Report, time_metric: Option<&str>) {
+    pub fn add(&mut self, (task_id, attempt): (TaskId, u32), step: f64, report: Report, time_metric: Option<&str>) {
         let time = time_metric.and_then(|name| report.0.get(name)).copied().filter(|time| time.is_finite());
         // Adding zero makes -0 the 0 that Postgres takes it for.
         let step = step + 0.0;
         for (name, value) in report.0.into_iter().filter(|(name, _)| name != "step") {
             self.0.insert(
                 (task_id, name.clone(), step.to_bits()),
-                NewPoint { task_id, name, step, value: Number(value), time },
+                NewPoint { task_id, name, step, value: Number(value), time, attempt },
             );
         }
     }
@@ -45,13 +46,13 @@ impl MetricPoints {
 macro_rules! insert_points {
     ($gate:literal, $points:literal) => {
         concat!(
-            "INSERT INTO metrics (task_id, name, step, value, time) SELECT new.* FROM ",
+            "INSERT INTO metrics (task_id, name, step, value, time, attempt) SELECT new.* FROM ",
             $gate,
             ", jsonb_to_recordset(",
             $points,
             ")
-                AS new(task_id bigint, name text, step float8, value float8, time float8)
-            ON CONFLICT (task_id, name, step) DO UPDATE SET value = excluded.value, time = excluded.time"
+                AS new(task_id bigint, name text, step float8, value float8, time float8, attempt integer)
+            ON CONFLICT (task_id, name, step) DO UPDATE SET value = excluded.value, time = excluded.time, attempt = excluded.attempt"
         )
     };
 }
@@ -90,13 +91,13 @@ impl Store {
         Ok(series.collect())
     }
 
-    /// Each task's value of its named metric, at the highest step.
+    /// Each task's value of its named metric, at the highest step of the last attempt that reported it.
     pub async fn latest_values(&self, wanted: &[(TaskId, &str)]) -> Result<HashMap<TaskId, f64>> {
         if wanted.is_empty() {
             return Ok(HashMap::new());
         }
         let sql = "SELECT task, value FROM unnest($1, $2) AS wanted(task, metric),
-            LATERAL (SELECT value FROM metrics WHERE task_id = task AND name = metric ORDER BY step DESC LIMIT 1) AS latest";
+            LATERAL (SELECT value FROM metrics WHERE task_id = task AND name = metric ORDER BY attempt DESC, step DESC LIMIT 1) AS latest";
         let (tasks, names): (Vec<TaskId>, Vec<&str>) = wanted.iter().copied().unzip();
         Ok(bounded(sqlx::query_as(sql).bind(tasks).bind(names).fetch_all(&self.api)).await?.into_iter().collect())
     }

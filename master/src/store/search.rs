@@ -58,7 +58,7 @@ impl Store {
 impl Look {
     pub async fn uncounted_trials(&mut self) -> Result<(Vec<Trial>, Vec<TrialNotes>)> {
         let sql = "SELECT trials.task_id, number, rung_scores, wish, status::text, new.*,
-                (SELECT value FROM metrics WHERE task_id = tasks.id AND name = $2 ORDER BY step DESC LIMIT 1) AS latest
+                (SELECT value FROM metrics WHERE task_id = tasks.id AND name = $2 ORDER BY attempt DESC, step DESC LIMIT 1) AS latest
             FROM trials JOIN tasks ON tasks.id = trials.task_id, LATERAL (
                 SELECT max(step) AS seen_step, array_agg(time ORDER BY step) AS times, array_agg(value ORDER BY step) AS values FROM (
                     SELECT * FROM metrics WHERE task_id = tasks.id AND name = $2 AND step > trials.seen_step ORDER BY step LIMIT $3

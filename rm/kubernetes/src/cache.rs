@@ -77,9 +77,13 @@ impl Cache {
             Topic::Node(change) => self.apply_node(change, scheduler),
             Topic::Warning(change) => self.apply_warning(change),
             Topic::Kueue(news) => {
+                let was_blind = self.kueue.is_blind();
                 let jobs =
                     self.kueue.apply(news).into_iter().filter_map(|uid| self.entries.get(self.owners.get(&uid)?));
                 self.touched.extend(jobs.map(|entry| entry.task));
+                if was_blind && !self.kueue.is_blind() {
+                    self.touched.extend(self.entries.values().map(|entry| entry.task));
+                }
             }
         }
     }
@@ -273,7 +277,8 @@ impl Cache {
 
     /// The facts of one Job. A refusal and a removed pod are each handed out once.
     pub fn take_facts(&mut self, job: Option<&JobName>, now: Timestamp) -> Facts {
-        let mut facts = Facts { observed: self.is_observed(), ..Facts::default() };
+        let mut facts =
+            Facts { observed: self.is_observed(), workloads_unknown: self.kueue.is_blind(), ..Facts::default() };
         let Some(entry) = job.and_then(|job| self.entries.get_mut(job)) else { return facts };
         facts.job = entry.job.clone();
         facts.workload = entry.job.present().and_then(|job| self.kueue.workload(&job.uid)).map(|it| it.facts.clone());

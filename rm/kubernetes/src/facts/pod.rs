@@ -59,6 +59,7 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
         disruption: disruption(&status, ended.filter(|_| !deleting)),
         obstacle: (!gated && started.is_none()).then(|| obstacle(&status, spec.node_name.is_some())).flatten(),
         has_sidecars: spec.containers.len() > 1,
+        is_narrowed: bars_nodes(spec.affinity.as_ref().and_then(|affinity| affinity.node_affinity.as_ref())),
         knows_rank_0_ended: annotations.contains_key(names::RANK_0_ENDED),
     };
     Some(PodEntry {
@@ -72,6 +73,12 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
         awaits_sandbox: condition(&status, "PodReadyToStartContainers", "True").is_none() && started.is_none(),
         facts,
     })
+}
+
+fn bars_nodes(affinity: Option<&NodeAffinity>) -> bool {
+    let required = affinity.and_then(|affinity| affinity.required_during_scheduling_ignored_during_execution.as_ref());
+    let terms = required.into_iter().flat_map(|selector| &selector.node_selector_terms);
+    terms.flat_map(|term| term.match_fields.iter().flatten()).any(|field| field.operator == "NotIn")
 }
 
 /// A pod is named `<job>-<index>-<suffix>`.

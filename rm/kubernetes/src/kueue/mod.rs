@@ -129,12 +129,18 @@ pub struct KueueCache {
     workloads: HashMap<String, Vec<Workload>>,
     settings: HashMap<&'static str, BTreeMap<(String, String), Value>>,
     broken: BTreeMap<&'static str, String>,
+    has_listed: bool,
     pub has_new_settings: bool,
 }
 
 impl KueueCache {
     pub fn version(&self) -> Option<&str> {
         self.version.as_ref()?.as_deref()
+    }
+
+    /// Whether the lack of a Workload says nothing.
+    pub fn is_blind(&self) -> bool {
+        self.version != Some(None) && !self.has_listed
     }
 
     pub fn workload(&self, job_uid: &str) -> Option<&Workload> {
@@ -154,6 +160,7 @@ impl KueueCache {
             KueueNews::Workload(Change::Delete(workload)) => return vec![self.set_workload(workload, false)],
             KueueNews::Workload(Change::Relist(workloads)) => {
                 self.broken.remove("Workload");
+                self.has_listed = true;
                 let before: Vec<String> = std::mem::take(&mut self.workloads).into_keys().collect();
                 return workloads.into_iter().map(|workload| self.set_workload(workload, true)).chain(before).collect();
             }

@@ -60,7 +60,7 @@ pub struct Task {
     /// For a trial. Null for a reader outside its team.
     #[schema(value_type = Option<Object>)]
     pub hparams: Option<crate::experiment::Hparams>,
-    /// For a trial: the searcher's metric at the highest step.
+    /// For a trial: the latest value of the searcher's metric. Null for a reader outside its team.
     pub metric: Option<crate::metrics::Number>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -129,11 +129,13 @@ impl DeterminedFile {
             seed: self.take("reproducibility.experiment_seed")?,
             ..Searcher::default()
         };
-        if let Some(fitting) = self.take::<Count>("resources.max_slots")?.and_then(|most| most.0.checked_div(slots)) {
+        // A cap that limits nothing, or that not even one trial fits under, is left to be warned of.
+        let is_usable = slots > 0 && self.0["resources"]["max_slots"].as_u64().is_some_and(|most| most >= slots.into());
+        if is_usable && let Some(Count(most)) = self.take("resources.max_slots")? {
             let asked = searcher
                 .max_concurrent_trials
                 .map_or(super::DEFAULT_CONCURRENCY, |it| if it.0 == 0 { super::MAX_CONCURRENCY } else { it.0 });
-            searcher.max_concurrent_trials = Some(Count(asked.min(fitting.max(1))));
+            searcher.max_concurrent_trials = Some(Count(asked.min(most / slots)));
         }
         if !matches!(searcher.name, SearcherKind::Single | SearcherKind::Grid) {
             searcher.max_trials = self.take("searcher.max_trials")?;

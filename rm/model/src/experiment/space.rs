@@ -60,8 +60,8 @@ impl Space {
             let path = [parent, std::slice::from_ref(key)].concat();
             // A plain map may have a `type` too, as an optimiser's settings do.
             let is_range = |map: &Hparams| {
-                map.get("type").is_some_and(|kind| KINDS.iter().any(|known| kind == known))
-                    || ["minval", "maxval", "vals"].iter().any(|key| map.contains_key(*key))
+                let has_bounds = ["minval", "maxval", "vals"].iter().any(|key| map.contains_key(*key));
+                map.get("type").is_some_and(|kind| has_bounds || KINDS.iter().any(|known| kind == known))
             };
             match value {
                 Value::Object(map) if is_range(map) => self.0.push((path.clone(), Range::new(map, &path)?)),
@@ -70,6 +70,20 @@ impl Space {
             }
         }
         Ok(())
+    }
+
+    /// For maps that look like ranges but have no `type`, and so are constants.
+    pub fn warnings(&self) -> Vec<String> {
+        let paths = self
+            .0
+            .iter()
+            .filter_map(|(path, _)| path.split_last())
+            .filter(|(key, parent)| !parent.is_empty() && ["minval", "vals"].contains(&key.as_str()));
+        paths
+            .map(|(_, parent)| {
+                format!("{}: has no `type`, so it is passed on as it is and not searched", field(parent, ""))
+            })
+            .collect()
     }
 
     /// Whether any hyperparameter has more than one value.

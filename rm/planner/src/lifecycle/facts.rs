@@ -14,6 +14,8 @@ pub struct Facts {
     pub job: JobView,
     pub pods: Vec<PodFacts>,
     pub workload: Option<super::WorkloadFacts>,
+    /// Kueue may be installed, but its Workloads have not been listed.
+    pub workloads_unknown: bool,
     pub refusal: Option<Refusal>,
     /// A call for this task is under way.
     pub calling: bool,
@@ -97,6 +99,8 @@ pub struct PodFacts {
     pub obstacle: Option<Obstacle>,
     /// Other containers would keep the pod alive after the task's has ended.
     pub has_sidecars: bool,
+    /// Its release barred nodes, which may be back in service or be the very ones that Kueue chose.
+    pub is_narrowed: bool,
     /// It has been told not to wait for rank 0's name.
     pub knows_rank_0_ended: bool,
 }

@@ -50,6 +50,7 @@ impl Step<'_> {
         match self.workload() {
             Some(workload) if !workload.is_stopped() => Some(Action::HoldWorkload),
             Some(_) if !insist => None,
+            None if !insist && self.is_with_kueue() && self.facts.workloads_unknown => None,
             _ => (!job.suspend).then_some(Action::Suspend),
         }
     }
@@ -99,7 +100,8 @@ impl Step<'_> {
             return false;
         }
         let workload = facts.workload.as_ref();
-        let is_admitted = workload.is_none_or(|it| it.active && it.admission.is_some() && it.eviction.is_none());
+        let is_admitted = !facts.workloads_unknown
+            && workload.is_none_or(|it| it.active && it.admission.is_some() && it.eviction.is_none());
         if is_admitted && job.is_some_and(|job| !job.suspend) {
             allocation.admission = workload.and_then(|workload| workload.admission.clone());
             return false;

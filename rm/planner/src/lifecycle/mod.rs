@@ -145,6 +145,19 @@ impl Step<'_> {
         match self.outcome.status.phase.clone() {
             Phase::Queued { .. } | Phase::Paused { .. } | Phase::Preparing { .. } if wish.is_final() => self.cancel(),
             Phase::Queued { .. } if wish == Wish::Pause => self.enter(Phase::Paused { cause: paused_by_user() }),
+            Phase::Queued { .. }
+                if self.outcome.status.live_allocation().is_some()
+                    && let Some(Stop::Paused(cause)) = self.kueue_stop() =>
+            {
+                self.enter(Phase::Paused { cause })
+            }
+            Phase::Queued { blocked: true, .. }
+                if let (Some(Admission::Revoked(cause)), true) =
+                    (self.admission, self.outcome.status.waits_for_kueue()) =>
+            {
+                self.withdraw(&cause.reason);
+                self.tend_idle_job();
+            }
             Phase::Paused { .. } if wish == Wish::Run => self.enter(Phase::default()),
             Phase::Queued { setback, not_before, blocked } => self.queued(setback, not_before, blocked),
             Phase::Paused { cause } => {

@@ -94,6 +94,9 @@ fn state_and_cause(status: &Status, spec: &TaskSpec) -> (State, Cause) {
         Phase::Queued { setback: Some(cause), not_before: Some(time), blocked: false } => {
             (State::Queued, extend(cause, &format!("It is tried again at {time:.0}.")))
         }
+        Phase::Preparing { with_kueue: true, progress, .. } if progress.reason != "Kueue" => {
+            (State::Queued, progress.clone())
+        }
         Phase::Queued { setback: Some(cause), .. }
         | Phase::Preparing { with_kueue: true, progress: cause, blocked: None, .. }
         | Phase::Preparing { blocked: Some(cause), .. }

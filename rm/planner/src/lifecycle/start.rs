@@ -191,7 +191,12 @@ impl Step<'_> {
         match kind {
             ObstacleKind::Unscheduled if is_placed => Some(deadlines.unschedulable),
             // A gang that holds nothing may wait for the cluster to grow.
-            ObstacleKind::Unscheduled if ranks.iter().all(|rank| rank.node.is_none()) => None,
+            ObstacleKind::Unscheduled
+                if ranks.iter().all(|rank| rank.node.is_none())
+                    && !self.facts.pods.iter().any(|pod| pod.is_narrowed) =>
+            {
+                None
+            }
             ObstacleKind::Unscheduled | ObstacleKind::Stuck => Some(deadlines.partial_start),
             ObstacleKind::MissingInput => Some(deadlines.missing_input),
             ObstacleKind::ImagePull => Some(deadlines.image_pull),
@@ -226,7 +231,7 @@ impl Step<'_> {
         let planned = self.outcome.status.allocation.as_ref().map_or(&[][..], |it| &it.placement.nodes);
         let hindered = pods.iter().filter(|pod| pod.obstacle.as_ref().is_some_and(|obstacle| obstacle.kind == kind));
         let nodes = hindered.filter_map(|pod| pod.node.as_ref().or(planned.get(pod.rank as usize)).cloned()).collect();
-        if kind == ObstacleKind::Unscheduled && planned.is_empty() {
+        if kind == ObstacleKind::Unscheduled && planned.is_empty() && ranks.iter().any(|rank| rank.node.is_some()) {
             let placed = ranks.iter().filter(|rank| rank.node.is_some()).count();
             let message = format!("Only {placed} of {} ranks got a node. {}", ranks.len(), cause.message);
             cause = Cause::new("PartialStart", message);

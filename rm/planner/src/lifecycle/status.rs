@@ -226,6 +226,7 @@ impl Status {
                 Standing::Waiting
             }
             Phase::Preparing { .. } => Standing::Holding,
+            _ if self.waits_for_kueue() => Standing::Holding,
             Phase::Launching { .. } | Phase::Running { .. } | Phase::Stopping { .. }
                 if self.ranks().iter().any(|rank| rank.over_at.is_none()) =>
             {
@@ -235,8 +236,16 @@ impl Status {
         }
     }
 
+    /// Whether it has a place in a Kueue pool's window. A refused task keeps its place between tries.
     pub fn waits_for_kueue(&self) -> bool {
-        matches!(self.phase, Phase::Preparing { with_kueue: true, .. })
+        match self.phase {
+            Phase::Preparing { with_kueue, .. } => with_kueue,
+            Phase::Queued { blocked: true, not_before: Some(_), .. }
+            | Phase::Stopping { stop: Stop::Blocked(_), .. } => {
+                self.live_allocation().is_some_and(|it| it.kueue.is_some())
+            }
+            _ => false,
+        }
     }
 
     /// What is left of the time limit, before the present run.

@@ -262,3 +262,29 @@ fn a_sidecar_that_fails_the_job_is_a_failure_and_no_endless_interruption() {
     world.jobs.values_mut().for_each(|job| job.has_failed_pods = true);
     assert_eq!(world.settle(), is(State::Failed, "SidecarFailed"));
 }
+
+#[test]
+fn a_refused_task_keeps_its_place_in_kueues_window() {
+    let mut world = World::new("run: x");
+    world.refusal = Some(Refusal::Blocked(Cause::new("ResourceQuota", "exceeded quota")));
+    world.settle();
+    world.status.allocation.as_mut().unwrap().kueue = Some(KueueOrder { queue: "q".into(), priority_class: None });
+    let demand = crate::scheduler::Demand::of(&world.spec, "", &world.status);
+    assert_eq!(
+        (world.status.standing(), world.status.waits_for_kueue(), demand.has_job),
+        (Standing::Holding, true, false)
+    );
+}
+
+#[test]
+fn a_pod_that_waits_behind_a_bar_on_nodes_is_released_afresh() {
+    let mut world = World::new("run: x");
+    world.kubelet_acts = false;
+    world.settle();
+    world.has_room = false;
+    world.change(0, |pod| pod.obstacle = Some(Obstacle { kind: ObstacleKind::Unscheduled, message: "no node".into() }));
+    assert_eq!(world.pass(9999), is(State::Starting, "Unschedulable"));
+    world.change(0, |pod| pod.is_narrowed = true);
+    world.settle();
+    assert_eq!(world.pass(300), is(State::Queued, "Unschedulable"));
+}

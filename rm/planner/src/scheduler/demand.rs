@@ -43,7 +43,7 @@ impl Demand {
             topology: spec.topology.clone(),
             preemptible: spec.preemptible,
             was_preempted: status.was_preempted,
-            has_job: matches!(status.phase, Phase::Queued { .. })
+            has_job: matches!(status.phase, Phase::Queued { blocked: false, .. })
                 && status.live_allocation().is_some_and(|it| it.kueue.is_some()),
             seconds_left: status.time_left(spec).map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
             grace_seconds: spec.grace_period.0.into(),

@@ -62,16 +62,22 @@ impl Ladder {
 
     /// Takes one report, adds to the trial's `scores` if it is at a rung, and says whether it goes on.
     pub fn goes_on(&self, rungs: &mut Rungs, number: u32, scores: &mut Vec<f64>, time: f64, score: f64) -> bool {
+        // At `max_time` a trial is left to end by itself, since it may still be saving its model.
+        // One score beyond its rungs notes that it has got there.
+        let (has_arrived, count) = (time >= self.max_time, self.times.len() - self.bracket(number));
+        if scores.len() > count {
+            return time <= self.max_time;
+        }
         while self.reaches_rung(number, scores.len(), time) {
             let others = rungs.entry((self.bracket(number), scores.len())).or_default();
             let better = others.iter().filter(|other| **other < score).count();
             others.push(score);
             scores.push(score);
-            if !score.is_finite() || better as f64 >= others.len() as f64 / self.divisor {
+            if !has_arrived && (!score.is_finite() || better as f64 >= others.len() as f64 / self.divisor) {
                 return false;
             }
         }
-        // A trial at `max_time` is left to end by itself, since it may still be saving its model.
-        time <= self.max_time
+        scores.extend(has_arrived.then_some(score));
+        true
     }
 }

@@ -50,7 +50,16 @@ pub struct Progress {
     /// The first line of the first failure's message.
     first_failure: Option<String>,
     pub has_metric: bool,
+    has_finite_metric: bool,
     given_up: Option<Cause>,
+}
+
+impl Progress {
+    /// No trial is made while this holds. Those that are under way may still show that the search can work.
+    fn is_failing(&self) -> bool {
+        self.first_failures >= FIRST_TRIALS.min(self.counts.total)
+            && self.counts.succeeded + self.counts.stopped_early == 0
+    }
 }
 
 /// A trial whose end has not been counted yet.
@@ -83,6 +92,7 @@ impl Search<'_> {
         for trial in trials.iter_mut() {
             for (time, value) in std::mem::take(&mut trial.reports) {
                 progress.has_metric |= ladder.is_none() || time.is_some();
+                progress.has_finite_metric |= value.is_finite();
                 if let (Some(ladder), Some(time), Wish::Run | Wish::Pause) = (&ladder, time, trial.wish)
                     && !ladder.goes_on(rungs, trial.number, &mut trial.scores, time, score(self.searcher, value))
                 {
@@ -97,6 +107,7 @@ impl Search<'_> {
         let wish = if progress.given_up.is_some() { Wish::Cancel } else { self.wish };
         let is_news = std::mem::replace(&mut progress.was_paused, wish == Wish::Pause) || wish != Wish::Run;
         trials.iter_mut().filter(|trial| is_news && !trial.wish.is_final()).for_each(|trial| trial.wish = wish);
+        let may_make = wish == Wish::Run && !progress.is_failing();
         let counts = &mut progress.counts;
         let room = self
             .searcher
@@ -104,7 +115,7 @@ impl Search<'_> {
             .unwrap_or_default()
             .0
             .saturating_sub(counts.queued + counts.running + counts.paused);
-        let made = if wish == Wish::Run { room.min(counts.total.saturating_sub(counts.created)) } else { 0 };
+        let made = if may_make { room.min(counts.total.saturating_sub(counts.created)) } else { 0 };
         (counts.created, counts.queued) = (counts.created + made, counts.queued + made);
         let numbers = counts.created - made + 1..counts.created + 1;
 
@@ -114,12 +125,10 @@ impl Search<'_> {
         numbers
     }
 
-    fn reason_to_give_up(
-        &self,
-        Progress { counts, first_failures, first_failure, has_metric, .. }: &Progress,
-    ) -> Option<Cause> {
-        let (first, fruitful) = (FIRST_TRIALS.min(counts.total), counts.succeeded + counts.stopped_early);
-        if *first_failures >= first && fruitful == 0 && (!has_metric || counts.failed == counts.total) {
+    fn reason_to_give_up(&self, progress: &Progress) -> Option<Cause> {
+        let Progress { counts, first_failure, has_metric, .. } = progress;
+        let (first, live) = (FIRST_TRIALS.min(counts.total), counts.queued + counts.running + counts.paused);
+        if progress.is_failing() && live == 0 {
             let which = if first == 1 { "Its trial".to_owned() } else { format!("Its first {first} trials all") };
             return Some(Cause::new(
                 "TrialsFailed",
@@ -157,6 +166,9 @@ impl Search<'_> {
             && (counts.succeeded > 0 || !self.other_metrics.is_empty());
         let plain = |reason: &str| match lacks_metric {
             true => Cause::new("MetricMissing", format!("{tally} {}", self.missing_metric())),
+            false if progress.has_metric && !progress.has_finite_metric => {
+                Cause::new("MetricNotFinite", format!("{tally} Every value of the metric has been NaN or infinite."))
+            }
             false => Cause::new(reason, &tally),
         };
         match (&progress.given_up, wish) {
