@@ -44,7 +44,7 @@ pub async fn conda_prefix(packages: &[&str]) -> Result<PathBuf> {
     let doing = format!("Installing {} from conda-forge", packages.join(", "));
     cached(&packages.join("+"), &doing, async |prefix| {
         let mut create = Command::new(conda().await?);
-        create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+        create.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]);
         run(create.arg(prefix).args(packages).env("MAMBA_ROOT_PREFIX", cache_dir()?.join("mamba"))).await?;
         Ok(())
     })

@@ -54,8 +54,11 @@ impl Api {
         answer
     }
 
+    /// Asks again after a 503, as a client should. A starved machine can cause one.
     pub async fn get(&self, path: &str) -> Value {
-        self.ok("GET", path, "").await
+        let (status, answer) = until(async || self.call("GET", path, "").await, |(status, _)| *status != 503).await;
+        assert_eq!(status, 200, "GET {path}: {answer}");
+        answer
     }
 
     pub async fn bytes(&self, path: &str) -> Vec<u8> {

@@ -30,7 +30,8 @@ use crate::{Error, Result};
 
 static MIGRATIONS: Migrator = sqlx::migrate!("../migrations");
 const CHANNEL: &str = "berth_intent";
-const CONNECT_LIMIT: Duration = Duration::from_secs(2);
+/// Long enough to sign in on a busy machine, and short enough for a prompt 503.
+const CONNECT_LIMIT: Duration = Duration::from_secs(4);
 /// Above every statement time-out, for a connection that has gone silent.
 const CALL_LIMIT: Duration = Duration::from_secs(12);
 
