@@ -76,12 +76,19 @@ fn rows(path: &Path) -> Result<Vec<Row>> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter.unwrap_or(b','))
         .trim(csv::Trim::All)
+        .flexible(true)
         .from_reader(text.as_bytes());
     let names: Vec<String> = reader.headers()?.iter().map(str::to_lowercase).collect();
     let records = reader.records().filter(|record| !record.as_ref().is_ok_and(|it| it.iter().all(str::is_empty)));
     let rows = records.map(|record| {
         let record = record.with_context(|| path.display().to_string())?;
         let origin = format!("{} line {}", path.display(), record.position().map_or(0, csv::Position::line));
+        ensure!(
+            record.len() == names.len(),
+            "{origin} has {} cells, but the first line names {} columns",
+            record.len(),
+            names.len()
+        );
         Ok(Row { origin, cells: names.iter().cloned().zip(record.iter().map(str::to_owned)).collect() })
     });
     rows.collect()
@@ -181,4 +188,17 @@ pub async fn nodes_of_pool(client: &Client, name: &str, pool: &PoolSpec) -> Resu
     client.get::<berth_model::api::Pool>(&[&"pools", &name]).await?;
     let nodes: Vec<Node> = client.all(&[&"nodes"], &[("pool", name.to_owned())]).await?;
     Ok(nodes.into_iter().map(|it| node(it.name, it.capacity, |level| it.topology.get(level).cloned(), pool)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_spreadsheets_csv_is_read_and_a_short_row_is_named() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "\u{feff}Submit;Duration;GPUs\r\n  \r\n5; 90m ;2\r\n;;\r\n").unwrap();
+        let [entry] = &super::trace(file.path()).unwrap()[..] else { panic!("not one task") };
+        assert_eq!((entry.submitted, entry.length, entry.file.resources.unwrap().gpus.0), (5, 5400, 2));
+        std::fs::write(&file, "submit,duration,gpus\n1,2\n").unwrap();
+        assert!(super::trace(file.path()).err().unwrap().to_string().contains("line 2 has 2 cells"));
+    }
 }

@@ -23,6 +23,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Invalid> {
         }),
     };
     let text = text.map_err(|line| unreadable("this is not UTF-8 text; save the file as UTF-8", line))?;
+    // Some editors end lines with a carriage return alone.
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 

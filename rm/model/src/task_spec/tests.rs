@@ -48,6 +48,7 @@ fn text_arrives_as_typed_in_yaml_and_json() {
         assert_eq!(spec.env.values().collect::<Vec<_>>(), ["3.10", "007", "no", "a=b", "1e-4", "null", "", "😀"]);
     }
     assert_eq!(resolve("run: |\r\n  a\r\n  b\r\n").unwrap().run, Some(Command::Script("a\nb\n".into())));
+    assert_eq!(resolve("# note\rrun: a\rname: b\r").unwrap().name, "b");
     assert_eq!(resolve("run: true\nimage:\nenv:").unwrap().run, Some(Command::Script("true".into())));
 }
 
