@@ -21,7 +21,12 @@ signal=$1; shift
 exec 3<&0
 "$@" </dev/null 3<&- &
 child=$!
-(read -r _ <&3; kill -s "$signal" "$child"; sleep 20; kill -s KILL "$child") >/dev/null 2>&1 &
+(
+    read -r _ <&3
+    kill -s "$signal" "$child"
+    for _ in $(seq 200); do kill -0 "$child" || exit; sleep 0.1; done
+    kill -s KILL "$child"
+) >/dev/null 2>&1 &
 watcher=$!
 wait "$child"; code=$?
 kill "$watcher" 2>/dev/null

@@ -12,7 +12,7 @@ use super::{Order, Scheduler};
 pub const MAX_POSITIONS: usize = 1000;
 pub const MAX_ESTIMATES: usize = 100;
 /// Bounds a forecast's work, counted in nodes and groups looked at.
-const BUDGET: usize = 3_000_000;
+const BUDGET: usize = 15_000_000;
 const COST_OF_GROUP: usize = 20;
 
 impl Scheduler {
@@ -25,7 +25,9 @@ impl Scheduler {
         let mut pool = pool.clone();
         let mut next = pool.reservation.take().and_then(|it| self.waiting_candidate(it.owner.ticket.task));
         let mut candidates = pool.candidates();
-        for _ in 0..MAX_POSITIONS.saturating_sub(order.len()).min(BUDGET / (candidates.len() + 1) + 1) {
+        for _ in
+            0..MAX_POSITIONS.saturating_sub(order.len()).min(BUDGET / (candidates.len() * COST_OF_GROUP / 4 + 1) + 1)
+        {
             pool.sort(&mut candidates);
             let Some(served) = next.take().or_else(|| candidates.last().cloned()) else { break };
             candidates.retain(|candidate| !std::sync::Arc::ptr_eq(&candidate.demand, &served.demand));
