@@ -70,7 +70,7 @@ class TrackedFiles(FolderTest):
         self.touch("data/a/kept", "data/a/other", "data/b/other", "env/kept", "env/pyvenv.cfg", ".tox/kept", ".tox/x")
         self.track("data/a/kept", "env/kept", ".tox/kept")
         uploaded = [".gitignore", ".tox/kept", "data/a/kept", "env/kept"]
-        self.assert_upload(uploaded, {".tox/": "cache", "data/": ".gitignore", "env/": "environment"}, warning_count=1)
+        self.assert_upload(uploaded, {".tox/": "cache", "data/": ".gitignore", "env/": "environment"}, warning_count=2)
 
     def test_an_ignored_folder_that_goes_up_whole_is_not_listed(self):
         self.write({".gitignore": "data/", "data/a/kept": ""})
@@ -155,6 +155,32 @@ class EnvironmentsAndCaches(FolderTest):
         with self.assertWarnsRegex(UserWarning, ".venv/") as caught:
             self.client.upload(self.folder)
         self.assertEqual(caught.filename, __file__)
+
+
+class Surprises(FolderTest):
+    def test_env_files_are_named_but_not_their_examples(self):
+        uploaded = [".env", ".env.example", ".env.sample", ".env.template", ".envrc", "a/.env.local", "b/.env/x"]
+        self.touch(*uploaded)
+        expected = (
+            "workdir: uploads .env, a/.env.local, which the whole team can read. "
+            "List it in .berthignore, and pass variables with `env` or `secrets`"
+        )
+        self.assertEqual(self.assert_upload(uploaded, {}, warning_count=1), [expected])
+
+    def test_data_that_gitignore_leaves_out_is_named_if_it_is_a_folder_at_the_top(self):
+        self.write({".gitignore": "Data\ndataset\ndatasets\n.env"})
+        self.touch("Data/x", "dataset", "datasets/x", "src/datasets/x", ".env")
+        left_out = dict.fromkeys([".env", "Data/", "dataset", "datasets/", "src/datasets/"], ".gitignore")
+        expected = (
+            "workdir: left out Data/, datasets/, which .gitignore lists. "
+            "Store data with `berth data put`, or add `!Data/` to .berthignore"
+        )
+        self.assertEqual(self.assert_upload([".gitignore"], left_out, warning_count=1), [expected])
+
+    def test_berthignore_settles_the_matter_of_data_either_way(self):
+        self.write({".gitignore": "data/\ndatasets/", ".berthignore": "!data/\ndatasets/"})
+        self.touch("data/x", "datasets/x")
+        self.assert_upload([".berthignore", ".gitignore", "data/x"], {"datasets/": ".berthignore"})
 
 
 class IgnoreFiles(FolderTest):

@@ -3,41 +3,28 @@
 from __future__ import annotations
 
 import hashlib
-import json
-import os
 import re
 import time
 import urllib.parse
 import uuid
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send
 from berth._document import Document, Spec
-from berth._http import BROKEN, BerthError, Connection, discover
+from berth._files import AnyPath
+from berth._http import BerthError, Connection, discover
+from berth._values import Json, label_texts
+from berth._warn import warn
+from berth._work import FINAL_STATES, Work, call_either, for_each, id_of, ids_of
 from berth._workdir import check_size, pack
 
 if TYPE_CHECKING:
     from berth._selection import Selection
 
-Json = dict[str, Any]
-# An id, or what `submit` returned.
-Work = Union[int, Mapping[str, Any]]
-FINAL_STATES = ("Succeeded", "Failed", "Cancelled")
 # Determined sources this file, from the top of the folder, before the entrypoint.
 STARTUP_HOOK = "startup-hook.sh"
-
-
-def _id(work: Work) -> int:
-    return int(work["id"] if isinstance(work, Mapping) else work)
-
-
-def _flatten(values: Mapping[str, Any], prefix: str) -> Json:
-    flat: Json = {}
-    for key, value in values.items():
-        flat.update(_flatten(value, f"{prefix}{key}.") if isinstance(value, dict) and value else {prefix + key: value})
-    return flat
 
 
 def _bytes(size: str) -> int:
@@ -50,17 +37,11 @@ def _pool_path(name: str) -> str:
     return f"pools/{urllib.parse.quote(name, safe='')}"
 
 
-def _select(folder: str | os.PathLike[str], *, is_for_determined: bool = False) -> Selection:
+def _select(folder: AnyPath, *, is_for_determined: bool = False) -> Selection:
     # Imported here because it needs pathspec, and the helpers for tasks need only the standard library.
     from berth._selection import select
 
     return select(Path(folder), is_for_determined=is_for_determined)
-
-
-def _warn(messages: Iterable[str]) -> None:
-    """Call it straight from a public method, so that each warning points at the user's line."""
-    for message in messages:
-        warnings.warn(message, stacklevel=3)
 
 
 class Client:
@@ -69,7 +50,7 @@ class Client:
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         self._connection = Connection(*discover(url, token))
 
-    def submit(self, spec: Spec, *, workdir: str | os.PathLike[str] | None = None, dry_run: bool = False) -> Json:
+    def submit(self, spec: Spec, *, workdir: AnyPath | None = None, dry_run: bool = False) -> Json:
         """Submits a task or an experiment, as a dict or a file, and uploads its `workdir`.
 
         With a folder to upload, a dry run's answer lists what goes up and what does not in `workdir_files`.
@@ -80,9 +61,9 @@ class Client:
             answer = self._post(document, {"dry_run": dry_run})
         else:
             selection = _select(folder, is_for_determined=document.is_determined)
-            _warn(selection.warnings())
+            warn(selection.warnings())
             answer = self._post_with_folder(document, selection, dry_run=dry_run)
-        _warn(answer.get("warnings", []))
+        warn(answer.get("warnings", []))
         return answer
 
     def _post_with_folder(self, document: Document, selection: Selection, *, dry_run: bool) -> Json:
@@ -107,10 +88,10 @@ class Client:
         headers = {"Content-Type": "application/yaml", "Idempotency-Key": uuid.uuid4().hex}
         return dict(self._connection.call("POST", path, query, document.text, headers))
 
-    def upload(self, folder: str | os.PathLike[str]) -> str:
+    def upload(self, folder: AnyPath) -> str:
         """Uploads a folder unless the master has it, and returns the value for `workdir`."""
         selection = _select(folder)
-        _warn(selection.warnings())
+        warn(selection.warnings())
         self._check_size(selection)
         return self._store(selection)
 
@@ -129,30 +110,107 @@ class Client:
             self._connection.call("POST", "workdirs", None, archive, {"Content-Type": "application/octet-stream"})
         return name
 
-    def get(self, work: Work) -> Json:
+    def rerun(
+        self,
+        work: Work,
+        overrides: Mapping[str, Any] | None = None,
+        /,
+        *,
+        continue_: bool = False,
+        workdir: AnyPath | None = None,
+        dry_run: bool = False,
+        **fields: Any,
+    ) -> Json:
+        """Submits a task or an experiment again, as in `rerun(42, {"env.LR": 0.1}, time_limit="4h")`.
+
+        Maps are merged with the stored ones, and None takes a field out.
+        With `continue_`, it goes on in that task's checkpoint folder.
+        """
+        changes = [overrides or {}, fields]
+        spec = _rerun.spec_for(self._connection, id_of(work), changes, continues=continue_)
+        return self.submit(spec, workdir=workdir, dry_run=dry_run)
+
+    def tasks(
+        self,
+        *,
+        state: str | Iterable[str] | None = None,
+        pool: str | None = None,
+        user: str | None = None,
+        team: str | None = None,
+        experiment: Work | None = None,
+        labels: Mapping[str, object] | None = None,
+        limit: int | None = None,
+    ) -> list[Json]:
+        """The tasks that match every filter, the newest first. A label's value of None matches any value."""
+        query = {
+            "state": _lists.states(state),
+            "pool": pool,
+            "user": user,
+            "team": team,
+            "experiment": None if experiment is None else id_of(experiment),
+            "label": _lists.labels(labels),
+        }
+        return self._connection.items("tasks", query, limit)
+
+    def experiments(
+        self, *, state: str | Iterable[str] | None = None, user: str | None = None, limit: int | None = None
+    ) -> list[Json]:
+        """The experiments that match every filter, the newest first."""
+        return self._connection.items("experiments", {"state": _lists.states(state), "user": user}, limit)
+
+    @overload
+    def get(self, work: Work) -> Json: ...
+    @overload
+    def get(self, work: Iterable[Work]) -> list[Json]: ...
+    def get(self, work: Work | Iterable[Work]) -> Json | list[Json]:
         """The task or the experiment, as it is now."""
-        return self._either("GET", str(_id(work)))
+        return for_each(work, lambda one: call_either(self._connection, "GET", str(one)))
 
-    def pause(self, work: Work) -> Json:
-        return self._either("POST", f"{_id(work)}/pause")
+    @overload
+    def pause(self, work: Work) -> Json: ...
+    @overload
+    def pause(self, work: Iterable[Work]) -> list[Json]: ...
+    def pause(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/pause"))
 
-    def resume(self, work: Work) -> Json:
-        return self._either("POST", f"{_id(work)}/resume")
+    @overload
+    def resume(self, work: Work) -> Json: ...
+    @overload
+    def resume(self, work: Iterable[Work]) -> list[Json]: ...
+    def resume(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/resume"))
 
-    def cancel(self, work: Work) -> Json:
-        return self._either("POST", f"{_id(work)}/cancel")
+    @overload
+    def cancel(self, work: Work) -> Json: ...
+    @overload
+    def cancel(self, work: Iterable[Work]) -> list[Json]: ...
+    def cancel(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/cancel"))
 
-    def _either(self, method: str, path: str) -> Json:
-        try:
-            return dict(self._connection.call(method, f"tasks/{path}"))
-        except BerthError as error:
-            if error.status != 404:
-                raise
-        return dict(self._connection.call(method, f"experiments/{path}"))
+    @overload
+    def update(self, work: Work, /, **fields: Any) -> Json: ...
+    @overload
+    def update(self, work: Iterable[Work], /, **fields: Any) -> list[Json]: ...
+    def update(self, work: Work | Iterable[Work], /, **fields: Any) -> Json | list[Json]:
+        """Changes the given fields. `time_limit=None` gives the pool's default, and a label of None is removed."""
+        if isinstance(fields.get("labels"), Mapping):
+            fields["labels"] = label_texts(fields["labels"])
+        return for_each(work, lambda one: call_either(self._connection, "PATCH", str(one), fields))
 
-    def wait(self, work: Work, timeout: float | None = None) -> Json:
-        """Returns it once it has ended, in whatever state. It goes on waiting through a pause or an outage."""
-        began, pause = time.monotonic(), 0.1
+    @overload
+    def wait(self, work: Work, timeout: float | None = None) -> Json: ...
+    @overload
+    def wait(self, work: Iterable[Work], timeout: float | None = None) -> list[Json]: ...
+    def wait(self, work: Work | Iterable[Work], timeout: float | None = None) -> Json | list[Json]:
+        """Returns it once it has ended, in whatever state. It goes on waiting through a pause or an outage.
+
+        `timeout` is for a whole list.
+        """
+        began = time.monotonic()
+        return for_each(work, lambda one: self._wait_for(one, began, timeout), stops_at_failure=True)
+
+    def _wait_for(self, work: int, began: float, timeout: float | None) -> Json:
+        pause = 0.1
         while True:
             try:
                 current = self.get(work)
@@ -162,72 +220,98 @@ class Client:
                 if not error.is_passing:
                     raise
             if timeout is not None and time.monotonic() - began >= timeout:
-                raise TimeoutError(f"{_id(work)} has not ended after {timeout} seconds")
+                raise TimeoutError(f"{work} has not ended after {timeout} seconds")
             time.sleep(pause)
             pause = min(pause * 1.1, 2)
+
+    def stacks(self, work: Work | Iterable[Work], *, rank: int | None = None) -> list[Json]:
+        """The Python stacks of each running rank, as rows of `task`, `rank`, `done` and `text`."""
+        return _ranks.stacks(self._connection, ids_of(work), rank)
+
+    def signal(self, work: Work | Iterable[Work], signal: str | int, *, rank: int | None = None) -> list[Json]:
+        """Sends a signal, such as "USR1", to each running rank's command. Returns rows as `stacks` does."""
+        return _ranks.send_signal(self._connection, ids_of(work), signal, rank)
 
     def logs(
         self, task: Work, *, follow: bool = False, rank: int | None = None, tail: int | None = None
     ) -> Iterator[str]:
-        """Yields each line, without its newline. With `follow`, until the task ends, through any outage."""
-        query: Json = {"follow": follow, "rank": rank, "tail": tail}
-        accept = {"Accept": "application/x-ndjson"}
-        while True:
-            try:
-                with self._connection.open("GET", f"tasks/{_id(task)}/logs", query, None, accept) as response:
-                    pending = b""
-                    # Unlike reading by lines, this raises when the stream is cut short.
-                    while chunk := response.read1():
-                        *lines, pending = (pending + chunk).split(b"\n")
-                        for record in map(json.loads, lines):
-                            query["after"] = record["cursor"]
-                            yield record["text"]
-                    return
-            except BerthError as error:
-                if not (follow and error.is_passing):
-                    raise
-            except BROKEN as error:
-                if not follow:
-                    raise BerthError(f"the log broke off: {error}") from error
-            time.sleep(0.5)
+        """Yields each line, without its newline. With `follow`, until the task ends, through any outage.
+
+        An experiment's trials come one after another, and each line starts with its trial's id.
+        """
+        yield from _logs.lines(self._connection, id_of(task), _logs.Wanted(follow, rank, tail))
 
     def metrics(self, task: Work, *, points: int | None = None) -> list[Json]:
         """A row for each step, with a column for each metric. `points` thins long series."""
-        rows: dict[float, Json] = {}
-        for series in self._connection.call("GET", f"tasks/{_id(task)}/metrics", {"points": points})["items"]:
-            for point in series["points"]:
-                rows.setdefault(point["step"], {"step": point["step"]})[series["name"]] = float(point["value"])
-        return [rows[step] for step in sorted(rows)]
+        return _results.metrics(self._connection, id_of(task), points)
+
+    def curves(
+        self, experiment: Work | Iterable[Work], names: str | Iterable[str] | None = None, *, points: int | None = None
+    ) -> list[Json]:
+        """A flat row for each point of each trial: `task`, `metric`, `step`, `value`, and `hparams.NAME`.
+
+        `names` picks metrics, and `points` thins long series. Tasks will do in place of an experiment.
+        """
+        return _results.curves(self._connection, ids_of(experiment), _lists.words(names), points)
 
     def system_metrics(self, task: Work, *, rank: int | None = None, points: int | None = None) -> list[Json]:
         """A row for each sample of each rank: its `rank`, its `seconds`, and the `system.` figures that it has."""
-        query: Json = {"system": True, "rank": rank, "points": points}
-        rows: dict[tuple[int, float], Json] = {}
-        for series in self._connection.call("GET", f"tasks/{_id(task)}/metrics", query)["items"]:
-            for point in series["points"]:
-                row = rows.setdefault(
-                    (series["rank"], point["step"]), {"rank": series["rank"], "seconds": point["step"]}
-                )
-                row[series["name"]] = float(point["value"])
-        return [rows[key] for key in sorted(rows)]
+        return _results.system_metrics(self._connection, id_of(task), rank, points)
 
     def resources(self, task: Work) -> Json:
         """What the task really uses: its peak memory, its means, and each rank's latest sample."""
-        return dict(self._connection.call("GET", f"tasks/{_id(task)}/resources"))
+        return _results.resources(self._connection, id_of(task))
 
-    def trials(self, experiment: Work) -> list[Json]:
-        """A flat row for each trial, in the order in which they were made, as `pandas.DataFrame` takes them."""
-        rows: list[Json] = []
-        query: Json = {"limit": 1000}
-        while True:
-            page = self._connection.call("GET", f"experiments/{_id(experiment)}/trials", query)
-            for trial in page["items"]:
-                row = {key: trial[key] for key in ("id", "name", "state", "reason", "checkpoint_dir")}
-                row["metric"] = None if trial["metric"] is None else float(trial["metric"])
-                rows.append({**row, **_flatten(trial["hparams"] or {}, "hparams.")})
-            if page["next_cursor"] is None:
-                return rows
-            query["cursor"] = page["next_cursor"]
+    def trials(
+        self,
+        experiment: Work,
+        *,
+        sort: Literal["number", "metric"] | None = None,
+        metric: str | None = None,
+        smaller_is_better: bool | None = None,
+        rank_by: Literal["last", "best"] | None = None,
+    ) -> list[Json]:
+        """A flat row for each trial, in the order in which they were made, as `pandas.DataFrame` takes them.
+
+        With `sort="metric"` the best comes first. So it does with any of the others, which rank the trials again.
+        """
+        query = {"sort": sort, "metric": metric, "smaller_is_better": smaller_is_better, "rank_by": rank_by}
+        return _results.trials(self._connection, id_of(experiment), query)
+
+    def files(self, work: Work, path: AnyPath = "", *, match: str | None = None, recursive: bool = False) -> list[Json]:
+        """Lists a folder in the checkpoint folder, or what matches a pattern such as `step-*/model.pt`.
+
+        Each entry's `path` starts from the top of the checkpoint folder, and for an experiment with a trial's id.
+        """
+        return _files.listing(self._connection, id_of(work), path, match, recursive=recursive)
+
+    def download(self, work: Work, path: AnyPath = "", dest: AnyPath = ".") -> Json:
+        """Copies a file, a folder or a pattern's matches into the folder `dest`, and skips what is unchanged.
+
+        An experiment's go to `dest/TRIAL_ID/PATH`. Returns the counts `files`, `bytes` and `unchanged`.
+        """
+        return _fetch.fetch(self._connection, id_of(work), path, Path(dest).expanduser())
+
+    def send(self, task: Work, source: AnyPath, dest: AnyPath = "") -> Json:
+        """Copies a file or a folder to a task's checkpoint folder, and skips what is unchanged.
+
+        The copy is named `dest`, or goes inside it if that is empty or ends with a slash. Returns as `download` does.
+        """
+        return _send.send(self._connection, id_of(task), source, dest)
+
+    def put_data(
+        self,
+        folder: AnyPath,
+        *,
+        name: str | None = None,
+        pool: str | None = None,
+        team: str | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> Json:
+        """Stores a folder's contents, or a file. Returns a task whose id `checkpoint_from` and `download` take."""
+        fields = {"name": name, "pool": pool, "team": team, "labels": labels}
+        given = {key: value for key, value in fields.items() if value is not None}
+        return _send.put_data(self._connection, Path(folder).expanduser(), given)
 
     def apply_pool(self, spec: Spec, *, dry_run: bool = False) -> Json:
         """Makes or replaces a pool, from a dict or a file. Only admins may."""
@@ -239,7 +323,7 @@ class Client:
             raise BerthError("name: is missing; a pool needs one, as in `name: a100`", 422, "name")
         headers = {"Content-Type": "application/yaml"}
         answer: Json = self._connection.call("PUT", _pool_path(str(name)), {"dry_run": dry_run}, document.text, headers)
-        _warn(answer.get("warnings", []))
+        warn(answer.get("warnings", []))
         return answer
 
     def pool(self, name: str) -> Json:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Union
 
+from berth._values import plain
+
 Spec = Union[Mapping[str, Any], str, "os.PathLike[str]"]
 
 
@@ -25,8 +27,8 @@ class Document:
     @classmethod
     def read(cls, spec: Spec) -> Document:
         if isinstance(spec, Mapping):
-            fields = dict(spec)
-            return cls(json.dumps(fields, default=os.fspath).encode(), fields)
+            fields = plain(spec)
+            return cls(json.dumps(fields).encode(), fields)
         file = Path(spec)
         text = file.read_bytes()
         try:

@@ -10,13 +10,25 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from berth._values import Json, plain
+
+T = TypeVar("T")
 
 SILENCE_LIMIT = 60
 # What a connection that was refused, cut or left silent raises.
 BROKEN = (OSError, http.client.HTTPException)
+# The seconds between one try and the next.
+BRIEFLY = (0.2, 1.0, 2.0)
+# For files, which may have to wait for a pod to start.
+PATIENTLY = (0.2, 0.5, 1.0, 2.0, 2.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0)
+# For a call that must not happen twice.
+ONCE = ()
+LARGEST_PAGE = 1000
+BLOCK_BYTES = 256 << 10
 
 
 class BerthError(Exception):
@@ -72,6 +84,24 @@ def discover(url: str | None, token: str | None) -> tuple[str, str]:
     raise BerthError("no master and token are known; pass them, set BERTH_URL and BERTH_TOKEN, or run `berth login`")
 
 
+def _in_blocks(body: bytes) -> Iterator[bytes]:
+    """A socket's time limit holds for each write as a whole, so a large body goes in many."""
+    for start in range(0, len(body), BLOCK_BYTES):
+        yield body[start : start + BLOCK_BYTES]
+
+
+def persist(action: Callable[[], T], pauses: Sequence[float]) -> T:
+    """Tries again after each of the pauses, while the failure is one that may pass."""
+    for pause in pauses:
+        try:
+            return action()
+        except BerthError as error:
+            if not error.is_passing:
+                raise
+        time.sleep(pause)
+    return action()
+
+
 class Connection:
     def __init__(self, url: str, token: str) -> None:
         self.url = url
@@ -87,11 +117,13 @@ class Connection:
         body: bytes | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> http.client.HTTPResponse:
-        given = {name: value for name, value in (query or {}).items() if value is not None}
+        given = {name: plain(value) for name, value in (query or {}).items() if value is not None}
         address = f"{self.url}/api/v1/{path}?{urllib.parse.urlencode(given, doseq=True)}"
         all_headers = {"Authorization": f"Bearer {self._token}", **(headers or {})}
+        if body is not None:
+            all_headers["Content-Length"] = str(len(body))
         try:
-            request = urllib.request.Request(address, body, all_headers, method=method)
+            request = urllib.request.Request(address, _in_blocks(body) if body else body, all_headers, method=method)
             response: http.client.HTTPResponse = self._opener.open(request, timeout=SILENCE_LIMIT)
         except urllib.error.HTTPError as error:
             with error:
@@ -109,17 +141,34 @@ class Connection:
         query: Mapping[str, object] | None = None,
         body: bytes | None = None,
         headers: Mapping[str, str] | None = None,
+        *,
+        pauses: Sequence[float] = BRIEFLY,
     ) -> Any:
-        """The answer's JSON. Every call of the client is safe to repeat, so a brief outage is borne."""
-        pauses = [2.0, 1.0, 0.2]
-        while True:
+        """The answer's JSON. A brief outage is borne, so a call that is not safe to repeat must pass `ONCE`."""
+
+        def ask() -> Any:
             try:
                 with self.open(method, path, query, body, headers) as response:
                     return json.loads(response.read() or "null")
             except BROKEN as error:
-                failure = BerthError(f"the answer of {self.url} broke off: {error}")
-            except BerthError as error:
-                failure = error
-            if not (failure.is_passing and pauses):
-                raise failure
-            time.sleep(pauses.pop())
+                raise BerthError(f"the answer of {self.url} broke off: {error}") from error
+
+        return persist(ask, pauses)
+
+    def call_with(self, method: str, path: str, fields: Json, *, pauses: Sequence[float] = BRIEFLY) -> Json:
+        """Sends `fields` as a JSON body."""
+        body = json.dumps(plain(fields)).encode()
+        return dict(self.call(method, path, None, body, {"Content-Type": "application/json"}, pauses=pauses))
+
+    def items(self, path: str, query: Json | None = None, limit: int | None = None) -> list[Json]:
+        """The items of every page of a list, or its first `limit`."""
+        items: list[Json] = []
+        cursor = None
+        while limit is None or len(items) < limit:
+            wanted = LARGEST_PAGE if limit is None else min(limit - len(items), LARGEST_PAGE)
+            page = self.call("GET", path, {**(query or {}), "limit": wanted, "cursor": cursor})
+            items.extend(page["items"])
+            cursor = page["next_cursor"]
+            if cursor is None:
+                break
+        return items

@@ -23,6 +23,7 @@ from berth._http import BerthError
 from berth._ignore import IgnoreFiles, Verdict
 
 CACHE_NAMES = {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints", ".tox", ".nox"}
+DATA_FOLDERS = {"data/", "dataset/", "datasets/"}
 
 
 class Reason(enum.Enum):
@@ -63,7 +64,7 @@ class Selection:
         return {"uploaded": uploaded, "left_out": left_out}
 
     def warnings(self) -> list[str]:
-        """Tells of what the user may not expect to be left out."""
+        """Tells of what the user may not expect to be left out, or uploaded."""
         messages = []
         if self.git_failure is not None and self._left_out_for(Reason.GITIGNORE):
             messages.append(
@@ -76,6 +77,18 @@ class Selection:
             kinds = "environments and caches" if caches else "environments"
             names = ", ".join(environments + caches)
             messages.append(f"workdir: left out {kinds}: {names}. Put packages in the image, or install them in `run`")
+        data = [shown for shown in self._left_out_for(Reason.GITIGNORE) if shown.lower() in DATA_FOLDERS]
+        if data:
+            messages.append(
+                f"workdir: left out {', '.join(data)}, which .gitignore lists. "
+                f"Store data with `berth data put`, or add `!{data[0]}` to .berthignore"
+            )
+        env_files = [self._show(path) for path in self.files() if _is_env_file(path.name)]
+        if env_files:
+            messages.append(
+                f"workdir: uploads {', '.join(env_files)}, which the whole team can read. "
+                "List it in .berthignore, and pass variables with `env` or `secrets`"
+            )
         return messages
 
     def _left_out_for(self, wanted: Reason) -> list[str]:
@@ -190,6 +203,12 @@ def _is_folder(path: Path) -> bool:
 def _can_be_packed(path: Path) -> bool:
     """Sockets, pipes and devices cannot."""
     return path.is_symlink() or path.is_file() or path.is_dir()
+
+
+def _is_env_file(name: str) -> bool:
+    """Such a file often holds keys."""
+    is_example = name.endswith((".example", ".sample", ".template"))
+    return name == ".env" or (name.startswith(".env.") and not is_example)
 
 
 def _is_environment(folder: Path) -> bool:
