@@ -5,6 +5,7 @@ mod agent;
 mod backlog;
 mod compared;
 mod costs;
+mod files;
 #[path = "../tests/harness/mod.rs"]
 #[expect(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 mod harness;
@@ -20,7 +21,7 @@ use self::harness::World;
 use self::measure::{Figures, percentile};
 use self::system::Kind;
 
-const ON_REAL_NODES: [&str; 3] = ["logs", "agent", "chatter"];
+const ON_REAL_NODES: [&str; 4] = ["logs", "agent", "chatter", "files"];
 
 fn setting(name: &str, default: f64) -> f64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -30,7 +31,7 @@ fn main() {
     #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts = ["bare", "berth", "kueue", "backlog", "idle", "takeover", "logs", "agent", "chatter"];
+    let parts = ["bare", "berth", "kueue", "backlog", "idle", "takeover", "logs", "agent", "chatter", "files"];
     assert!(wanted.iter().all(|name| parts.contains(&name.as_str())), "choose among {parts:?}");
     let parts = parts.into_iter().filter(|part| match *part {
         _ if !wanted.is_empty() => wanted.iter().any(|name| name == part),
@@ -68,6 +69,7 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "takeover" => steady::takeover(world, &mut figures).await,
         "agent" => agent::run(world, sized(1000), &mut figures).await,
         "chatter" => agent::chatter(world, sized(100), &mut figures).await,
+        "files" => files::run(world, sized, &mut figures).await,
         _ => steady::logs(world, sized(500_000), &mut figures).await,
     }
     world.end().await;

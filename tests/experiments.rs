@@ -15,22 +15,22 @@ tests! {
     ControlPlane: determineds_files_are_read_as_they_are,
 }
 
-async fn submit(pool: &Pool, file: &str) -> String {
+pub async fn submit(pool: &Pool, file: &str) -> String {
     format!("experiments/{}", pool.api.ok("POST", "experiments", &format!("{file}\npool: {}", pool.name)).await["id"])
 }
 
-async fn when(pool: &Pool, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
+pub async fn when(pool: &Pool, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
     let experiment =
         until(async || pool.api.get(path).await, |it| is_wanted(it) || it["finished_at"].is_string()).await;
     assert!(is_wanted(&experiment), "{experiment}");
     experiment
 }
 
-async fn trials(pool: &Pool, path: &str, sort: &str) -> Value {
+pub async fn trials(pool: &Pool, path: &str, sort: &str) -> Value {
     pool.api.get(&format!("{path}/trials?limit=1000&sort={sort}")).await["items"].clone()
 }
 
-fn grid(values: &str, searcher: &str) -> String {
+pub fn grid(values: &str, searcher: &str) -> String {
     format!("hyperparameters: {{x: {{type: categorical, vals: [{values}]}}}}\nsearcher: {{name: grid, {searcher}}}")
 }
 

@@ -12,6 +12,7 @@ mod databases;
 mod dev;
 mod distributed;
 mod doctor;
+mod evidence;
 mod experiments;
 mod faults;
 mod files;
@@ -28,10 +29,13 @@ mod owners;
 mod reach;
 mod recordings;
 mod restarts;
+mod results;
 mod scheduling;
 mod set_ups;
 mod spine;
 mod stored_data;
+mod transfers;
+mod updates;
 mod usage;
 
 use std::process::ExitCode;
@@ -70,6 +74,10 @@ fn main() -> ExitCode {
         restarts::TESTS,
         reach::TESTS,
         files::TESTS,
+        transfers::TESTS,
+        evidence::TESTS,
+        results::TESTS,
+        updates::TESTS,
         spine::TESTS,
         agent::TESTS,
         followers::TESTS,

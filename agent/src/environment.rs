@@ -6,6 +6,10 @@ use std::str::FromStr;
 pub const TOOLS: &str = "/berth/bin";
 /// Goes on `PYTHONPATH`.
 pub const PYTHON_FOLDER: &str = "/berth/bin/python";
+/// Where the uploaded folder is unpacked.
+pub const WORKDIR: &str = "/berth/workdir/files";
+/// Python processes write their stacks here.
+pub const STACK_FILE: &str = "/berth/bin/stacks";
 
 /// None if it is unset or empty.
 pub fn text(name: &str) -> Option<String> {

@@ -27,6 +27,8 @@ const DELAY_PER_LINE: Duration = Duration::from_micros(100);
 pub struct Log {
     pod_uid: String,
     output: Mutex<Output>,
+    /// When the command last wrote anything.
+    heard_at: Mutex<Instant>,
 }
 
 struct Output {
@@ -70,7 +72,7 @@ impl Log {
         // A file of its own, since `Stdout` would search and split what is already whole lines.
         let file = File::from(io::stdout().as_fd().try_clone_to_owned()?);
         let output = Output { file, is_closed: false, recent_bytes: 0, recent_lines: 0, written_at: Instant::now() };
-        let log = Self { pod_uid, output: Mutex::new(output) };
+        let log = Self { pod_uid, output: Mutex::new(output), heard_at: Mutex::new(Instant::now()) };
         log.write_lines(log.mark("start").as_bytes());
         Ok(log)
     }
@@ -91,6 +93,19 @@ impl Log {
     /// A line for the user.
     pub fn note(&self, text: &str) {
         self.write_lines(format!("[berth: {text}]\n").as_bytes());
+    }
+
+    /// The same once the command has ended. The master keeps such lines out of what it quotes of a failure.
+    pub fn afterword(&self, text: &str) {
+        self.note(&format!("after the command, {text}"));
+    }
+
+    pub fn note_commands_output(&self) {
+        *self.heard_at.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+    }
+
+    pub fn commands_silence(&self) -> Duration {
+        self.heard_at.lock().unwrap_or_else(PoisonError::into_inner).elapsed()
     }
 
     /// A line for the master, which takes it out of the log.

@@ -13,15 +13,19 @@
 mod cgroup;
 mod environment;
 mod gpus;
+mod leftovers;
 mod log;
+mod outputs;
 mod pipes;
 mod prepare;
 mod processes;
 mod relay;
+mod requests;
 mod role;
 mod run;
 mod sampler;
 mod screen;
+mod stacks;
 mod stop;
 mod torchrun;
 
@@ -30,6 +34,8 @@ fn main() {
     let code = match arguments.split_first() {
         Some((verb, [])) if verb == "prepare" => prepare::main(),
         Some((verb, roles)) if verb == "run" => run::main(roles),
+        Some((verb, [])) if verb == "stacks" => requests::print_stacks(),
+        Some((verb, [name])) if verb == "signal" => requests::send_signal(name),
         _ => {
             eprintln!("berth-agent runs inside a task's pod, where the master starts it");
             2

@@ -16,14 +16,14 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGTERM;
 
-use crate::environment::{self, PYTHON_FOLDER, TOOLS};
+use crate::environment::{self, PYTHON_FOLDER, STACK_FILE, TOOLS, WORKDIR};
 
 const BUSYBOX: &str = "/bin/busybox";
 const ARCHIVE: &str = "/berth/bin/workdir";
-const WORKDIR: &str = "/berth/workdir/files";
 /// The master fills this file once rank 0 has ended, whose name then never resolves.
 const RANK_0_ENDED: &str = "/berth/pod/rank-0-ended";
-const PYTHON_FILES: [(&str, &str); 2] = [
+const PYTHON_FILES: [(&str, &str); 3] = [
+    ("sitecustomize.py", include_str!("../python/sitecustomize.py")),
     ("berth.py", include_str!("../python/berth.py")),
     ("helpers/berth.py", include_str!("../../sdk/python/src/berth/_task.py")),
 ];
@@ -83,7 +83,7 @@ fn install_tools() -> io::Result<()> {
         fs::write(python.join(name), source)?;
         fs::set_permissions(python.join(name), Permissions::from_mode(0o644))?;
     }
-    Ok(())
+    File::create(STACK_FILE)?.set_permissions(Permissions::from_mode(0o666))
 }
 
 /// Runs an applet, and returns what it prints.

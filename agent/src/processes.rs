@@ -6,10 +6,14 @@ use std::path::PathBuf;
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
+/// A busybox is each of its applets, but only its shell has children to speak of.
+const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "busybox"];
+
 #[derive(Debug, Clone)]
 pub struct Process {
     pub id: Pid,
-    pub parent: Pid,
+    /// None if that is outside the container.
+    pub parent: Option<Pid>,
     /// Tells it from a later process with the same id.
     started_at: u64,
     /// A script's own name, where `program` is its interpreter's.
@@ -17,7 +21,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// None once it has exited, and for a process whose parent is outside the container.
+    /// None once it has exited.
     fn read(id: Pid) -> Option<Self> {
         let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
@@ -30,7 +34,7 @@ impl Process {
         if *state == "Z" && *threads == "1" {
             return None;
         }
-        Some(Self { id, parent: Pid::from_raw(parent.parse().ok()?)?, started_at: started_at.parse().ok()?, name })
+        Some(Self { id, parent: Pid::from_raw(parent.parse().ok()?), started_at: started_at.parse().ok()?, name })
     }
 
     /// The same process as it is now, perhaps with a new parent. None once it has exited.
@@ -42,8 +46,31 @@ impl Process {
         format!("/proc/{}/{name}", self.id).into()
     }
 
-    pub fn program(&self) -> Option<String> {
-        Some(fs::read_link(self.file("exe")).ok()?.file_name()?.to_str()?.to_owned())
+    pub fn program_file(&self) -> Option<PathBuf> {
+        fs::read_link(self.file("exe")).ok()
+    }
+
+    pub fn is_shell(&self) -> bool {
+        self.program_file().is_some_and(|file| SHELLS.iter().any(|shell| file.ends_with(shell)))
+    }
+
+    /// From the program's name on.
+    pub fn arguments(&self) -> Vec<String> {
+        let words = fs::read(self.file("cmdline")).unwrap_or_default();
+        String::from_utf8_lossy(&words).split_terminator('\0').map(str::to_owned).collect()
+    }
+
+    /// On one line.
+    pub fn command_line(&self) -> String {
+        self.arguments().join(" ").replace(char::is_control, " ")
+    }
+
+    /// Whether it has a handler for the signal of this number.
+    pub fn catches(&self, signal: i32) -> bool {
+        let status = fs::read(self.file("status")).unwrap_or_default();
+        let status = String::from_utf8_lossy(&status);
+        let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigCgt:")?.trim(), 16).ok());
+        mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
     }
 
     pub fn reads_from_pipe(&self) -> bool {
@@ -62,16 +89,24 @@ impl Process {
     }
 }
 
-/// Parents come before their children. A command that `berth exec` started is not among them.
-pub fn descendants() -> Vec<Process> {
+pub fn all() -> Vec<Process> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let mut others: Vec<Process> = ids.filter_map(Pid::from_raw).filter_map(Process::read).collect();
+    ids.filter_map(Pid::from_raw).filter_map(Process::read).collect()
+}
+
+/// This process's. A command that `berth exec` started is not among them.
+pub fn descendants() -> Vec<Process> {
+    below(getpid(), all())
+}
+
+/// Parents come before their children.
+pub fn below(ancestor: Pid, mut others: Vec<Process>) -> Vec<Process> {
     let mut found = Vec::new();
-    let mut parents = vec![getpid()];
+    let mut parents = vec![Some(ancestor)];
     while !parents.is_empty() {
         let generation: Vec<Process> = others.extract_if(.., |process| parents.contains(&process.parent)).collect();
-        parents = generation.iter().map(|process| process.id).collect();
+        parents = generation.iter().map(|process| Some(process.id)).collect();
         found.extend(generation);
     }
     found

@@ -98,6 +98,7 @@ impl<'a> Relay<'a> {
             Ok(length) => {
                 self.screen.feed(&self.buffer[..length]);
                 self.has_read = true;
+                self.log.note_commands_output();
                 self.pass_on_lines();
                 Reading::Bytes(length)
             }

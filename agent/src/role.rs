@@ -8,6 +8,7 @@ use std::io::{self, PipeWriter};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use rustix::io::Errno;
 use rustix::process::Pid;
@@ -70,6 +71,7 @@ impl<'a> Role<'a> {
         if std::env::var_os("OMP_NUM_THREADS").is_none() {
             command.envs(environment::text("BERTH_THREADS").map(|threads| ("OMP_NUM_THREADS", threads)));
         }
+        command.envs(deadline().map(|second| ("BERTH_DEADLINE", second.to_string())));
         command.envs(self.variables.iter().copied());
         command.env("PYTHONPATH", self.python_path());
         // The caller reaps it, with every orphan.
@@ -83,6 +85,11 @@ impl<'a> Role<'a> {
             None => PYTHON_FOLDER.to_owned(),
         }
     }
+}
+
+/// When the time limit falls, in Unix seconds. The master counts from when all ranks run, so it is never late.
+fn deadline() -> Option<u64> {
+    Some(SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs() + environment::number::<u64>("BERTH_SECONDS_LEFT")?)
 }
 
 /// The words that run a script in the best shell that the container has.

@@ -12,12 +12,12 @@ use rustix::process::{Pid, WaitOptions, wait};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-use crate::environment;
 use crate::log::Log;
 use crate::relay::Relay;
 use crate::role::Role;
 use crate::sampler::Sampler;
 use crate::stop::Stop;
+use crate::{environment, leftovers, outputs, processes, stacks};
 
 /// An image's STOPSIGNAL takes the place of SIGTERM.
 const STOP_SIGNALS: [i32; 3] = [SIGTERM, SIGINT, SIGQUIT];
@@ -29,6 +29,8 @@ const STOP_CHECK_PAUSE: Duration = Duration::from_millis(50);
 const NON_TARGET_DELAY: Duration = Duration::from_secs(5);
 /// An exit that has the other pods deleted comes no sooner, so that the master has reached their logs.
 const SHORTEST_LIFE_AMONG_PEERS: Duration = Duration::from_secs(3);
+/// The clock by which files are stamped ticks coarsely.
+const FILE_CLOCK_LAG: Duration = Duration::from_millis(20);
 const SIGNAL_QUEUE: usize = 16;
 
 pub fn main(roles: &[String]) -> i32 {
@@ -51,12 +53,23 @@ fn run(roles: &[String]) -> io::Result<i32> {
     let (output, pipe) = io::pipe()?;
     let is_over = AtomicBool::new(false);
     let sampler = Sampler::start(Arc::clone(&log))?;
-    let code = thread::scope(|scope| {
+    let outputs = outputs::named();
+    outputs.iter().for_each(|output| output.open(&log));
+    let began = SystemTime::now() - FILE_CLOCK_LAG;
+    let Ending { code, is_told_to_stop } = thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, || Relay::new(&log, output).run(&is_over))?;
-        let code = supervise(&role, pipe, &signals, &log);
+        let ending = supervise(&role, pipe, &signals, &log);
         is_over.store(true, Ordering::Relaxed);
-        io::Result::Ok(code)
+        io::Result::Ok(ending)
     })?;
+    outputs.iter().for_each(|output| output.close(&log));
+    let can_keep = environment::text("BERTH_CHECKPOINT_DIR").is_some() && !is_sealed();
+    if let Some(loss) = leftovers::describe(began, &outputs, can_keep) {
+        log.afterword(&loss);
+    }
+    if code != 0 && !is_told_to_stop {
+        keep_pod(code, &signals, &log);
+    }
     sampler.report_peak();
     log.close();
     Ok(code)
@@ -70,31 +83,50 @@ fn catch_signals() -> io::Result<Receiver<i32>> {
     Ok(receiver)
 }
 
+fn is_sealed() -> bool {
+    environment::text("BERTH_SEALED").is_some()
+}
+
 fn warn_of_closed_checkpoint_folder(log: &Log) {
     let Some(folder) = environment::text("BERTH_CHECKPOINT_DIR") else { return };
-    if access(folder, Access::WRITE_OK).is_err() {
+    if !is_sealed() && access(folder, Access::WRITE_OK).is_err() {
         log.note("this user cannot write to BERTH_CHECKPOINT_DIR; an admin can set the pool's checkpoint_mode");
     }
 }
 
-/// Returns the rank's exit code.
-fn supervise(role: &Role<'_>, pipe: PipeWriter, signals: &Receiver<i32>, log: &Log) -> i32 {
+struct Ending {
+    /// The rank's exit code.
+    code: i32,
+    is_told_to_stop: bool,
+}
+
+fn supervise(role: &Role<'_>, pipe: PipeWriter, signals: &Receiver<i32>, log: &Log) -> Ending {
     let began = Instant::now();
     let started = role.start(&pipe);
     drop(pipe);
     let code = match started.map(|command| wait_for(command, signals)) {
         Ok(Some(code)) => code,
-        Ok(None) => return stop(),
+        Ok(None) => return Ending { code: stop(log), is_told_to_stop: true },
         Err(error) => explain_failed_start(role, &error, log),
     };
     report("exited");
     let ends_the_task = code != 0 || environment::text("BERTH_ENDS_EARLY").is_some();
-    if code != 0 && !role.is_target {
-        linger_until(Instant::now() + NON_TARGET_DELAY, signals);
+    let earliest_exit = if code != 0 && !role.is_target {
+        Instant::now() + NON_TARGET_DELAY
     } else if ends_the_task && environment::has_peers() {
-        linger_until(began + SHORTEST_LIFE_AMONG_PEERS, signals);
-    }
-    code
+        began + SHORTEST_LIFE_AMONG_PEERS
+    } else {
+        began
+    };
+    Ending { code, is_told_to_stop: is_stopped_before(earliest_exit, signals) }
+}
+
+/// Puts off the exit of a failed rank for `keep_on_failure`.
+fn keep_pod(code: i32, signals: &Receiver<i32>, log: &Log) {
+    let Some(seconds) = environment::number("BERTH_KEEP_SECONDS") else { return };
+    log.afterword(&format!("which exited with code {code}, the pod is kept for `berth exec` for {seconds} s"));
+    log.tell_master("failed", code.to_string().as_bytes());
+    is_stopped_before(Instant::now() + Duration::from_secs(seconds), signals);
 }
 
 /// The command's exit code, or None if a request to stop comes first.
@@ -113,14 +145,26 @@ fn reap() -> Vec<(Pid, i32)> {
     exits
 }
 
-fn stop() -> i32 {
+fn stop(log: &Log) -> i32 {
     report("signalled");
+    print_stacks_if_stalled(log);
     let mut stop = Stop::begin();
     while stop.advance() {
         thread::sleep(STOP_CHECK_PAUSE);
         reap();
     }
     STOPPED_CODE
+}
+
+/// The agent is not told why it is stopped, but after such a silence a stall is the likely cause.
+fn print_stacks_if_stalled(log: &Log) {
+    let Some(limit) = environment::number("BERTH_STALL_SECONDS").map(Duration::from_secs) else { return };
+    if log.commands_silence() >= limit
+        && let Ok(stacks) = stacks::of(&processes::descendants())
+    {
+        log.note("the command has stalled, with these stacks");
+        log.write_lines(stacks.as_bytes());
+    }
 }
 
 /// Returns the code that a shell would.
@@ -134,13 +178,18 @@ fn explain_failed_start(role: &Role<'_>, error: &io::Error, log: &Log) -> i32 {
     126
 }
 
-/// A request to stop ends the wait.
-fn linger_until(end: Instant, signals: &Receiver<i32>) {
+/// Waits until `end`, or for a request to stop if one comes first.
+fn is_stopped_before(end: Instant, signals: &Receiver<i32>) -> bool {
     while let Ok(signal) = signals.recv_timeout(end.saturating_duration_since(Instant::now())) {
-        if STOP_SIGNALS.contains(&signal) || Instant::now() >= end {
-            return;
+        if STOP_SIGNALS.contains(&signal) {
+            return true;
+        }
+        reap();
+        if Instant::now() >= end {
+            break;
         }
     }
+    false
 }
 
 /// Says how the command ended, and when, more exactly than Kubernetes does.

@@ -10,8 +10,6 @@ use rustix::process::{Pid, Signal, getpid};
 use crate::processes::{self, Process};
 use crate::torchrun::OlderTorchrun;
 
-/// A busybox is each of its applets, but only its shell has children to speak of.
-const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "busybox"];
 /// These must last to pass on the final output. They end by themselves when their input does.
 const FILTERS: [&str; 18] = [
     "tee", "cat", "grep", "sed", "awk", "gawk", "mawk", "tr", "cut", "ts", "sort", "uniq", "tail", "gzip", "pigz",
@@ -37,7 +35,7 @@ impl Stop {
         let torchruns = OlderTorchrun::among(&processes);
         let mut stop = Self { watched: Vec::new(), transparent: HashSet::from([getpid()]), torchruns };
         for process in processes {
-            let is_shell = process.program().is_some_and(|program| SHELLS.contains(&program.as_str()));
+            let is_shell = process.is_shell();
             if is_shell {
                 stop.transparent.insert(process.id);
             }
@@ -52,7 +50,7 @@ impl Stop {
         self.watched.retain_mut(|watched| {
             let Some(process) = watched.process.look_again() else { return false };
             // A shell comes before its children, so it cannot go on to its next line when they exit.
-            if watched.awaits_signal && self.transparent.contains(&process.parent) {
+            if watched.awaits_signal && process.parent.is_some_and(|parent| self.transparent.contains(&parent)) {
                 process.signal(Signal::TERM);
                 watched.awaits_signal = false;
             }

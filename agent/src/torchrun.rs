@@ -30,7 +30,7 @@ impl OlderTorchrun {
         let freeze_at = Instant::now() + FREEZE_AFTER;
         let mut found = Vec::new();
         for launcher in others {
-            let children = in_workers.iter().filter(|worker| worker.parent == launcher.id);
+            let children = in_workers.iter().filter(|worker| worker.parent == Some(launcher.id));
             let workers: Vec<Process> = children.map(|worker| Process::clone(worker)).collect();
             if !workers.is_empty() && !waits_by_itself(launcher) {
                 found.push(Self { launcher: launcher.clone(), workers, freeze_at, is_frozen: false });

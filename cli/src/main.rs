@@ -1,5 +1,6 @@
 //! The `berth` program: the master, the local cluster and the client.
 
+mod chart;
 mod client;
 mod exit;
 mod live;
@@ -65,8 +66,13 @@ enum ClientVerb {
     Exec(verbs::exec::Args),
     /// Reach a port of a task's live pod on this machine
     PortForward(verbs::forward::Args),
-    /// List or download what is in a task's checkpoint folder
+    /// List, fetch or send the files of a checkpoint folder
     Cp(verbs::cp::Args),
+    /// Store a data set or a base model on the cluster
+    Data {
+        #[command(subcommand)]
+        verb: Option<verbs::data::Verb>,
+    },
     /// List tasks
     Ps(verbs::list::Args),
     /// Show a task, its ranks and its history
@@ -77,6 +83,12 @@ enum ClientVerb {
     Logs(verbs::logs::Args),
     /// Show what each rank of a task really uses
     Top(verbs::top::Args),
+    /// Show a task's or an experiment's metrics as a table, a chart or CSV
+    Metrics(verbs::metrics::Args),
+    /// Print the Python stacks of a running task
+    Stacks(verbs::ranks::Ranks),
+    /// Send a signal to a running task's command
+    Signal(verbs::ranks::SignalArgs),
     /// Wait for tasks to end, and exit as the first that did not succeed
     Wait(verbs::steer::Selection),
     /// Stop tasks and free what they hold, until resumed
@@ -85,7 +97,9 @@ enum ClientVerb {
     Resume(verbs::steer::Selection),
     /// End tasks for good
     Cancel(verbs::steer::Selection),
-    /// Change a task's priority
+    /// Change a task's or an experiment's name, labels or limits
+    Update(verbs::update::Args),
+    /// Change a task's or an experiment's priority
     Priority { id: i64, priority: u32 },
     /// List, show and steer experiments
     Experiment {
@@ -177,6 +191,11 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Exec(args) => return verbs::exec::main(client, args).await,
         ClientVerb::PortForward(args) => verbs::forward::main(client, output, args).await,
         ClientVerb::Cp(args) => verbs::cp::main(client, output, args).await,
+        ClientVerb::Data { verb } => verbs::data::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Metrics(args) => verbs::metrics::main(client, output, args).await,
+        ClientVerb::Stacks(args) => verbs::ranks::stacks(client, output, args).await,
+        ClientVerb::Signal(args) => verbs::ranks::signal(client, output, args).await,
+        ClientVerb::Update(args) => verbs::update::main(client, output, args).await,
         ClientVerb::Ps(args) => verbs::list::main(client, output, args).await,
         ClientVerb::Show { id } => verbs::show::show(client, output, id).await,
         ClientVerb::Why { id } => verbs::show::why(client, output, id).await,
@@ -185,7 +204,7 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Pause(selection) => verbs::steer::steer(client, output, "pause", selection).await,
         ClientVerb::Resume(selection) => verbs::steer::steer(client, output, "resume", selection).await,
         ClientVerb::Cancel(selection) => verbs::steer::steer(client, output, "cancel", selection).await,
-        ClientVerb::Priority { id, priority } => verbs::steer::set_priority(client, output, id, priority).await,
+        ClientVerb::Priority { id, priority } => verbs::update::set_priority(client, output, id, priority).await,
         ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Usage(args) => verbs::usage::main(client, output, args).await,
         ClientVerb::Audit(args) => verbs::audit::main(client, output, args).await,

@@ -28,6 +28,8 @@ pub use berth_planner::lifecycle::Wish;
 pub use self::error::{Error, Result};
 pub use self::master::Master;
 pub use self::metrics::Metrics;
-pub use self::ops::{Actor, LogPage, LogRecord, SESSION_LIFE, Submission, check_admin_token, new_token};
+pub use self::ops::{
+    Actor, LogPage, LogRecord, SESSION_LIFE, Submission, TrialOrder, Work, check_admin_token, new_token,
+};
 pub use self::query::{AllocationFilter, LogQuery, MetricsQuery, Paging, TaskFilter, UsageQuery};
 pub use self::settings::{Limits, Oidc, Retention, Settings};

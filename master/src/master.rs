@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use crate::control::Leader;
 use crate::following::{Replica, follow_logs};
 use crate::ops::{
-    Access, Advisor, Audit, Events, Experiments, Files, Logs, Nodes, People, Pools, Reach, Readers, Slots, Submissions,
-    TaskMetrics, Tasks, UsageReports, Views, Webhooks, Workdirs,
+    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, People, Pools, Reach, Readers,
+    Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks, Workdirs,
 };
 use crate::signals::Signals;
 use crate::store::Store;
@@ -21,6 +21,7 @@ pub struct Master {
     pub metrics: Arc<Metrics>,
     pub access: Access,
     pub audit: Audit,
+    pub data: Data,
     pub events: Events,
     pub experiments: Experiments,
     pub files: Files,
@@ -32,6 +33,8 @@ pub struct Master {
     pub submissions: Arc<Submissions>,
     pub task_metrics: TaskMetrics,
     pub tasks: Tasks,
+    pub trials: Trials,
+    pub updates: Updates,
     pub usage: UsageReports,
     pub webhooks: Webhooks,
     pub workdirs: Workdirs,
@@ -63,31 +66,44 @@ impl Master {
         let signals = || Arc::clone(&leader.signals);
         let limits = &leader.settings.limits;
         let followers = Slots::new(limits.log_followers, "followed logs and event streams");
-        let pod_streams = Slots::new(limits.pod_streams, "commands, forwarded connections and downloads");
+        let pod_streams = Slots::new(limits.pod_streams, "commands, forwarded connections and transfers of files");
 
         let readers = Readers { store: store(), signals: signals() };
         let audit = Audit { store: store() };
         let views = Views { store: store(), installation: installation() };
         let tasks = Tasks { store: store(), signals: signals(), audit: audit.clone(), views: views.clone() };
         let submissions = Arc::new(Submissions::new(store(), settings(), installation(), signals(), views.clone()));
+        let experiments = Experiments {
+            store: store(),
+            signals: signals(),
+            audit: audit.clone(),
+            views: views.clone(),
+            submissions: Arc::clone(&submissions),
+        };
         let advisor = Advisor { store: store(), cluster: cluster(), installation: installation() };
         Self {
             settings: settings(),
             metrics: Arc::clone(&leader.metrics),
             access: Access::new(store(), cluster(), &leader.settings),
+            data: Data { store: store(), tasks: tasks.clone() },
             events: Events { store: store(), followers: followers.clone() },
-            experiments: Experiments {
+            trials: Trials { store: store(), views: views.clone(), experiments: experiments.clone() },
+            updates: Updates {
                 store: store(),
                 signals: signals(),
-                audit: audit.clone(),
-                views: views.clone(),
+                tasks: tasks.clone(),
+                experiments: experiments.clone(),
                 submissions: Arc::clone(&submissions),
             },
             files: Files {
-                store: store(),
                 cluster: cluster(),
-                installation: installation(),
-                tasks: tasks.clone(),
+                folders: Folders {
+                    store: store(),
+                    installation: installation(),
+                    audit: audit.clone(),
+                    tasks: tasks.clone(),
+                    experiments: experiments.clone(),
+                },
                 pod_streams: pod_streams.clone(),
             },
             logs: Logs { store: store(), tasks: tasks.clone(), readers: readers.clone(), followers },
@@ -111,6 +127,7 @@ impl Master {
             usage: UsageReports::new(store()),
             webhooks: Webhooks { store: store(), audit: audit.clone() },
             workdirs: Workdirs::new(store(), settings()),
+            experiments,
             submissions,
             tasks,
             audit,

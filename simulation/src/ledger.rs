@@ -209,7 +209,7 @@ fn is_outcome_true(row: &Row, truth: &Truth, state: State, cause: &Cause, exit_c
     let spec = &row.record.spec;
     let status = &row.record.status;
     let code_of = |rank: u32| truth.exit_codes.get(&status.ranks().get(rank as usize)?.uid).copied();
-    let is_out_of_time = spec.time_limit.is_some_and(|limit| truth.time_run >= limit.duration());
+    let is_out_of_time = row.shortest_limit.is_some_and(|limit| truth.time_run >= limit.duration());
     match (state, &cause.reason) {
         (State::Succeeded, Reason::Completed) => spec.target_ranks().all(|rank| code_of(rank) == Some(0)),
         (State::Succeeded, Reason::StoppedEarly) => truth.wishes.contains(&Wish::StopEarly),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use berth_core::{Alike, Batch, Event, Intent, NewWish, Settings, TaskRecord};
 use berth_model::api::State;
-use berth_model::{TaskId, TaskSpec};
+use berth_model::{Seconds, TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, Wish};
 use jiff::Timestamp;
 
@@ -18,6 +18,8 @@ const ROWS_PER_READ: usize = 5;
 pub struct Row {
     pub record: TaskRecord,
     pub state: State,
+    /// The first that it had. A stop that has begun goes on though the limit is raised.
+    pub shortest_limit: Option<Seconds>,
     /// False for a task that has only ever waited.
     has_status: bool,
     needs_attention: bool,
@@ -84,6 +86,7 @@ impl Store {
             created_at: now,
             user: format!("{}-user", spec.team),
             checkpoint_of: id,
+            is_sealed: false,
             spec,
             wish: Wish::Run,
             generation: 0,
@@ -91,7 +94,16 @@ impl Store {
             status: Status::default(),
             trial: None,
         };
-        self.rows.insert(id, Row { record, state: State::Queued, has_status: false, needs_attention: false });
+        self.rows.insert(
+            id,
+            Row {
+                shortest_limit: record.spec.time_limit,
+                record,
+                state: State::Queued,
+                has_status: false,
+                needs_attention: false,
+            },
+        );
         self.open.insert(id);
         self.arrivals.insert(id);
         id
@@ -105,6 +117,17 @@ impl Store {
 
     pub fn set_priority(&mut self, task: TaskId, priority: u8) {
         self.change_intent(task, |record| record.spec.priority = priority);
+    }
+
+    /// A task without a time limit gets one.
+    pub fn raise_limits(&mut self, task: TaskId, more_time: Seconds, grace_period: Seconds) {
+        self.change_intent(task, |record| {
+            record.spec.time_limit = Some(Seconds(record.spec.time_limit.map_or(0, |limit| limit.0) + more_time.0));
+            record.spec.grace_period = grace_period;
+        });
+        if let Some(row) = self.rows.get_mut(&task) {
+            row.shortest_limit = row.shortest_limit.or(row.record.spec.time_limit);
+        }
     }
 
     fn change_intent(&mut self, task: TaskId, change: impl FnOnce(&mut TaskRecord)) -> bool {

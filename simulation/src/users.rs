@@ -1,7 +1,7 @@
 //! The people: they submit tasks, change their minds, and undo what would otherwise last for ever.
 
 use berth_core::Batch;
-use berth_model::{Submitter, TaskId, TaskSpec, document};
+use berth_model::{Seconds, Submitter, TaskId, TaskSpec, document};
 use berth_planner::lifecycle::Wish;
 use jiff::Timestamp;
 use serde_json::json;
@@ -19,6 +19,7 @@ enum Request {
     Submit,
     Wish(TaskId, Wish),
     SetPriority(TaskId),
+    SetLimits(TaskId),
     EnableNode(String),
 }
 
@@ -64,6 +65,16 @@ impl Users {
                 return store.wish(task, wish).then_some((task, wish));
             }
             Request::SetPriority(task) => store.set_priority(task, self.dice.number(0..=100) as u8),
+            Request::SetLimits(task) => {
+                let time_limit = Seconds(self.dice.number(5..=120) as u32);
+                let grace_period = Seconds(self.dice.number(1..=40) as u32);
+                history.note(
+                    now,
+                    Some(task),
+                    format_args!("its user allows {time_limit} more, and {grace_period} of grace"),
+                );
+                store.raise_limits(task, time_limit, grace_period);
+            }
             Request::EnableNode(node) => store.enable_node(&node),
         }
         None
@@ -76,6 +87,7 @@ impl Users {
             (12, Request::Wish(task, Wish::Cancel)),
             (30, Request::Wish(task, Wish::StopEarly)),
             (10, Request::SetPriority(task)),
+            (6, Request::SetLimits(task)),
         ];
         for (rarity, request) in requests {
             if self.dice.one_in(rarity) {

@@ -147,6 +147,20 @@ impl Master {
         )
     }
 
+    /// What a command that must succeed prints.
+    pub async fn says(&self, words: &[&str]) -> String {
+        let (code, said, notes) = self.run(words).await;
+        assert_eq!(code, 0, "berth {words:?}: {said}{notes}");
+        said
+    }
+
+    /// Asserts that a command fails, with these words.
+    pub async fn complains(&self, words: &[&str], part: &str) {
+        let (code, said, notes) = self.run(words).await;
+        assert_ne!(code, 0, "berth {words:?}: {said}{notes}");
+        super::assert_has(notes, part);
+    }
+
     pub async fn real_pool(&self, settings: Value) -> Pool {
         let checkpoints = json!({"hostPath": {"path": self.world.cluster().await.shared_dir()}});
         self.pool("real", json!({"checkpoint_volume": checkpoints}), settings).await

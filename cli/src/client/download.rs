@@ -1,21 +1,17 @@
-//! Fetches from a task's checkpoint folder, in constant memory and through lost connections.
+//! Fetches one file from a checkpoint folder, in constant memory and through lost connections.
 
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use berth_model::api::{FILE_MODE_HEADER, FileEntry, Page};
+use berth_model::api::{FILE_MODE_HEADER, FILE_MODIFIED_HEADER, SMALL_FILE_BYTES};
 use indicatif::ProgressBar;
-use reqwest::header::{self, HeaderValue};
-use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use jiff::Timestamp;
+use reqwest::{Method, Response, StatusCode, header};
 
+use super::draft::{Draft, Original};
+use super::remote::{Opened, Remote, TRIES};
 use super::{Client, Failure, persist};
-
-/// In a row, without a byte in between.
-const TRIES: usize = 12;
-/// A file this small fits the buffers on the way, so it is read in an instant.
-const READ_AT_ONCE: u64 = 256 * 1024;
 
 #[derive(PartialEq)]
 enum Outcome {
@@ -26,67 +22,23 @@ enum Outcome {
     Partial,
 }
 
-#[derive(Clone)]
-pub struct Remote {
-    pub task: i64,
-    /// The parts of a path in its folder.
-    pub parts: Vec<String>,
-}
-
-pub enum Opened {
-    File(Response),
-    Folder(Vec<FileEntry>),
-}
-
 impl Remote {
-    pub fn join(&self, path: &str) -> Self {
-        Self { task: self.task, parts: self.parts.iter().cloned().chain(path.split('/').map(str::to_owned)).collect() }
-    }
-
-    fn request(&self, client: &Client) -> RequestBuilder {
-        let mut path: Vec<&(dyn std::fmt::Display + Sync)> = vec![&"tasks", &self.task, &"files"];
-        path.extend(self.parts.iter().map(|part| part as &(dyn std::fmt::Display + Sync)));
-        client.request(Method::GET, &path)
-    }
-
-    pub async fn open(&self, client: &Client, recursive: bool) -> Result<Opened> {
-        persist(TRIES, async || {
-            let response = client.open(self.request(client).query(&[("recursive", recursive)])).await?;
-            if response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "application/json") {
-                return Ok(Opened::File(response));
-            }
-            Ok(Opened::Folder(client.patiently(response.json::<Page<FileEntry>>()).await?.items))
-        })
-        .await
-    }
-
-    /// Returns the size. `target` appears only once it is whole, and replaces a link there without following it.
-    ///
-    /// As with `cp`, a file that is replaced keeps its mode, and a new one has the original's less the umask.
-    /// `default_mode` is for a master that does not tell the original's.
-    pub async fn save(
-        &self,
-        client: &Client,
-        mut response: Response,
-        target: &Path,
-        default_mode: u32,
-        bar: &ProgressBar,
-    ) -> Result<u64> {
+    /// Returns the size. It goes on from what an earlier copy of the same version has left.
+    pub async fn save(&self, client: &Client, mut response: Response, target: &Path, bar: &ProgressBar) -> Result<u64> {
         let unwritable = || format!("cannot write {}", target.display());
-        let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mode = original_mode(&response).unwrap_or(default_mode);
-        let mode = target.symlink_metadata().ok().filter(|it| it.is_file()).map_or(mode, |it| it.permissions().mode());
         for is_last in [false, false, true] {
-            let mut builder = tempfile::Builder::new();
-            let draft = builder.prefix(".berth-").permissions(PermissionsExt::from_mode(mode)).tempfile_in(folder);
-            let mut draft = draft.with_context(unwritable)?;
-            let (size, outcome) =
-                self.pour(client, response, |bytes| draft.write_all(bytes).with_context(unwritable), bar).await?;
+            let original = original_of(&response);
+            let mut draft = Draft::open(target, &original).with_context(unwritable)?;
+            let earlier = draft.length;
+            bar.inc(earlier);
+            let write = |bytes: &[u8]| draft.write_all(bytes).with_context(unwritable);
+            let outcome = self.pour(client, response, earlier, write, bar).await?;
             if outcome == Outcome::Whole || (outcome == Outcome::Changed && is_last) {
                 (outcome == Outcome::Changed).then(|| self.warn_of_change());
-                return draft.persist(target).map(|_| size).with_context(unwritable);
+                return draft.finish().map(|()| original.size).with_context(unwritable);
             }
-            bar.dec(size);
+            bar.dec(draft.length);
+            draft.discard();
             response = self.open_file(client).await?;
         }
         bail!("{self} keeps changing; copy it once it is written")
@@ -99,7 +51,7 @@ impl Remote {
         response: Response,
         write: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        match self.pour(client, response, write, &ProgressBar::hidden()).await?.1 {
+        match self.pour(client, response, 0, write, &ProgressBar::hidden()).await? {
             Outcome::Whole => {}
             Outcome::Changed => self.warn_of_change(),
             Outcome::Partial => bail!("{self} changed before all of it had come; copy it again"),
@@ -113,22 +65,29 @@ impl Remote {
         ));
     }
 
-    /// Returns how many bytes it wrote.
+    /// Writes the file of which `whole` is the start, but for the bytes that are `written` already.
     async fn pour(
         &self,
         client: &Client,
-        mut response: Response,
+        whole: Response,
+        mut written: u64,
         mut write: impl FnMut(&[u8]) -> Result<()>,
         bar: &ProgressBar,
-    ) -> Result<(u64, Outcome)> {
-        let (tag, size) = (version(&response), response.content_length().unwrap_or(0));
-        let (mut written, mut breaks) = (0, 0);
+    ) -> Result<Outcome> {
+        let Original { size, version, .. } = original_of(&whole);
+        let mut open = Some(whole).filter(|_| written == 0);
+        let mut breaks = 0;
         while written < size {
+            if open.is_none() {
+                open = self.rest(client, written, &version).await?;
+            }
+            let Some(response) = &mut open else { return Ok(Outcome::Partial) };
             let broken = match client.patiently(response.chunk()).await {
                 Ok(Some(bytes)) => {
                     write(&bytes)?;
                     bar.inc(bytes.len() as u64);
-                    (written, breaks) = (written + bytes.len() as u64, 0);
+                    written += bytes.len() as u64;
+                    breaks = 0;
                     continue;
                 }
                 Ok(None) => anyhow::anyhow!("{self} came short"),
@@ -138,57 +97,40 @@ impl Remote {
             if breaks == TRIES {
                 return Err(broken);
             }
-            let rest =
-                async || client.open(self.request(client).header(header::RANGE, format!("bytes={written}-"))).await;
-            response = match persist(TRIES, rest).await {
-                Ok(rest) if rest.status() == StatusCode::PARTIAL_CONTENT && version(&rest) == tag => rest,
-                Err(error) if Failure::problem(&error).is_none_or(|problem| problem.status != 416) => {
-                    return Err(error);
-                }
-                _ => return Ok((written, Outcome::Partial)),
-            };
+            open = None;
         }
-        // A trainer may write a checkpoint over the one that is being read.
-        let has_changed = size > READ_AT_ONCE && self.open_file(client).await.is_ok_and(|now| version(&now) != tag);
-        Ok((written, if has_changed { Outcome::Changed } else { Outcome::Whole }))
+        // A trainer may write a checkpoint over the one that is being read. A small one is read in an instant.
+        let has_changed =
+            size > SMALL_FILE_BYTES && self.head(client).await.is_some_and(|now| original_of(&now).version != version);
+        Ok(if has_changed { Outcome::Changed } else { Outcome::Whole })
+    }
+
+    /// None if the file no longer has this version.
+    async fn rest(&self, client: &Client, offset: u64, version: &str) -> Result<Option<Response>> {
+        let request = || self.request(client, Method::GET).header(header::RANGE, format!("bytes={offset}-"));
+        match persist(TRIES, async || client.open(request()).await).await {
+            Ok(rest) if rest.status() == StatusCode::PARTIAL_CONTENT && original_of(&rest).version == version => {
+                Ok(Some(rest))
+            }
+            Err(error) if Failure::problem(&error).is_none_or(|problem| problem.status != 416) => Err(error),
+            _ => Ok(None),
+        }
     }
 
     pub async fn open_file(&self, client: &Client) -> Result<Response> {
         match self.open(client, false).await? {
             Opened::File(response) => Ok(response),
-            Opened::Folder(_) => bail!("{self} has become a folder; copy it again"),
+            Opened::Folder(_) => bail!("{self} is a folder now, or a link to one; copy it by its name"),
         }
     }
 }
 
-fn original_mode(response: &Response) -> Option<u32> {
-    let octal = response.headers().get(FILE_MODE_HEADER)?.to_str().ok()?;
-    u32::from_str_radix(octal, 8).ok().map(|mode| mode & 0o777)
-}
-
-fn version(response: &Response) -> Option<HeaderValue> {
-    response.headers().get(header::ETAG).cloned()
-}
-
-impl std::str::FromStr for Remote {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (task, path) = text.split_once(':').unwrap_or((text, ""));
-        let task = task.parse().map_err(|_| "write TASK:PATH, as in 42:model/; files can only be fetched, not sent")?;
-        // A path may be given as the task saw it.
-        let inside = path.strip_prefix("/berth/checkpoints/").map(|rest| rest.split_once('/').unwrap_or_default().1);
-        let parts = inside.unwrap_or(path).split('/').filter(|part| !matches!(*part, "" | "."));
-        let parts: Vec<String> = parts.map(str::to_owned).collect();
-        if parts.iter().any(|part| part == "..") {
-            return Err("the path must lie inside the task's checkpoint folder, with no `..` in it".to_owned());
-        }
-        Ok(Self { task, parts })
-    }
-}
-
-impl std::fmt::Display for Remote {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.task, self.parts.join("/"))
+pub fn original_of(response: &Response) -> Original {
+    let text = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok());
+    Original {
+        size: text("content-length").and_then(|length| length.parse().ok()).unwrap_or(0),
+        mode: text(FILE_MODE_HEADER).and_then(|octal| u32::from_str_radix(octal, 8).ok()).unwrap_or(0o666),
+        modified_at: text(FILE_MODIFIED_HEADER).and_then(|time| time.parse().ok()).unwrap_or_else(Timestamp::now),
+        version: text("etag").unwrap_or_default().to_owned(),
     }
 }

@@ -2,8 +2,12 @@
 
 pub mod channel;
 pub mod download;
+pub mod draft;
 pub mod endpoint;
+pub mod env_file;
+pub mod remote;
 pub mod source;
+pub mod upload;
 pub mod workdir;
 
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! `berth ps`.
 
 use anyhow::Result;
-use berth_model::api::{Page, State, Task};
+use berth_model::api::{Info, Page, State, Task};
 use berth_model::excerpt;
 use jiff::Timestamp;
 
@@ -20,6 +20,9 @@ pub struct Args {
     pool: Option<String>,
     #[arg(long)]
     user: Option<String>,
+    /// Only your own tasks
+    #[arg(long, conflicts_with = "user")]
+    mine: bool,
     #[arg(long)]
     team: Option<String>,
     /// Only this experiment's trials
@@ -38,9 +41,10 @@ pub fn unfinished() -> impl Iterator<Item = State> {
 
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     let states = if args.all || !args.state.is_empty() { args.state } else { unfinished().collect() };
+    let user = if args.mine { Some(client.get::<Info>(&[&"info"]).await?.user.name) } else { args.user };
     let mut query = vec![
         ("pool", args.pool),
-        ("user", args.user),
+        ("user", user),
         ("team", args.team),
         ("experiment", args.experiment.map(|id| id.to_string())),
     ];

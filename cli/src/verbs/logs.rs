@@ -1,15 +1,22 @@
 //! `berth logs`.
 
 use anyhow::Result;
-use berth_model::api::{LogEntry, LogLine, Task};
+use berth_model::api::{Experiment, LogEntry, LogLine, Page, Task};
+use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 
+use super::follow;
+use super::work::Work;
 use crate::client::{Client, Failure, persist};
 use crate::live;
 use crate::output::{self, Output};
 
-#[derive(clap::Args, serde::Serialize, Default)]
+/// Later trials wait for their turn, and lose no line by it.
+const FOLLOWED_TRIALS: usize = 16;
+
+#[derive(clap::Args, serde::Serialize, Default, Clone)]
 pub struct Args {
+    /// A task, or an experiment for all its trials
     #[serde(skip)]
     id: i64,
     /// Go on until the task has ended
@@ -27,19 +34,29 @@ pub struct Args {
     #[arg(short, long)]
     #[serde(skip)]
     timestamps: bool,
+    /// Whether other trials' lines are printed too.
+    #[arg(skip)]
+    #[serde(skip)]
+    is_among_trials: bool,
 }
 
 impl Args {
     pub fn following(id: i64) -> Self {
         Self { id, follow: true, ..Self::default() }
     }
+
+    fn shows_ranks(&self, task: &Task) -> bool {
+        self.rank.is_none() && task.spec.as_ref().is_some_and(|spec| spec.size() > 1)
+    }
 }
 
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
+    if Work::of(client, args.id).await == Work::Experiment(args.id) {
+        return print_trials(client, output, &args).await;
+    }
     let task: Task = client.get(&[&"tasks", &args.id]).await?;
     if args.follow || args.timestamps || output.json {
-        return print(client, output, &args, args.rank.is_none() && task.spec.is_some_and(|spec| spec.size() > 1))
-            .await;
+        return print(client, output, &args, args.shows_ranks(&task)).await;
     }
     // Plain text has the bytes as they were written.
     let request = client.request(Method::GET, &[&"tasks", &args.id, &"logs"]).query(&args).query(&[("live", true)]);
@@ -50,10 +67,37 @@ pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     Ok(())
 }
 
+/// One trial after another, or with `follow` several at once as they start.
+async fn print_trials(client: &Client, output: Output, args: &Args) -> Result<()> {
+    let print_trial = async |trial: Task| {
+        let of_trial = Args { id: trial.id, is_among_trials: true, ..args.clone() };
+        print(client, output, &of_trial, args.shows_ranks(&trial)).await
+    };
+    let at_once = if args.follow { FOLLOWED_TRIALS } else { 1 };
+    let pages = stream::try_unfold(Some(0), |seen| next_trials(client, args, seen));
+    let trials = pages.map_ok(|trials| stream::iter(trials).map(anyhow::Ok)).try_flatten();
+    trials.try_for_each_concurrent(at_once, print_trial).await
+}
+
+/// The trials after the first `seen`, with the next such count. None for `seen` means that all have been.
+async fn next_trials(client: &Client, args: &Args, seen: Option<usize>) -> Result<Option<(Vec<Task>, Option<usize>)>> {
+    let Some(seen) = seen else { return Ok(None) };
+    let look = async || {
+        let experiment: Experiment = client.get(&[&"experiments", &args.id]).await?;
+        let request = client.request(Method::GET, &[&"experiments", &args.id, &"trials"]).query(&[("cursor", seen)]);
+        let Page { items, next_cursor } = client.json::<Page<Task>>(request).await?;
+        let has_more = next_cursor.is_some() || (args.follow && !experiment.state.is_final());
+        let next = has_more.then_some(seen + items.len());
+        Ok((!has_more || !items.is_empty()).then_some((items, next)))
+    };
+    if args.follow { follow::poll(look).await.map(Some) } else { look().await }
+}
+
 /// After a lost connection it goes on from the last line that it printed.
 pub async fn print(client: &Client, output: Output, args: &Args, with_ranks: bool) -> Result<()> {
-    let redraws = args.follow && !output.json && live::is_possible();
-    let mut printer = Printer { output, timestamps: args.timestamps, with_ranks, redraws, after: None };
+    let redraws = args.follow && !output.json && !args.is_among_trials && live::is_possible();
+    let trial = args.is_among_trials.then_some(args.id);
+    let mut printer = Printer { output, trial, timestamps: args.timestamps, with_ranks, redraws, after: None };
     let tries = if args.follow { usize::MAX } else { 1 };
     loop {
         let request = || {
@@ -82,8 +126,18 @@ pub async fn print(client: &Client, output: Output, args: &Args, with_ranks: boo
     }
 }
 
+#[derive(serde::Serialize)]
+struct TrialLine<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<i64>,
+    #[serde(flatten)]
+    line: &'a LogLine,
+}
+
 struct Printer {
     output: Output,
+    /// Its id, if other trials' lines are printed too.
+    trial: Option<i64>,
     timestamps: bool,
     with_ranks: bool,
     /// Whether unfinished lines are drawn in place, which makes their earlier states needless.
@@ -115,13 +169,18 @@ impl Printer {
 
     fn format(&self, line: &LogLine) -> Result<String> {
         if self.output.json {
-            return Ok(serde_json::to_string(line)? + "\n");
+            return Ok(serde_json::to_string(&TrialLine { task: self.trial, line })? + "\n");
         }
         let time = if self.timestamps { format!("{:.3} ", line.time) } else { String::new() };
         Ok(format!("{time}{}{}\n", self.prefix(line.rank), line.text))
     }
 
     fn prefix(&self, rank: u32) -> String {
-        if self.with_ranks { format!("[{rank}] ") } else { String::new() }
+        match (self.trial, self.with_ranks) {
+            (Some(task), true) => format!("[{task}/{rank}] "),
+            (Some(task), false) => format!("[{task}] "),
+            (None, true) => format!("[{rank}] "),
+            (None, false) => String::new(),
+        }
     }
 }

@@ -3,12 +3,18 @@
 use berth_model::api::{State, Task};
 use jiff::Timestamp;
 
+use super::work::Work;
+use crate::client::Client;
 use crate::output::{self, clock, or_empty};
 
 /// Without the quoted log, which the user has just seen.
 pub fn headline(state: State, reason: &str, message: &str) -> String {
     let message = message.lines().next().unwrap_or_default();
     if reason == state.as_str() { format!("{state}. {message}") } else { format!("{state} ({reason}). {message}") }
+}
+
+pub fn dashboard_link(client: &Client, work: Work) -> String {
+    format!("{}/#/{}/{}", client.endpoint.url.trim_end_matches('/'), work.route(), work.id())
 }
 
 /// Its position and its start, as sentences.

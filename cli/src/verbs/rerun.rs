@@ -1,12 +1,13 @@
 //! `berth rerun`.
 
 use anyhow::{Context, Result, ensure};
-use berth_model::api::{Experiment, Task};
+use berth_model::api::{DATA_LABEL, Experiment, Task};
 use berth_model::experiment::Hparams;
 use berth_model::{Command, TaskFile, document};
 use serde_json::{Value, json};
 
-use super::{experiment, interactive, run};
+use super::work::Work;
+use super::{interactive, run};
 use crate::client::Client;
 use crate::output::{Output, note};
 
@@ -26,7 +27,7 @@ pub struct Args {
 
 pub async fn main(client: &Client, output: Output, Args { id, continues, command, options }: Args) -> Result<u8> {
     let hidden = |team: &str| format!("only the team {team} may see what {id} ran, and so run it again");
-    let mut stored = if experiment::is_experiment(client, id).await {
+    let mut stored = if Work::of(client, id).await == Work::Experiment(id) {
         ensure!(!continues, "{id} is an experiment, which has no folder of its own; continue one of its trials");
         let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
         json!(experiment.spec.with_context(|| hidden(&experiment.team))?)
@@ -35,6 +36,10 @@ pub async fn main(client: &Client, output: Output, Args { id, continues, command
         let spec = task.spec.with_context(|| hidden(&task.team))?;
         let was_interactive = spec.all_roles().iter().any(|role| interactive::is_holder(&role.run));
         ensure!(!was_interactive, "task {id} was a shell; start another with `berth run -it`");
+        ensure!(
+            !spec.labels.contains_key(DATA_LABEL),
+            "{id} is stored data; give it to a task with `checkpoint_from: {id}`"
+        );
         let mut stored = json!(spec);
         // A trial runs again as an experiment of one, which is what gives it its hyperparameters.
         if let Some(hparams) = task.hparams {
@@ -44,6 +49,7 @@ pub async fn main(client: &Client, output: Output, Args { id, continues, command
             stored["searcher"] = json!({
                 "name": "single", "metric": searcher.metric,
                 "smaller_is_better": searcher.smaller_is_better, "time_metric": searcher.time_metric,
+                "rank_by": searcher.rank_by,
             });
         }
         stored

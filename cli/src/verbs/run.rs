@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use berth_model::api::{Experiment, Task};
 use berth_model::experiment::determined::{DeterminedFile, STARTUP_HOOK, add_startup_hook};
 use berth_model::{Command, TaskFile};
@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::{convert, experiment, follow, interactive, show};
 use crate::client::source::Source;
 use crate::client::workdir::{Listing, Packed, Selection};
-use crate::client::{Client, persist};
+use crate::client::{Client, env_file, persist};
 use crate::output::{self, Output};
 
 /// The idempotency key makes a repeat safe.
@@ -75,9 +75,12 @@ pub struct Options {
     /// The folder to upload
     #[arg(long, value_name = "DIR")]
     workdir: Option<PathBuf>,
-    /// A variable for the command; may be repeated
-    #[arg(short, long, value_name = "NAME=VALUE")]
+    /// A variable for the command; may be repeated. A name alone takes its value from your shell
+    #[arg(short, long, value_name = "NAME[=VALUE]")]
     env: Vec<String>,
+    /// A file of NAME=VALUE lines; may be repeated
+    #[arg(long, value_name = "FILE")]
+    env_file: Vec<PathBuf>,
     /// A label to find the task by; may be repeated
     #[arg(short, long, value_name = "KEY=VALUE")]
     label: Vec<String>,
@@ -102,18 +105,42 @@ impl Options {
             ("time_limit", &self.time_limit),
         ];
         let flags = flags.into_iter().filter_map(|(field, value)| Some(format!("{field}={}", value.as_ref()?)));
-        let entries =
-            self.env.iter().map(|it| format!("env.{it}")).chain(self.label.iter().map(|it| format!("labels.{it}")));
+        let variables = self.variables()?.into_iter().map(|(name, value)| format!("env.{name}={value}"));
+        let entries = variables.chain(self.label.iter().map(|it| format!("labels.{it}")));
         Ok(flags
             .chain(entries)
             .chain(self.set.iter().cloned())
             .try_fold(file, |file, assignment| file.with(&assignment))?)
+    }
+
+    /// Later ones win, and those of files come first.
+    fn variables(&self) -> Result<Vec<(String, String)>> {
+        let mut written = Vec::new();
+        for path in &self.env_file {
+            let source = Source::read(path)?;
+            // The line is not quoted, since it may hold a key.
+            written.extend(env_file::parse(&source.text).map_err(|invalid| anyhow!("{}: {invalid}", path.display()))?);
+        }
+        for text in &self.env {
+            let (name, value) = text.split_once('=').map_or((&text[..], None), |(name, value)| (name, Some(value)));
+            written.push((name.to_owned(), value.map(str::to_owned)));
+        }
+        let with_value = |(name, value): (String, Option<String>)| {
+            let value = value.or_else(|| std::env::var(&name).ok());
+            let value =
+                value.with_context(|| format!("{name} is not set in your shell; export it, or write {name}=VALUE"))?;
+            Ok((name, value))
+        };
+        written.into_iter().map(with_value).collect()
     }
 }
 
 pub async fn main(client: &Client, output: Output, Args { file, dir, command, mut options }: Args) -> Result<u8> {
     if file.is_none() && command.is_empty() && !options.interactive && !options.tty {
         bail!("give a task file, or a command after --, as in `berth run --gpus 1 -- python train.py`");
+    }
+    if let Some((script, program)) = file.as_deref().and_then(|file| Some((file.display(), interpreter_of(file)?))) {
+        bail!("{script} is a program, and not a task file; run it with `berth run --workdir . -- {program} {script}`");
     }
     let source = file.as_deref().map(Source::read).transpose()?;
     let pool = options.set.iter().rev().find_map(|it| it.strip_prefix("pool=")).or(options.pool.as_deref());
@@ -194,6 +221,14 @@ pub async fn submit(
     match shell {
         Some(command) => interactive::attach(client, task.id, command).await,
         None => follow::attach(client, output, task).await,
+    }
+}
+
+fn interpreter_of(file: &Path) -> Option<&'static str> {
+    match file.extension()?.to_str()?.to_lowercase().as_str() {
+        "py" => Some("python"),
+        "sh" => Some("bash"),
+        _ => None,
     }
 }
 

@@ -1,54 +1,96 @@
 //! `berth show` and `berth why`.
 
 use anyhow::Result;
-use berth_model::api::{Allocation, Event, Task};
-use berth_model::{TaskSpec, plural};
+use berth_model::api::{Allocation, Event, Experiment, State, Task};
+use berth_model::{Command, Role, Seconds, TaskSpec, excerpt, plural};
 
-use super::phrases::{headline, place};
+use super::phrases::{dashboard_link, headline, place};
+use super::work::Work;
 use crate::client::Client;
 use crate::output::{self, Output, clock, or_empty};
 
 const EVENTS_SHOWN: usize = 20;
+const COMMAND_LINES_SHOWN: usize = 6;
+const TRIALS_EXPLAINED: usize = 200;
 
 pub async fn show(client: &Client, output: Output, id: i64) -> Result<()> {
-    if super::experiment::is_experiment(client, id).await {
+    if Work::of(client, id).await == Work::Experiment(id) {
         return super::experiment::show(client, output, id).await;
     }
     let task: Task = client.get(&[&"tasks", &id]).await?;
     let events: Vec<Event> = client.all(&[&"tasks", &id, &"events"], &[]).await?;
     let attempts: Vec<Allocation> = client.all(&[&"allocations"], &[("task", id.to_string())]).await?;
     let used = super::top::summary_of(client, &task).await;
+    let metrics = super::metrics::latest_of(client, id).await;
+    let link = dashboard_link(client, Work::Task(id));
     output.show(&task, |task| {
         let events = events[events.len().saturating_sub(EVENTS_SHOWN)..].iter();
         let history =
             events.map(|it| [clock(it.time), or_empty(it.attempt), headline(it.state, &it.reason, &it.message)]);
-        let parts = [summary(task, used), ranks(&attempts), output::table(["TIME", "ATTEMPT", "EVENT"], history)];
+        let parts = [
+            summary(task, used, metrics, link),
+            ranks(&attempts),
+            output::table(["TIME", "ATTEMPT", "EVENT"], history),
+        ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     })
 }
 
-fn summary(task: &Task, used: Option<String>) -> String {
+fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: String) -> String {
     let spec = task.spec.as_ref();
     output::fields([
         ("Task", format!("{} ({})", task.id, task.name)),
         ("State", format!("{} ({})", task.state, task.reason)),
         ("Message", task.message.clone()),
+        ("Warning", task.warnings.join("\n")),
         ("Queue", place(task)),
         ("Exit code", or_empty(task.exit_code)),
         ("Owner", format!("{}, team {}", task.user, task.team)),
         ("Pool", task.pool.clone()),
         ("Experiment", or_empty(task.experiment)),
         ("Hyperparameters", or_empty(task.hparams.as_ref().map(|it| serde_json::json!(it)))),
+        ("Command", or_empty(spec.map(command))),
         ("Image", or_empty(spec.map(|spec| &spec.image))),
         ("Resources", or_empty(spec.map(resources))),
         ("Use", or_empty(used)),
+        ("Metrics", or_empty(metrics)),
+        ("Time", time(task)),
         ("Restarts", or_empty(spec.map(|spec| format!("{} of {}", task.restarts, spec.max_restarts)))),
         ("Job", or_empty(task.allocation.as_ref().map(|it| format!("{}/{}", it.namespace, it.job_name)))),
-        ("Checkpoints", or_empty(task.checkpoint_dir.as_ref())),
+        ("Checkpoints", or_empty(task.checkpoint_dir.as_ref()) + if task.sealed { " (sealed)" } else { "" }),
+        ("Continues", or_empty(spec.and_then(|spec| spec.checkpoint_from).map(|id| format!("from task {id}")))),
         ("Submitted", clock(task.created_at)),
         ("Started", or_empty(task.started_at.map(clock))),
         ("Finished", or_empty(task.finished_at.map(clock))),
+        ("Dashboard", link),
     ])
+}
+
+/// Each role's, if it has roles. A long script is cut short.
+fn command(spec: &TaskSpec) -> String {
+    let quoted = |word: &String| match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@".contains(c)) {
+        true if !word.is_empty() => word.clone(),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    let of_role = |role: Role| {
+        let text = match &role.run {
+            Command::Script(script) => script.trim_end().to_owned(),
+            Command::Argv(words) => words.iter().map(quoted).collect::<Vec<_>>().join(" "),
+        };
+        let mut lines: Vec<String> = text.lines().take(COMMAND_LINES_SHOWN).map(|line| excerpt(line, 200)).collect();
+        lines.extend(text.lines().nth(COMMAND_LINES_SHOWN).map(|_| "…".to_owned()));
+        if spec.roles.is_empty() { lines.join("\n") } else { format!("{}: {}", role.name, lines.join("\n")) }
+    };
+    spec.all_roles().into_iter().map(of_role).collect::<Vec<_>>().join("\n")
+}
+
+fn time(task: &Task) -> String {
+    let used = Seconds::roughly(task.seconds_used);
+    match task.seconds_left {
+        Some(left) => format!("{used} used, {} left", Seconds::roughly(left)),
+        None if task.started_at.is_some() => format!("{used} used"),
+        None => String::new(),
+    }
 }
 
 fn resources(spec: &TaskSpec) -> String {
@@ -76,8 +118,29 @@ fn ranks(attempts: &[Allocation]) -> String {
 }
 
 pub async fn why(client: &Client, output: Output, id: i64) -> Result<()> {
-    let task: Task = client.get(&[&"tasks", &id]).await?;
-    output.show(&task, |task| format!("Task {id} is {} ({}). {}", task.state, task.reason, outlook(task)))
+    if Work::of(client, id).await == Work::Experiment(id) {
+        return why_experiment(client, output, id).await;
+    }
+    output.show(&client.get::<Task>(&[&"tasks", &id]).await?, explain)
+}
+
+fn explain(task: &Task) -> String {
+    let warnings: String = task.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+    format!("Task {} is {} ({}). {}{warnings}", task.id, task.state, task.reason, outlook(task))
+}
+
+/// Also explains its oldest waiting trial, and each that has a warning.
+async fn why_experiment(client: &Client, output: Output, id: i64) -> Result<()> {
+    let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
+    let mut query = vec![("experiment", id.to_string())];
+    query.extend(super::list::unfinished().map(|state| ("state", state.to_string())));
+    let trials: Vec<Task> = client.list(&[&"tasks"], &query, TRIALS_EXPLAINED).await?.items;
+    let waiting = trials.iter().rev().find(|trial| trial.state == State::Queued);
+    let troubled = trials.iter().rev().filter(|trial| trial.state != State::Queued && !trial.warnings.is_empty());
+    output.show(&experiment, |it| {
+        let own = format!("Experiment {id} is {} ({}). {}", it.state, it.reason, it.message);
+        [own].into_iter().chain(waiting.into_iter().chain(troubled).map(explain)).collect::<Vec<_>>().join("\n")
+    })
 }
 
 pub fn outlook(task: &Task) -> String {

@@ -1,12 +1,14 @@
-//! `berth pause`, `resume`, `cancel`, `priority` and `wait`.
+//! `berth pause`, `resume`, `cancel` and `wait`.
 
 use anyhow::{Result, bail};
-use berth_model::api::{Page, Task, TaskPatch};
-use berth_model::{Count, plural};
-use futures::{StreamExt, stream};
+use berth_model::api::{Experiment, Page, State, Task};
+use berth_model::plural;
+use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
+use serde::Serialize;
 
 use super::phrases::headline;
+use super::work::Work;
 use super::{experiment, follow, list};
 use crate::client::{Client, persist};
 use crate::exit::{OTHER_FAILURE, exit_code};
@@ -27,16 +29,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The id, if it is the only one and an experiment's.
-    async fn experiment(&self, client: &Client) -> Option<i64> {
-        let [id] = self.ids[..] else { return None };
-        (self.label.is_empty() && experiment::is_experiment(client, id).await).then_some(id)
-    }
-
-    /// The ids, the oldest first among those that a label finds.
-    async fn ids(&self, client: &Client, with_finished: bool) -> Result<Vec<i64>> {
+    /// What the ids name, and then the tasks that a label finds, the oldest first.
+    async fn work(&self, client: &Client, with_finished: bool) -> Result<Vec<Work>> {
+        let named = stream::iter(&self.ids).map(|id| Work::try_of(client, *id)).buffered(CONCURRENT_REQUESTS);
+        let named: Vec<Work> = named.try_collect().await?;
         if self.label.is_empty() {
-            return Ok(self.ids.clone());
+            return Ok(named);
         }
         let own = client.get::<berth_model::api::Info>(&[&"info"]).await?.user.name;
         let user = self.user.clone().unwrap_or(own);
@@ -47,40 +45,80 @@ impl Selection {
         }
         query.extend(list::unfinished().filter(|_| !with_finished).map(|state| ("state", state.to_string())));
         let found: Vec<Task> = client.all(&[&"tasks"], &query).await?;
-        Ok(self.ids.iter().copied().chain(found.iter().rev().map(|task| task.id)).collect())
+        Ok(named.into_iter().chain(found.iter().rev().map(|task| Work::Task(task.id))).collect())
     }
 
-    /// One task if one id was given, and else a list.
-    fn show(&self, output: Output, items: Vec<Task>, line: impl Fn(&Task) -> String) -> Result<()> {
+    /// One entry if one id was given, and else a list.
+    fn show(&self, output: Output, items: Vec<Standing>, line: impl Fn(&Standing) -> String) -> Result<()> {
         let lines = items.iter().map(line).collect::<Vec<_>>().join("\n");
         match &items[..] {
-            [task] if self.ids.len() == 1 && self.label.is_empty() => output.show(task, |_| lines),
+            [only] if self.ids.len() == 1 && self.label.is_empty() => output.show(only, |_| lines),
             [] if !output.json => Ok(()),
             _ => output.show(&Page { items, next_cursor: None }, |_| lines),
         }
     }
 }
 
+/// The master's answer about a task or an experiment.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Standing {
+    Task(Box<Task>),
+    Experiment(Box<Experiment>),
+}
+
+impl Standing {
+    fn work(&self) -> Work {
+        match self {
+            Self::Task(task) => Work::Task(task.id),
+            Self::Experiment(experiment) => Work::Experiment(experiment.id),
+        }
+    }
+
+    fn state(&self) -> State {
+        match self {
+            Self::Task(task) => task.state,
+            Self::Experiment(experiment) => experiment.state,
+        }
+    }
+
+    fn exit_code(&self) -> u8 {
+        match self {
+            Self::Task(task) => exit_code(task.state, task.exit_code),
+            Self::Experiment(experiment) => exit_code(experiment.state, None),
+        }
+    }
+
+    fn headline(&self) -> String {
+        match self {
+            Self::Task(task) => headline(task.state, &task.reason, &task.message),
+            Self::Experiment(it) => headline(it.state, &it.reason, &it.message),
+        }
+    }
+}
+
 /// Goes on past a refusal, and fails at the end if there was one.
 pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selection) -> Result<()> {
-    if let Some(id) = selection.experiment(client).await {
-        return experiment::steer(client, output, verb, id).await;
-    }
-    let send = async |id: i64| {
-        persist(3, async || client.json(client.request(Method::POST, &[&"tasks", &id, &verb])).await).await
+    let send_once = async |work: Work| {
+        let request = client.request(Method::POST, &[&work.route(), &work.id(), &verb]);
+        Ok(match work {
+            Work::Task(_) => Standing::Task(client.json(request).await?),
+            Work::Experiment(_) => Standing::Experiment(client.json(request).await?),
+        })
     };
-    let ids = selection.ids(client, false).await?;
-    let answers: Vec<Result<Task>> = stream::iter(ids).map(send).buffered(CONCURRENT_REQUESTS).collect().await;
-    let (mut tasks, mut errors) = (Vec::new(), Vec::new());
+    let send = async |work: Work| persist(3, async || send_once(work).await).await;
+    let selected = persist(3, async || selection.work(client, false).await).await?;
+    let answers: Vec<Result<Standing>> = stream::iter(selected).map(send).buffered(CONCURRENT_REQUESTS).collect().await;
+    let (mut steered, mut errors) = (Vec::new(), Vec::new());
     for answer in answers {
         match answer {
-            Ok(task) => tasks.push(task),
+            Ok(standing) => steered.push(standing),
             Err(error) => errors.push(error.to_string()),
         }
     }
-    selection.show(output, tasks, |task| match task.state.is_final() {
-        true => format!("Task {} has ended; it is {}.", task.id, task.state),
-        false => format!("Task {} will {verb}.", task.id),
+    selection.show(output, steered, |it| match it.state().is_final() {
+        true => format!("{} has ended; it is {}.", it.work(), it.state()),
+        false => format!("{} will {verb}.", it.work()),
     })?;
     match &errors[..] {
         [] => Ok(()),
@@ -89,29 +127,40 @@ pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selec
     }
 }
 
-pub async fn set_priority(client: &Client, output: Output, id: i64, priority: u32) -> Result<()> {
-    let request = client.request(Method::PATCH, &[&"tasks", &id]).json(&TaskPatch { priority: Count(priority) });
-    output.show(&client.json::<Task>(request).await?, |_| format!("Task {id} has priority {priority}."))
-}
-
 pub async fn wait(client: &Client, output: Output, selection: Selection) -> Result<u8> {
-    if let Some(id) = selection.experiment(client).await {
+    let selected = persist(usize::MAX, async || selection.work(client, true).await).await?;
+    if let [Work::Experiment(id)] = selected[..] {
         return experiment::attach(client, output, id).await;
     }
-    let mut tasks = Vec::new();
-    for id in persist(usize::MAX, async || selection.ids(client, true).await).await? {
-        let ended = async || Ok(Some(client.get::<Task>(&[&"tasks", &id]).await?).filter(|task| task.state.is_final()));
+    let mut ended = Vec::new();
+    for work in selected {
         tokio::select! {
-            task = follow::poll(ended) => tasks.push(task?),
+            standing = end_of(client, work) => ended.push(standing?),
             _ = tokio::signal::ctrl_c() => {
                 output::note("\nStopped waiting; the tasks go on.");
                 return Ok(OTHER_FAILURE);
             }
         }
     }
-    let code = tasks.iter().map(|task| exit_code(task.state, task.exit_code)).find(|code| *code != 0);
-    selection.show(output, tasks, |task| {
-        format!("Task {}: {}", task.id, headline(task.state, &task.reason, &task.message))
-    })?;
+    let code = ended.iter().map(Standing::exit_code).find(|code| *code != 0);
+    selection.show(output, ended, |it| format!("{}: {}", it.work(), it.headline()))?;
     Ok(code.unwrap_or(0))
+}
+
+/// A paused task would otherwise keep its user waiting without a word.
+async fn end_of(client: &Client, work: Work) -> Result<Standing> {
+    let Work::Task(id) = work else {
+        return Ok(Standing::Experiment(experiment::narrate(client, work.id()).await?.into()));
+    };
+    let mut was_paused = false;
+    follow::poll(async || {
+        let task: Task = client.get(&[&"tasks", &id]).await?;
+        let is_paused = task.state == State::Paused;
+        if is_paused && !was_paused {
+            output::note(format!("Task {id} is paused, and will not end until `berth resume {id}` or a cancel."));
+        }
+        was_paused = is_paused;
+        Ok(task.state.is_final().then(|| Standing::Task(task.into())))
+    })
+    .await
 }

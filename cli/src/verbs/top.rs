@@ -3,18 +3,23 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use berth_model::api::{RankUse, ResourceUse, Task};
-use berth_model::{Bytes, Cpu, Resources};
+use berth_model::api::{Experiment, RankUse, ResourceUse, State, Task};
+use berth_model::{Bytes, Cpu, Resources, plural};
 use jiff::Timestamp;
+use serde_json::{Value, json};
 
+use super::work::Work;
 use crate::client::{Client, persist};
 use crate::live;
 use crate::output::{self, Output, or_empty};
 
 const WATCH_PAUSE: Duration = Duration::from_secs(2);
+const TRIALS_SHOWN: usize = 50;
+const HEADER: [&str; 8] = ["RANK", "NODE", "CPU", "MEMORY", "PEAK", "GPU", "GPU MEMORY", "SAMPLED"];
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A task, or an experiment for its running trials
     id: i64,
     /// Go on until the task has ended
     #[arg(short, long)]
@@ -23,20 +28,53 @@ pub struct Args {
 
 pub async fn main(client: &Client, output: Output, Args { id, follow }: Args) -> Result<()> {
     let tries = if follow { usize::MAX } else { 1 };
+    let work = persist(tries, async || Work::try_of(client, id).await).await?;
+    let look = async || match work {
+        Work::Task(_) => look_at_task(client, id).await,
+        Work::Experiment(_) => look_at_trials(client, id).await,
+    };
     loop {
-        let task: Task = persist(tries, async || client.get(&[&"tasks", &id]).await).await?;
-        let used: ResourceUse = persist(tries, async || client.get(&[&"tasks", &id, &"resources"]).await).await?;
-        if !follow || task.state.is_final() {
+        let Sight { figures, text, has_ended } = persist(tries, look).await?;
+        if !follow || has_ended {
             live::show(Vec::new());
-            return output.show(&used, |used| describe(&task, used));
+            return output.show(&figures, |_| text);
         }
         if live::is_possible() && !output.json {
-            live::show(describe(&task, &used).lines().map(str::to_owned).collect());
+            live::show(text.lines().map(str::to_owned).collect());
         } else {
-            output.show(&used, |used| describe(&task, used))?;
+            output.show(&figures, |_| text)?;
         }
         tokio::time::sleep(WATCH_PAUSE).await;
     }
+}
+
+struct Sight {
+    figures: Value,
+    text: String,
+    has_ended: bool,
+}
+
+async fn look_at_task(client: &Client, id: i64) -> Result<Sight> {
+    let task: Task = client.get(&[&"tasks", &id]).await?;
+    let used: ResourceUse = client.get(&[&"tasks", &id, &"resources"]).await?;
+    Ok(Sight { text: describe(&task, &used), figures: json!(used), has_ended: task.state.is_final() })
+}
+
+async fn look_at_trials(client: &Client, id: i64) -> Result<Sight> {
+    let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
+    let query = [("experiment", id.to_string()), ("state", State::Running.to_string())];
+    let running: Vec<Task> = client.list(&[&"tasks"], &query, TRIALS_SHOWN).await?.items;
+    let mut rows = vec![["TASK"].into_iter().chain(HEADER).map(String::from).collect()];
+    let mut items = Vec::new();
+    for trial in running.iter().rev() {
+        let used: ResourceUse = client.get(&[&"tasks", &trial.id, &"resources"]).await?;
+        let asked = trial.spec.as_ref().map(|spec| spec.resources).unwrap_or_default();
+        rows.extend(used.ranks.iter().map(|rank| [trial.id.to_string()].into_iter().chain(row(rank, asked)).collect()));
+        items.push(json!({"task": trial.id, "use": used}));
+    }
+    let running = plural(experiment.counts.running, "trial");
+    let text = format!("{}\n\nExperiment {id} is {}, with {running} running.", output::columns(rows), experiment.state);
+    Ok(Sight { text, figures: json!({"items": items}), has_ended: experiment.state.is_final() })
 }
 
 /// For the end of other output, which a failure to get it must not spoil.
@@ -53,8 +91,7 @@ fn describe(task: &Task, used: &ResourceUse) -> String {
             task.id, task.state
         );
     };
-    let header = ["RANK", "NODE", "CPU", "MEMORY", "PEAK", "GPU", "GPU MEMORY", "SAMPLED"];
-    let table = output::table(header, used.ranks.iter().map(|rank| row(rank, asked)));
+    let table = output::table(HEADER, used.ranks.iter().map(|rank| row(rank, asked)));
     format!("{table}\n\nTask {} is {}. {summary}", task.id, task.state)
 }
 

@@ -1,17 +1,20 @@
 //! Moves experiments on, beside the loop: their trials are tasks like any other.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use berth_core::{TrialInfo, notices};
+use berth_model::TaskId;
 use berth_model::api::{Notice, NoticeType, State};
-use berth_model::experiment::Space;
-use berth_planner::search::{Ladder, Rungs, Search, hparams_of, score};
+use berth_model::experiment::{Hparams, SearcherKind, Space};
+use berth_planner::search::{Ladder, Merit, Rungs, Search, Tpe, Trial, hparams_of};
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::leader::Leader;
-use crate::store::{ExperimentRecord, patiently};
+use crate::store::{ExperimentRecord, Look, patiently};
 use crate::{Error, Result};
 
 const SWEEP: Duration = Duration::from_secs(1);
@@ -55,13 +58,14 @@ impl Leader {
             .zip(&notes)
             .filter(|(trial, notes)| notes.has_more && trial.state.is_final())
             .for_each(|(trial, _)| trial.state = State::Stopping);
+        let ladder = look.experiment.progress.ladder(searcher);
         let is_needed = |ladder: &Ladder| {
             let mut times = trials
                 .iter()
                 .flat_map(|trial| trial.reports.iter().filter_map(move |(time, _)| Some((trial, (*time)?))));
             times.any(|(trial, time)| ladder.reaches_rung(trial.number, trial.scores.len(), time))
         };
-        if let Some(ladder) = Ladder::new(searcher).filter(is_needed) {
+        if let Some(ladder) = ladder.as_ref().filter(|ladder| is_needed(ladder)) {
             look.rung_scores()
                 .await?
                 .iter()
@@ -73,18 +77,9 @@ impl Leader {
         let search =
             Search { searcher, wish: look.experiment.wish, other_metrics: &other_metrics, now: Timestamp::now() };
         let numbers = search.step(&mut look.experiment.progress, &mut trials, &mut rungs);
-        let (mut numbers, mut made) = (numbers.peekable(), Vec::new());
-        if numbers.peek().is_some() {
-            let space = Space::new(&spec.hyperparameters).map_err(Error::internal)?;
-            let (metric, time_metric) = (&searcher.metric, &searcher.time_metric);
-            made.extend(numbers.map(|number| {
-                let hparams = hparams_of(searcher, &space, number);
-                (
-                    number,
-                    TrialInfo { experiment: id, hparams, metric: metric.clone(), time_metric: time_metric.clone() },
-                )
-            }));
-        }
+        let merit = |trial: &Trial| trial.merit(searcher, ladder.as_ref());
+        let just_ended = trials.iter().filter(|trial| trial.state.is_final()).map(|trial| (trial.task, merit(trial)));
+        let made = make_trials(&mut look, numbers, just_ended.collect()).await?;
         let ExperimentRecord { user, progress, .. } = &look.experiment;
         let ending = |state| Notice {
             kind: NoticeType::ExperimentFinished,
@@ -93,14 +88,47 @@ impl Leader {
         };
         let notice = progress.state.filter(|state| state.is_final()).map(ending);
         let scored = trials.into_iter().zip(notes).map(|(trial, notes)| {
-            let score = notes
-                .latest
-                .filter(|_| trial.state != State::Failed)
-                .map_or(f64::INFINITY, |value| score(searcher, value));
-            (trial, notes, score)
+            let merit = merit(&trial);
+            (trial, notes, merit)
         });
         let is_stored = look.commit(&scored.collect::<Vec<_>>(), &made, notice).await?;
         self.signals.news.notify_one();
         Ok(is_stored && !is_behind)
     }
+}
+
+/// `just_ended` are the trials whose ends this look counts, and which the store does not know of yet.
+async fn make_trials(
+    look: &mut Look,
+    numbers: Range<u32>,
+    just_ended: HashMap<TaskId, Merit>,
+) -> Result<Vec<(u32, TrialInfo)>> {
+    if numbers.is_empty() {
+        return Ok(Vec::new());
+    }
+    let experiment = look.experiment.id;
+    let searcher = look.experiment.spec.searcher.clone();
+    let space = Space::new(&look.experiment.spec.hyperparameters).map_err(Error::internal)?;
+    let info = |hparams: Hparams| TrialInfo {
+        experiment,
+        hparams,
+        metric: searcher.metric.clone(),
+        time_metric: searcher.time_metric.clone(),
+        pick: searcher.ranking().map(|ranking| ranking.pick()).unwrap_or_default(),
+    };
+    if searcher.name != SearcherKind::Tpe {
+        return Ok(numbers.map(|number| (number, info(hparams_of(&searcher, &space, number)))).collect());
+    }
+    let mut history = Vec::new();
+    for (task, hparams, score) in look.history().await? {
+        history.push((hparams.0, just_ended.get(&task).map(|merit| merit.score).or(score)));
+    }
+    let seed = searcher.seed.unwrap_or_default().0;
+    // Many trials at once take long enough to hold up the runtime.
+    let choosing = tokio::task::spawn_blocking(move || {
+        let mut tpe = Tpe::new(&space, seed, &history);
+        numbers.map(|number| (number, tpe.choose(number))).collect::<Vec<_>>()
+    });
+    let chosen = choosing.await.map_err(Error::internal)?;
+    Ok(chosen.into_iter().map(|(number, hparams)| (number, info(hparams))).collect())
 }

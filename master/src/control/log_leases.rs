@@ -13,7 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::leader::Leader;
 use super::log_book::{Entry, Key, LogBook};
-use crate::store::{Epoch, Grant, LOG_LEASE, patiently};
+use crate::store::{Epoch, Grant, LOG_LEASE, LogSurvey, patiently};
 use crate::{Error, Result};
 
 const EVENTS: usize = 1024;
@@ -122,12 +122,13 @@ impl Granter {
 
     async fn look(&mut self) -> Result<()> {
         let began = Instant::now();
-        let (followers, whole_logs) = patiently(|| self.leader.store.survey_logs()).await?;
+        let LogSurvey { followers, whole_logs, kept_pods } = patiently(|| self.leader.store.survey_logs()).await?;
         if followers.is_empty() || began.elapsed() > LOG_LEASE / 2 {
             self.outage_at = Some(Instant::now());
         }
         let names: Vec<&str> = followers.iter().map(|follower| follower.name.as_str()).collect();
-        let mut events = Vec::new();
+        let kept = kept_pods.into_iter().map(|it| Event::PodKept { task: it.task_id, pod: it.pod_name, code: it.code });
+        let mut events: Vec<Event> = kept.collect();
         let changes = {
             let mut book = self.shared.book.lock();
             for whole in whole_logs {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_core::{Ask, Batch, Core, Effect, Event, Reply, Sight};
+use berth_model::api::State;
 use futures::FutureExt;
 use jiff::Timestamp;
 use tokio::sync::watch;
@@ -153,7 +154,8 @@ impl Term {
         patiently(|| store.commit(self.epoch, &batch)).await?;
         metrics.commits.inc();
         for event in &batch.events {
-            let (state, reason) = (event.state.as_str(), event.reason.as_str());
+            let Some(state) = event.state.map(State::as_str) else { continue };
+            let reason = event.reason.as_str();
             tracing::debug!(task = event.task_id, state, reason, "task changed");
             metrics.task_events.with_label_values(&[state, reason]).inc();
         }

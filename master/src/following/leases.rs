@@ -140,6 +140,7 @@ impl Leases<'_> {
             trouble: Arc::clone(&self.sight.trouble),
             recheck: log.stall_timeout.map_or(RECHECK, |limit| (Duration::from_secs(limit.0.into()) / 3).min(RECHECK)),
             line_bytes: self.replica.settings.limits.log_line_size.0 as usize,
+            time_metric: log.time_metric.clone(),
             sink: self.sink.clone(),
         };
         let replica = Arc::clone(self.replica);

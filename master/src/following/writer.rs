@@ -45,8 +45,8 @@ impl Held {
         let points: usize = read.reports.iter().map(|(_, report)| report.0.len()).sum();
         let text: usize = read.lines.iter().map(|line| line.text.len() + LINE_OVERHEAD).sum();
         let is_news = read.spoke_at.is_some() && !piece.key.note_output();
-        // A task's end waits for its log, and a searcher for its reports.
-        let is_urgent = is_news || piece.cursor.done || points > 0;
+        // A task's end waits for its log, a searcher for its reports, and a kept pod for its user.
+        let is_urgent = is_news || piece.cursor.done || piece.cursor.kept_code.is_some() || points > 0;
         Self { bytes: text + points * POINT_BYTES, is_urgent, piece }
     }
 

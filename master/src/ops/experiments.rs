@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use berth_model::api::{Experiment, Page, State, Task, TrialCounts};
 use berth_model::experiment::determined::{Converted, DeterminedFile};
-use berth_model::experiment::{ExperimentSpec, SearcherKind, Space};
+use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
 use berth_model::{Invalid, TaskFile};
 use berth_planner::lifecycle::Wish;
 use berth_planner::search::{Progress, hparams_of};
@@ -21,6 +21,7 @@ use crate::{Error, Paging, Result};
 
 const PREVIEWED_TRIALS: u32 = 100;
 
+#[derive(Clone)]
 pub struct Experiments {
     pub(crate) store: Store,
     pub(crate) signals: Arc<Signals>,
@@ -51,18 +52,16 @@ impl Experiments {
         let (hyperparameters, searcher) =
             (file.hyperparameters.take().unwrap_or_default(), file.searcher.take().unwrap_or_default());
         let space = Space::new(&hyperparameters)?;
+        let advice = advice(&hyperparameters, &space, &searcher);
         let searcher = searcher.resolve(&space, rand::random())?;
         let mut lookups = Lookups::default();
         let task = self.submissions.check_task(user, file, &mut lookups).await?;
         let total = searcher.max_trials.unwrap_or_default().0;
-        Invalid::unless(task.checkpoint_of.is_none() || total == 1, "checkpoint_from", || {
-            "would make every trial write to one folder; pass the starting model in a volume".into()
-        })?;
-        let mut warnings: Vec<String> = lookups.pools.values().flat_map(|pool| task.spec.warnings(&pool.0)).collect();
-        warnings.extend(space.warnings());
-        if searcher.name == SearcherKind::Single && space.varies() {
-            warnings.push("searcher: `single` runs one trial, with one random value from each range".to_owned());
+        if task.checkpoint_of.is_some() {
+            check_shared_folder(&searcher, lookups.is_sealed(task.checkpoint_of))?;
         }
+        let mut warnings = lookups.warnings(&task.spec, task.checkpoint_of);
+        warnings.extend(advice);
         let spec = ExperimentSpec { task: task.spec, hyperparameters, searcher };
         if dry_run {
             let preview =
@@ -93,7 +92,18 @@ impl Experiments {
         Ok(Experiment { warnings, ..self.experiment(actor, id).await? })
     }
 
-    async fn experiment_record(&self, actor: &Actor, id: i64) -> Result<ExperimentRecord> {
+    /// For what only the owner and admins may do.
+    pub(super) async fn owned_experiment(
+        &self,
+        actor: &Actor,
+        action: &'static str,
+        id: i64,
+    ) -> Result<ExperimentRecord> {
+        let record = self.experiment_record(actor, id).await?;
+        self.audit.as_owner(actor, action, id, owner_of(&record)).await.map(|()| record)
+    }
+
+    pub(super) async fn experiment_record(&self, actor: &Actor, id: i64) -> Result<ExperimentRecord> {
         actor.user()?;
         let unknown = || Error::NotFound(format!("there is no experiment {id}; `berth experiment list` shows them"));
         self.store.experiment(id).await?.ok_or_else(unknown)
@@ -120,25 +130,13 @@ impl Experiments {
         Ok(Page { items: items.map(|(best, it)| show(actor, it, best)).collect(), next_cursor })
     }
 
-    /// The cursor is a position.
-    pub async fn trials(&self, actor: &Actor, id: i64, best_first: bool, paging: &Paging<i64>) -> Result<Page<Task>> {
-        self.experiment_record(actor, id).await?;
-        let skipped = paging.cursor.unwrap_or(0).clamp(0, i32::MAX.into());
-        let ids = self.store.trial_ids(id, best_first, skipped, paging.fetch()).await?;
-        let Page { items: ids, next_cursor } = paging.page(ids, |_| skipped + i64::from(paging.limit));
-        let mut items = self.views.tasks_by_id(actor, &ids).await?;
-        items.sort_by_cached_key(|task| ids.iter().position(|id| *id == task.id));
-        Ok(Page { items, next_cursor })
-    }
-
     pub async fn steer_experiment(&self, actor: &Actor, id: i64, wish: Wish) -> Result<Experiment> {
-        let record = self.experiment_record(actor, id).await?;
         let action = match wish {
             Wish::Run => "experiment.resume",
             Wish::Pause => "experiment.pause",
             Wish::Cancel | Wish::StopEarly => "experiment.cancel",
         };
-        self.audit.as_owner(actor, action, id, Owner { name: &record.user, submission: id }).await?;
+        let record = self.owned_experiment(actor, action, id).await?;
         if wish != Wish::Cancel && (record.wish == Wish::Cancel || record.progress.finished_at.is_some()) {
             return Err(Error::Conflict(format!(
                 "experiment {id} has ended or is being cancelled; submit it again to run it"
@@ -150,23 +148,43 @@ impl Experiments {
     }
 }
 
+pub(super) fn owner_of(record: &ExperimentRecord) -> Owner<'_> {
+    Owner { name: &record.user, submission: record.id }
+}
+
+pub(super) fn insider_of(actor: &Actor, record: &ExperimentRecord) -> Result<()> {
+    let team = &record.spec.task.team;
+    match actor.is_insider(owner_of(record), team) {
+        true => Ok(()),
+        false => Err(Error::Forbidden(format!("only the team {team} may see this of experiment {}", record.id))),
+    }
+}
+
+/// For an experiment with `checkpoint_from`.
+pub(super) fn check_shared_folder(searcher: &Searcher, is_sealed: bool) -> Result<(), Invalid> {
+    Invalid::unless(is_sealed || searcher.max_trials.unwrap_or_default().0 == 1, "checkpoint_from", || {
+        "would make every trial write to one folder; seal that folder, or pass the starting model in a volume".into()
+    })
+}
+
 fn show(
     actor: &Actor,
     ExperimentRecord { id, created_at, user, spec, progress, .. }: ExperimentRecord,
     best_trial: Option<Task>,
 ) -> Experiment {
     let unseen = || Cause::new(Reason::Waiting, "No trial has been made yet.");
-    let cause = progress.state.map_or_else(unseen, |_| progress.cause);
+    let is_insider = actor.is_insider(Owner { name: &user, submission: id }, &spec.task.team);
+    let cause = progress.state.map_or_else(unseen, |_| progress.cause_with_quote());
     Experiment {
         id,
         name: spec.task.name.clone(),
         state: progress.state.unwrap_or(State::Queued),
         reason: cause.reason.to_string(),
-        message: cause.message,
+        message: if is_insider { cause.text() } else { cause.message },
         team: spec.task.team.clone(),
         pool: spec.task.pool.clone(),
         counts: TrialCounts { total: spec.searcher.max_trials.unwrap_or_default().0, ..progress.counts },
-        spec: actor.is_insider(Owner { name: &user, submission: id }, &spec.task.team).then_some(spec),
+        spec: is_insider.then_some(spec),
         user,
         best_trial,
         created_at,

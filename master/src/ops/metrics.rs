@@ -17,7 +17,7 @@ use crate::store::{MetricPoints, Store};
 use crate::{Error, MetricsQuery, Result, Settings};
 
 /// In one answer.
-const MAX_POINTS: u32 = 200_000;
+pub(super) const MAX_POINTS: u32 = 200_000;
 
 pub struct TaskMetrics {
     pub(crate) store: Store,
@@ -45,7 +45,7 @@ impl TaskMetrics {
         let time_metric = task.trial.as_ref().and_then(|trial| trial.time_metric.as_deref());
         let step = match report.step(time_metric) {
             Some(step) => step,
-            None => self.store.last_step(id, &report.0.keys().collect::<Vec<_>>()).await?.unwrap_or(0.0) + 1.0,
+            None => self.store.last_step(id).await?.unwrap_or(0.0).floor() + 1.0,
         };
         let (mut points, experiment) = (MetricPoints::default(), task.trial.as_ref().map(|trial| trial.experiment));
         points.add((id, task.status.allocation.as_ref().map_or(0, |it| it.attempt)), step, report, time_metric);
@@ -59,10 +59,7 @@ impl TaskMetrics {
         let task = self.tasks.record(actor, id).await?;
         actor.insider_of(&task)?;
         super::reach::check_rank(&task, query.rank.unwrap_or(0))?;
-        Invalid::unless(query.points.is_none_or(|it| (2..=MAX_POINTS).contains(&it)), "points", || {
-            format!("use 2 to {MAX_POINTS}")
-        })?;
-        let most = query.points.unwrap_or(u32::MAX);
+        let most = most_points(query.points)?;
         let most_in_all = i64::from(MAX_POINTS) + 1;
         let mut series = Vec::new();
         let mut names = query.names;
@@ -74,11 +71,7 @@ impl TaskMetrics {
             self.readers.catch_up(&task).await?;
             series.extend(self.store.system_series(id, &names, query.rank, most, most_in_all).await?);
         }
-        if series.iter().map(|series| series.points.len()).sum::<usize>() > MAX_POINTS as usize {
-            return Err(Error::TooLarge(format!(
-                "there are over {MAX_POINTS} points; choose series with `name`, or thin them with `points`"
-            )));
-        }
+        count_points(&series)?;
         Ok(series)
     }
 
@@ -103,5 +96,22 @@ impl TaskMetrics {
             mean_gpu: Mean::of_all(by_pod.values().map(|used| used.gpu)),
             ranks: (0..).zip(task.status.ranks()).map(rank_use).collect(),
         })
+    }
+}
+
+/// For each series.
+pub(super) fn most_points(wanted: Option<u32>) -> Result<u32, Invalid> {
+    let is_in_range = wanted.is_none_or(|it| (2..=MAX_POINTS).contains(&it));
+    Invalid::unless(is_in_range, "points", || format!("use 2 to {MAX_POINTS}"))?;
+    Ok(wanted.unwrap_or(u32::MAX))
+}
+
+/// Fails if there are more than one answer may hold.
+pub(super) fn count_points(series: &[Series]) -> Result<usize> {
+    match series.iter().map(|series| series.points.len()).sum() {
+        count if count <= MAX_POINTS as usize => Ok(count),
+        _ => Err(Error::TooLarge(format!(
+            "there are over {MAX_POINTS} points; choose series with `name`, or thin them with `points`"
+        ))),
     }
 }

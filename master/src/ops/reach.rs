@@ -1,15 +1,24 @@
 //! Commands in a task's live pods, and connections to their ports.
 
+use std::time::Duration;
+
 use berth_core::TaskRecord;
 use berth_kubernetes::{Channel, Cluster, Exec, PodName};
+use berth_model::api::{RankAnswer, SignalName, SignalRequest};
 use berth_model::{Invalid, TaskId, plural};
 use berth_planner::lifecycle::{Phase, View};
-use futures::StreamExt;
+use futures::{StreamExt, stream};
+use tokio::time::{Instant, timeout_at};
 
 use super::actor::{Actor, Owner};
 use super::slots::{Slot, Slots};
 use super::tasks::Tasks;
 use crate::{Error, Result};
+
+const ASKING_LIMIT: Duration = Duration::from_secs(25);
+const RANKS_AT_ONCE: usize = 32;
+/// For all ranks together.
+const ANSWER_BYTES: usize = 16 << 20;
 
 pub struct Reach {
     pub(crate) cluster: Cluster,
@@ -35,6 +44,48 @@ impl Reach {
         Invalid::unless(port > 0, "port", || "use 1 to 65535".into())?;
         let (pod, slot) = (live_pod(&task, rank)?, self.pod_streams.take(actor)?);
         self.cluster.forward(&pod, port).await.map(|channel| counted(channel, slot)).map_err(|it| unreachable(id, &it))
+    }
+
+    /// Each running rank's Python stacks, or one's.
+    pub async fn stacks(&self, actor: &Actor, id: TaskId, rank: Option<u32>) -> Result<Vec<RankAnswer>> {
+        let task = self.tasks.owned_task(actor, "task.stacks", id).await?;
+        self.ask_agents(actor, &task, rank, &["stacks"]).await
+    }
+
+    pub async fn signal(&self, actor: &Actor, id: TaskId, request: &SignalRequest) -> Result<Vec<RankAnswer>> {
+        let task = self.tasks.owned_task(actor, "task.signal", id).await?;
+        let signal = SignalName::from_typed(&request.signal).map_err(|why| Invalid::new("signal", why))?;
+        self.ask_agents(actor, &task, request.rank, &["signal", signal.as_str()]).await
+    }
+
+    /// A rank that cannot be reached spoils no other's answer, since it may be the very one that hangs.
+    async fn ask_agents(
+        &self,
+        actor: &Actor,
+        task: &TaskRecord,
+        rank: Option<u32>,
+        words: &[&str],
+    ) -> Result<Vec<RankAnswer>> {
+        let running = (0..task.spec.size()).filter_map(|rank| Some((rank, live_pod(task, rank).ok()?)));
+        let mut pods: Vec<(u32, PodName)> = running.collect();
+        if rank.is_some() || pods.is_empty() {
+            let rank = rank.unwrap_or(0);
+            pods = vec![(rank, live_pod(task, rank)?)];
+        }
+        let _slot = self.pod_streams.take(actor)?;
+        let deadline = Instant::now() + ASKING_LIMIT;
+        let most_bytes = ANSWER_BYTES / pods.len();
+        let ask = |(rank, pod)| async move {
+            let (done, text) = match timeout_at(deadline, self.cluster.ask_agent(pod, words, most_bytes)).await {
+                Ok(Ok(answer)) => answer,
+                Ok(Err(error)) => (false, format!("its pod cannot be reached: {error}")),
+                Err(_) => (false, format!("no answer came in {} s", ASKING_LIMIT.as_secs())),
+            };
+            RankAnswer { rank, done, text }
+        };
+        let mut answers: Vec<RankAnswer> = stream::iter(pods).map(ask).buffer_unordered(RANKS_AT_ONCE).collect().await;
+        answers.sort_by_key(|answer| answer.rank);
+        Ok(answers)
     }
 
     pub async fn check_owner(&self, actor: &Actor, id: TaskId) -> Result<()> {

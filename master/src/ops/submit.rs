@@ -24,6 +24,7 @@ use crate::store::{Idempotency, Intake, NewTask, Store};
 use crate::{Error, Result, Settings};
 
 const MAX_KEY_BYTES: usize = 255;
+const UNFINISHED_STATES: [&str; 6] = ["Queued", "Starting", "Running", "Pausing", "Paused", "Stopping"];
 
 pub struct Submission {
     pub files: Vec<TaskFile>,
@@ -39,7 +40,33 @@ pub(super) struct Lookups {
     pub pools: BTreeMap<String, KnownPool>,
     workdirs: BTreeSet<String>,
     /// The folder's task, by the `checkpoint_from`, team and pool that were checked.
-    checkpoints: BTreeMap<(u32, String, String), Option<TaskId>>,
+    checkpoints: BTreeMap<(u32, String, String), TaskId>,
+    /// By the task that each is named after.
+    pub folders: BTreeMap<TaskId, SharedFolder>,
+}
+
+/// A folder that `checkpoint_from` leads to.
+pub(super) struct SharedFolder {
+    pub is_sealed: bool,
+    /// A few of the unfinished tasks that can write to it.
+    pub writers: Vec<TaskId>,
+}
+
+impl Lookups {
+    pub fn is_sealed(&self, folder: Option<TaskId>) -> bool {
+        folder.and_then(|id| self.folders.get(&id)).is_some_and(|folder| folder.is_sealed)
+    }
+
+    pub fn warnings(&self, spec: &TaskSpec, folder: Option<TaskId>) -> Vec<String> {
+        let mut warnings = self.pools.get(&spec.pool).map(|pool| spec.warnings(&pool.0)).unwrap_or_default();
+        warnings.extend(folder.and_then(|id| match self.folders.get(&id)? {
+            SharedFolder { is_sealed: true, .. } => {
+                Some(format!("checkpoint_from: the folder of task {id} is sealed, so nothing can be saved there"))
+            }
+            SharedFolder { writers, .. } => super::warnings::shared_folder(id, writers),
+        }));
+        warnings
+    }
 }
 
 /// A pool, and the kinds of node that it has.
@@ -108,12 +135,13 @@ impl Submissions {
             context.heads.extend(self.preview(user, &task.spec).await?.map(|head| (DRY_RUN_ID.to_string(), head)));
         }
         let shown = ids.into_iter().zip(tasks).map(|(id, NewTask { spec, checkpoint_of })| {
-            let warnings = lookups.pools.get(&spec.pool).map(|pool| spec.warnings(&pool.0)).unwrap_or_default();
+            let warnings = lookups.warnings(&spec, checkpoint_of);
             let record = TaskRecord {
                 id,
                 created_at,
                 user: user.name.clone(),
                 checkpoint_of: checkpoint_of.unwrap_or(id),
+                is_sealed: lookups.is_sealed(checkpoint_of),
                 spec,
                 wish: Wish::Run,
                 generation: 1,
@@ -204,15 +232,22 @@ impl Submissions {
             })?;
         }
         let Some(source) = spec.checkpoint_from else { return Ok(NewTask { checkpoint_of: None, spec }) };
-        let checkpoint_of = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {
+        let folder = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {
             Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(unknown) => *unknown.insert(self.checkpoint_source(&spec, pool).await?),
+            Entry::Vacant(unknown) => {
+                let TaskRecord { checkpoint_of, is_sealed, .. } = self.checkpoint_source(source, &spec, pool).await?;
+                let writers = self.store.others_in_folder(checkpoint_of, DRY_RUN_ID, &UNFINISHED_STATES).await?;
+                lookups.folders.insert(checkpoint_of, SharedFolder { is_sealed, writers });
+                *unknown.insert(checkpoint_of)
+            }
         };
-        Ok(NewTask { checkpoint_of, spec })
+        Invalid::unless(spec.outputs.is_empty() || !lookups.is_sealed(Some(folder)), "outputs", || {
+            format!("cannot be kept, since the folder of task {folder} is sealed; remove them, or unseal it")
+        })?;
+        Ok(NewTask { checkpoint_of: Some(folder), spec })
     }
 
-    async fn checkpoint_source(&self, spec: &TaskSpec, pool: &PoolSpec) -> Result<Option<TaskId>> {
-        let Some(id) = spec.checkpoint_from else { return Ok(None) };
+    async fn checkpoint_source(&self, id: u32, spec: &TaskSpec, pool: &PoolSpec) -> Result<TaskRecord> {
         let refuse = |why: String| Error::from(Invalid::new("checkpoint_from", why));
         let source = self
             .store
@@ -235,7 +270,7 @@ impl Submissions {
                 source.spec.pool
             )));
         }
-        Ok(Some(source.checkpoint_of))
+        Ok(source)
     }
 
     /// Only the leader knows the queue, so it is asked through the database.

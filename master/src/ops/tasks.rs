@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use berth_core::TaskRecord;
+use berth_model::TaskId;
 use berth_model::api::{Allocation, Event, Page, State, Task};
-use berth_model::{Count, TaskId, TaskSpec};
 use berth_planner::Reason;
 use berth_planner::lifecycle::{Phase, Wish};
 
 use super::actor::{Actor, Owner};
 use super::audit::Audit;
 use super::view::{Views, hide_quote};
+use super::warnings;
 use crate::signals::Signals;
 use crate::store::Store;
 use crate::{AllocationFilter, Error, Paging, Result, TaskFilter};
+
+const STATES_WITH_PODS: [&str; 4] = ["Starting", "Running", "Pausing", "Stopping"];
 
 #[derive(Clone)]
 pub struct Tasks {
@@ -47,7 +50,15 @@ impl Tasks {
     }
 
     pub async fn task(&self, actor: &Actor, id: TaskId) -> Result<Task> {
-        self.show(actor, self.record(actor, id).await?).await
+        let record = self.record(actor, id).await?;
+        let folder = record.checkpoint_of;
+        let can_write = record.status.phase.has_pods() && !record.is_sealed;
+        let mut task = self.show(actor, record).await?;
+        if can_write && task.checkpoint_dir.is_some() {
+            let others = self.store.others_in_folder(folder, id, &STATES_WITH_PODS).await?;
+            task.warnings.extend(warnings::shared_folder(folder, &others));
+        }
+        Ok(task)
     }
 
     pub async fn list_tasks(&self, actor: &Actor, filter: &TaskFilter, paging: &Paging<i64>) -> Result<Page<Task>> {
@@ -86,15 +97,6 @@ impl Tasks {
         self.show(actor, task).await
     }
 
-    pub async fn set_priority(&self, actor: &Actor, id: TaskId, priority: Count) -> Result<Task> {
-        let task = self.owned_task(actor, "task.priority", id).await?;
-        let priority = TaskSpec::priority_from(priority)?;
-        refuse_if_over(&task)?;
-        self.store.set_priority(id, priority).await?;
-        self.signals.wake_leader();
-        self.task(actor, id).await
-    }
-
     pub async fn events(&self, actor: &Actor, id: TaskId, paging: &Paging<i64>) -> Result<Page<Event>> {
         let task = self.record(actor, id).await?;
         // The row itself tells of the submission, which saves a write for each task.
@@ -131,7 +133,7 @@ impl Tasks {
     }
 }
 
-fn refuse_if_over(task: &TaskRecord) -> Result<()> {
+pub(super) fn refuse_if_over(task: &TaskRecord) -> Result<()> {
     let state = match task.status.phase {
         Phase::Finished { state, .. } => state.as_str(),
         _ if task.wish.is_final() => "being ended",

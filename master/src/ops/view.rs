@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 use berth_core::TaskRecord;
 use berth_kubernetes::{Installation, checkpoint_dir};
 use berth_model::TaskId;
-use berth_model::api::{Allocation, Event, State, Task};
+use berth_model::api::{Allocation, Event, Point, State, Task};
 use berth_planner::lifecycle::{Phase, Standing, Status, View};
 use berth_planner::scheduler::{Demand, Head};
 use berth_planner::{Cause, Reason};
+use jiff::Timestamp;
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
+use super::warnings;
 use crate::Result;
 use crate::store::{ReportKind, Store, group_key};
 
@@ -20,7 +22,7 @@ pub(super) struct Context {
     /// The pools that have a checkpoint volume.
     pub checkpointed: HashSet<String>,
     pub allocations: HashMap<TaskId, Allocation>,
-    pub metrics: HashMap<TaskId, f64>,
+    pub metrics: HashMap<TaskId, Point>,
     pub heads: HashMap<String, Head>,
     pub groups: HashMap<String, Cause>,
 }
@@ -54,10 +56,11 @@ impl Views {
         let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =
             tasks.iter().filter_map(|task| Some((task.id, task.status.allocation.as_ref()?.attempt))).collect();
+        let trials = tasks.iter().filter_map(|task| Some((task.id, task.trial.as_ref()?)));
         let metrics: Vec<_> =
-            tasks.iter().filter_map(|task| Some((task.id, task.trial.as_ref()?.metric.as_deref()?))).collect();
+            trials.filter_map(|(id, trial)| Some((id, trial.metric.as_deref()?, trial.pick))).collect();
         let mut context = Context {
-            metrics: self.store.latest_values(&metrics).await?,
+            metrics: self.store.ranked_points(&metrics).await?,
             blindness: self.store.blindness().await?,
             checkpointed: self.store.checkpointed_pools().await?,
             allocations: self.store.attempts(&attempts).await?.into_iter().map(|it| (it.task_id, it)).collect(),
@@ -92,7 +95,14 @@ impl Views {
             Some(Allocation { id: stored.id, task_id: task.id, ..shown })
         });
         let has_checkpoints = task.id != DRY_RUN_ID && context.checkpointed.contains(&task.spec.pool);
+        let point = context.metrics.remove(&task.id).filter(|_| is_insider);
+        let seconds_used = task.status.time_used(Timestamp::now()).as_secs();
+        let limit = task.spec.time_limit.filter(|_| finished_at.is_none());
         Task {
+            warnings: warnings::of_task(&task, allocation.as_ref()),
+            sealed: task.is_sealed,
+            seconds_used,
+            seconds_left: limit.map(|limit| (i64::from(limit.0) - seconds_used).max(0)),
             id: task.id,
             name: task.spec.name.clone(),
             state: view.state,
@@ -115,8 +125,8 @@ impl Views {
             finished_at,
             experiment: task.trial.as_ref().map(|trial| trial.experiment),
             hparams: task.trial.filter(|_| is_insider).map(|trial| trial.hparams),
-            metric: context.metrics.get(&task.id).copied().filter(|_| is_insider).map(berth_model::metrics::Number),
-            warnings: Vec::new(),
+            metric: point.as_ref().map(|point| point.value),
+            step: point.map(|point| point.step),
         }
     }
 }

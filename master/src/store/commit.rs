@@ -5,6 +5,7 @@ use sqlx::types::Json;
 
 use super::calls::bounded;
 use super::lease::{check_fence, fenced};
+use super::log_format::notice_chunk;
 use super::{Epoch, Store};
 use crate::Result;
 
@@ -34,8 +35,12 @@ impl Store {
                 ON CONFLICT (pod_uid) DO UPDATE SET until = excluded.until
             ), new_events AS (
                 INSERT INTO events (task_id, time, attempt, state, reason, message)
-                SELECT new.* FROM fence, jsonb_to_recordset($5)
+                SELECT task_id, time, attempt, coalesce(new.state, (SELECT state FROM tasks WHERE id = task_id)), reason, message
+                FROM fence, jsonb_to_recordset($5)
                     AS new(task_id bigint, time timestamptz, attempt integer, state text, reason text, message text)
+            ), log_notes AS (
+                INSERT INTO log_chunks (task_id, attempt, rank, lines, data)
+                SELECT task_id, attempt, 0, 1, data FROM fence, unnest($10, $11, $12) AS new(task_id, attempt, data)
             ), seen AS (
                 DELETE FROM arrivals USING fence WHERE task_id = ANY($9)
             ), quarantines AS (
@@ -52,7 +57,10 @@ impl Store {
             .bind(Json(&batch.quarantines))
             .bind(batch.tasks.keys().copied().collect::<Vec<_>>())
             .bind(Json(&batch.notices))
-            .bind(&batch.arrivals);
+            .bind(&batch.arrivals)
+            .bind(batch.log_notes.iter().map(|note| note.task_id).collect::<Vec<_>>())
+            .bind(batch.log_notes.iter().map(|note| note.attempt as i32).collect::<Vec<_>>())
+            .bind(batch.log_notes.iter().map(|note| notice_chunk(note.time, &note.text)).collect::<Vec<_>>());
         check_fence(bounded(query.fetch_one(&self.leader())).await?)
     }
 }

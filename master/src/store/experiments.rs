@@ -18,7 +18,9 @@ macro_rules! select_experiments {
     ($rest:expr) => {
         concat!(
             "SELECT id, created_at, user_name, spec::text, wish, generation, progress::text, (
-                SELECT task_id FROM trials WHERE experiment_id = id AND score < 'infinity' ORDER BY score, number LIMIT 1
+                SELECT task_id FROM trials WHERE experiment_id = id AND (score = 'infinity') = false ",
+            super::ranking::best_first!(),
+            " LIMIT 1
             ) AS best FROM experiments ",
             $rest
         )
@@ -132,14 +134,5 @@ impl Store {
     pub async fn experiments_to_look_at(&self, all: bool) -> Result<Vec<i64>> {
         let sql = "SELECT id FROM experiments WHERE state NOT IN ('Succeeded', 'Failed', 'Cancelled') AND ($1 OR generation > observed_generation)";
         bounded(sqlx::query_scalar(sql).bind(all).fetch_all(&self.api())).await
-    }
-
-    /// A page of trials, in the order in which they were made or with the best first.
-    pub async fn trial_ids(&self, experiment: i64, best_first: bool, skipped: i64, limit: i64) -> Result<Vec<TaskId>> {
-        let sql = match best_first {
-            true => "SELECT task_id FROM trials WHERE experiment_id = $1 ORDER BY score, number OFFSET $2 LIMIT $3",
-            false => "SELECT task_id FROM trials WHERE experiment_id = $1 AND number > $2 ORDER BY number LIMIT $3",
-        };
-        bounded(sqlx::query_scalar(sql).bind(experiment).bind(skipped).bind(limit).fetch_all(&self.api())).await
     }
 }

@@ -1,6 +1,7 @@
 //! The bytes of a log chunk: for each line its time, its length and its text.
 
 use berth_kubernetes::logs::Line;
+use jiff::Timestamp;
 
 /// What a line takes beside its text.
 pub const LINE_OVERHEAD: usize = 12;
@@ -18,6 +19,13 @@ pub(super) fn append_line(data: &mut Vec<u8>, line: &Line) {
     data.extend_from_slice(&line.nanos.to_be_bytes());
     data.extend_from_slice(&(line.text.len() as u32 | flag).to_be_bytes());
     data.extend_from_slice(&line.text);
+}
+
+/// A chunk that holds one line of Berth's own.
+pub(super) fn notice_chunk(time: Timestamp, text: &str) -> Vec<u8> {
+    let mut data = Vec::new();
+    append_line(&mut data, &Line::notice(time.as_nanosecond() as i64, text));
+    data
 }
 
 pub(super) fn read_lines(mut data: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {

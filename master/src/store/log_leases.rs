@@ -53,6 +53,21 @@ pub struct WholeLog {
     pub last_lines: Vec<String>,
 }
 
+#[derive(Deserialize)]
+pub struct KeptPod {
+    pub task_id: TaskId,
+    pub pod_name: String,
+    pub code: i32,
+}
+
+/// What the followers have to tell the leader.
+pub struct LogSurvey {
+    /// Those that can be given logs.
+    pub followers: Vec<LiveFollower>,
+    pub whole_logs: Vec<WholeLog>,
+    pub kept_pods: Vec<KeptPod>,
+}
+
 #[derive(sqlx::FromRow)]
 pub struct Lease {
     pub task_id: TaskId,
@@ -90,18 +105,24 @@ impl Store {
         check_fence(bounded(sqlx::query_scalar(sql).bind(epoch).bind(Json(grants)).fetch_one(&self.leader())).await?)
     }
 
-    /// The followers that can be given logs, and the followed logs that have become whole.
-    pub async fn survey_logs(&self) -> Result<(Vec<LiveFollower>, Vec<WholeLog>)> {
+    pub async fn survey_logs(&self) -> Result<LogSurvey> {
         let sql = "SELECT ARRAY(
                 SELECT jsonb_build_object('name', name, 'seen_at', (extract(epoch FROM seen_at) * 1000)::bigint, 'silences', silences)::text
                 FROM log_followers WHERE seen_at > now() - $1 AND NOT is_blind ORDER BY name
             ), ARRAY(
                 SELECT jsonb_build_object('task_id', task_id, 'pod_name', pod_name, 'last_lines', cursor -> 'last_lines')::text
                 FROM log_cursors WHERE source IS NOT NULL AND is_whole LIMIT $2
+            ), ARRAY(
+                SELECT jsonb_build_object('task_id', task_id, 'pod_name', pod_name, 'code', kept_code)::text
+                FROM log_cursors WHERE source IS NOT NULL AND kept_code IS NOT NULL
             )";
         let query = sqlx::query_as(sql).bind(LOG_LEASE).bind(WHOLE_LOGS_AT_ONCE);
-        let (followers, whole_logs) = bounded(query.fetch_one(&self.leader())).await?;
-        Ok((read_each(followers), read_each(whole_logs)))
+        let (followers, whole_logs, kept_pods) = bounded(query.fetch_one(&self.leader())).await?;
+        Ok(LogSurvey {
+            followers: read_each(followers),
+            whole_logs: read_each(whole_logs),
+            kept_pods: read_each(kept_pods),
+        })
     }
 
     /// Returns the leases that the follower has. Like the leader's renewal, it does not wait for the disk.

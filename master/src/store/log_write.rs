@@ -29,6 +29,7 @@ struct CursorUpdate {
     version: i64,
     cursor: Cursor,
     is_whole: bool,
+    kept_code: Option<i32>,
     last_log_at: Option<Timestamp>,
     log_bytes: i64,
     metric_points: i64,
@@ -85,6 +86,7 @@ impl LogWrite {
             rank: pod.rank,
             version,
             is_whole: cursor.done,
+            kept_code: cursor.kept_code,
             cursor,
             last_log_at: read.spoke_at.and_then(time),
             log_bytes: added.log_bytes,
@@ -103,13 +105,14 @@ impl Store {
             "WITH leased AS (
                 SELECT new.* FROM log_cursors JOIN jsonb_to_recordset($3) AS new(
                     task_id bigint, pod_name text, attempt integer, rank integer, version bigint, cursor jsonb,
-                    is_whole boolean, last_log_at timestamptz, log_bytes bigint, metric_points bigint
+                    is_whole boolean, kept_code integer, last_log_at timestamptz, log_bytes bigint, metric_points bigint
                 ) USING (task_id, pod_name, version)
                 WHERE holder = $1 AND log_cursors.task_id = ANY($2)
                 ORDER BY task_id, pod_name FOR UPDATE OF log_cursors
             ), cursors AS (
                 UPDATE log_cursors AS old SET cursor = leased.cursor, version = leased.version + 1,
-                    is_whole = leased.is_whole, last_log_at = coalesce(leased.last_log_at, old.last_log_at)
+                    is_whole = leased.is_whole, kept_code = leased.kept_code,
+                    last_log_at = coalesce(leased.last_log_at, old.last_log_at)
                 FROM leased WHERE old.task_id = leased.task_id AND old.pod_name = leased.pod_name AND old.task_id = ANY($2)
             ), totals AS (",
             add_outputs!("SELECT task_id, sum(log_bytes), sum(metric_points) FROM leased GROUP BY task_id ORDER BY task_id"),

@@ -87,9 +87,16 @@ impl Store {
         bounded(sqlx::query(sql).bind(experiments).execute(&self.leader())).await.map(drop)
     }
 
-    pub async fn last_step(&self, task: TaskId, names: &[&String]) -> Result<Option<f64>> {
-        let sql = "SELECT max((SELECT max(step) FROM metrics WHERE task_id = $1 AND name = wanted)) FROM unnest($2::text[]) AS wanted";
-        bounded(sqlx::query_scalar(sql).bind(task).bind(names).fetch_one(&self.api())).await
+    /// The highest step of any of the task's metrics, each found by one probe of the index.
+    pub async fn last_step(&self, task: TaskId) -> Result<Option<f64>> {
+        let sql = "WITH RECURSIVE last AS (
+                (SELECT name, step FROM metrics WHERE task_id = $1 ORDER BY name DESC, step DESC LIMIT 1)
+                UNION ALL
+                SELECT next.* FROM last, LATERAL (
+                    SELECT name, step FROM metrics WHERE task_id = $1 AND name < last.name ORDER BY name DESC, step DESC LIMIT 1
+                ) AS next
+            ) SELECT max(step) FROM last";
+        bounded(sqlx::query_scalar(sql).bind(task).fetch_one(&self.api())).await
     }
 
     /// Up to `most` evenly spaced points of each series, with its first and its last.
@@ -113,16 +120,5 @@ impl Store {
             points: rows.iter().map(|(_, _, step, value)| Point { step: *step, value: Number(*value) }).collect(),
         });
         Ok(series.collect())
-    }
-
-    /// Each task's value of its named metric, at the highest step of the last attempt that reported it.
-    pub async fn latest_values(&self, wanted: &[(TaskId, &str)]) -> Result<HashMap<TaskId, f64>> {
-        if wanted.is_empty() {
-            return Ok(HashMap::new());
-        }
-        let sql = "SELECT task, value FROM unnest($1, $2) AS wanted(task, metric),
-            LATERAL (SELECT value FROM metrics WHERE task_id = task AND name = metric ORDER BY attempt DESC, step DESC LIMIT 1) AS latest";
-        let (tasks, names): (Vec<TaskId>, Vec<&str>) = wanted.iter().copied().unzip();
-        Ok(bounded(sqlx::query_as(sql).bind(tasks).bind(names).fetch_all(&self.api())).await?.into_iter().collect())
     }
 }

@@ -1,11 +1,11 @@
 //! Removes what is old. Each removal is one small batch.
 
-use berth_kubernetes::logs::Line;
 use berth_model::{Seconds, TaskId};
 use jiff::Timestamp;
 
 use super::calls::bounded;
-use super::log_format::append_line;
+use super::log_format::notice_chunk;
+use super::ranking::ranked_point;
 use super::{Output, Store};
 use crate::Result;
 
@@ -35,22 +35,23 @@ impl Store {
             ), last AS (UPDATE outputs SET log_bytes = 0 WHERE task_id = $1 AND (SELECT count(*) FROM removed) < 100 RETURNING 1),
             notice AS (INSERT INTO log_chunks (task_id, attempt, rank, lines, data) SELECT $1, 1, 0, 1, $2 FROM last)
             SELECT count(*) = 100 FROM removed";
-        let mut line = Vec::new();
-        append_line(&mut line, &Line::notice(Timestamp::now().as_nanosecond() as i64, notice));
+        let line = notice_chunk(Timestamp::now(), notice);
         bounded(sqlx::query_scalar(sql).bind(task).bind(line).fetch_one(&self.api())).await
     }
 
     /// Returns whether there may be more. A trial keeps its result, which leaderboards show.
     pub async fn remove_some_metrics(&self, task: TaskId) -> Result<bool> {
-        let sql = "WITH result AS (
-                SELECT name, step FROM metrics WHERE task_id = $1 AND name = (SELECT trial ->> 'metric' FROM tasks WHERE id = $1)
-                ORDER BY attempt DESC, step DESC LIMIT 1
+        let sql = concat!(
+            "WITH result AS (SELECT trial ->> 'metric', step FROM tasks, LATERAL ",
+            ranked_point!("id", "trial ->> 'metric'", "trial ->> 'pick'"),
+            " WHERE id = $1
             ), removed AS (
                 DELETE FROM metrics WHERE task_id = $1 AND ctid = ANY(ARRAY(
                     SELECT ctid FROM metrics WHERE task_id = $1 AND (name, step) NOT IN (SELECT * FROM result) LIMIT 5000
                 )) RETURNING 1
             ), last AS (UPDATE outputs SET metric_points = 0 WHERE task_id = $1 AND (SELECT count(*) FROM removed) < 5000)
-            SELECT count(*) = 5000 FROM removed";
+            SELECT count(*) = 5000 FROM removed"
+        );
         bounded(sqlx::query_scalar(sql).bind(task).fetch_one(&self.api())).await
     }
 

@@ -3,9 +3,10 @@
 
 use berth_core::TrialInfo;
 use berth_model::TaskId;
+use berth_model::experiment::Hparams;
 use berth_model::metrics::Number;
 use berth_planner::lifecycle::{Status, View, Wish};
-use berth_planner::search::Trial;
+use berth_planner::search::{MOST_GOOD_TRIALS, Merit, Trial};
 use serde_json::json;
 use sqlx::types::Json;
 use sqlx::{FromRow, Postgres, Transaction};
@@ -13,11 +14,14 @@ use sqlx::{FromRow, Postgres, Transaction};
 use super::Store;
 use super::calls::bounded;
 use super::experiments::{ExperimentRecord, ExperimentRow, select_experiments};
+use super::ranking::{METRIC_NAMES, best_first, ranked_point};
 use super::tasks::{read_wish, wish_word};
 use crate::{Error, Result};
 
 /// For each trial in one look.
 const REPORTS: i64 = 500;
+/// How many of the newest trials `tpe` learns from, beside the best.
+const REMEMBERED_TRIALS: i64 = 500;
 
 pub struct Look {
     transaction: Transaction<'static, Postgres>,
@@ -28,7 +32,6 @@ pub struct Look {
 pub struct TrialNotes {
     pub wish_before: Wish,
     pub seen_step: Option<f64>,
-    pub latest: Option<f64>,
     /// More reports wait for the next look.
     pub has_more: bool,
 }
@@ -40,7 +43,8 @@ struct TrialRow {
     rung_scores: Vec<f64>,
     wish: String,
     status: Option<String>,
-    latest: Option<f64>,
+    ranked_value: Option<f64>,
+    latest_time: Option<f64>,
     seen_step: Option<f64>,
     times: Option<Vec<Option<f64>>>,
     values: Option<Vec<f64>>,
@@ -59,16 +63,22 @@ impl Store {
 
 impl Look {
     pub async fn uncounted_trials(&mut self) -> Result<(Vec<Trial>, Vec<TrialNotes>)> {
-        let sql = "SELECT trials.task_id, number, rung_scores, wish, status::text, new.*,
-                (SELECT value FROM metrics WHERE task_id = tasks.id AND name = $2 ORDER BY attempt DESC, step DESC LIMIT 1) AS latest
+        let sql = concat!(
+            "SELECT trials.task_id, number, rung_scores, wish, status::text, new.*, (SELECT value FROM ",
+            ranked_point!("tasks.id", "$2", "$4"),
+            ") AS ranked_value,
+                (SELECT time FROM metrics WHERE task_id = tasks.id AND name = $2 ORDER BY attempt DESC, step DESC LIMIT 1) AS latest_time
             FROM trials JOIN tasks ON tasks.id = trials.task_id, LATERAL (
                 SELECT max(step) AS seen_step, array_agg(time ORDER BY step) AS times, array_agg(value ORDER BY step) AS values FROM (
                     SELECT * FROM metrics WHERE task_id = tasks.id AND name = $2 AND step > trials.seen_step ORDER BY step LIMIT $3
                 ) AS unseen
             ) AS new
-            WHERE experiment_id = $1 AND NOT counted ORDER BY number";
+            WHERE experiment_id = $1 AND NOT counted ORDER BY number"
+        );
         let spec = &self.experiment.spec;
-        let query = sqlx::query_as(sql).bind(self.experiment.id).bind(&spec.searcher.metric).bind(REPORTS);
+        let pick = spec.searcher.ranking().map(|ranking| ranking.pick()).unwrap_or_default();
+        let query =
+            sqlx::query_as(sql).bind(self.experiment.id).bind(&spec.searcher.metric).bind(REPORTS).bind(pick.as_str());
         let rows: Vec<TrialRow> = bounded(query.fetch_all(&mut *self.transaction)).await?;
         let read = |row: TrialRow| {
             let status: Option<Status> =
@@ -76,12 +86,8 @@ impl Look {
             let (View { state, cause, .. }, wish) =
                 (View::of(&status.unwrap_or_default(), &spec.task), read_wish(&row.wish)?);
             let reports: Vec<_> = row.times.into_iter().flatten().zip(row.values.into_iter().flatten()).collect();
-            let notes = TrialNotes {
-                wish_before: wish,
-                seen_step: row.seen_step,
-                latest: row.latest,
-                has_more: reports.len() as i64 == REPORTS,
-            };
+            let notes =
+                TrialNotes { wish_before: wish, seen_step: row.seen_step, has_more: reports.len() as i64 == REPORTS };
             Ok((
                 Trial {
                     task: row.task_id,
@@ -91,6 +97,8 @@ impl Look {
                     wish,
                     scores: row.rung_scores,
                     reports,
+                    value: row.ranked_value,
+                    time: row.latest_time,
                 },
                 notes,
             ))
@@ -105,23 +113,28 @@ impl Look {
         bounded(query.fetch_all(&mut *self.transaction)).await
     }
 
-    /// The names that the first trials have reported, each found by one probe of the index.
     pub async fn metric_names(&mut self) -> Result<Vec<String>> {
-        let sql = "WITH RECURSIVE names AS (
-                SELECT task_id, (SELECT min(name) FROM metrics WHERE task_id = trials.task_id) AS name
-                FROM trials WHERE experiment_id = $1 AND number <= 20
-                UNION ALL
-                SELECT task_id, (SELECT min(name) FROM metrics WHERE task_id = names.task_id AND name > names.name)
-                FROM names WHERE name IS NOT NULL
-            ) SELECT DISTINCT name FROM (SELECT name FROM names WHERE name IS NOT NULL LIMIT 1000) AS some_names ORDER BY name";
-        bounded(sqlx::query_scalar(sql).bind(self.experiment.id).fetch_all(&mut *self.transaction)).await
+        bounded(sqlx::query_scalar(METRIC_NAMES).bind(self.experiment.id).fetch_all(&mut *self.transaction)).await
+    }
+
+    /// The best and the newest trials, each with its score if its end has been counted.
+    pub async fn history(&mut self) -> Result<Vec<(TaskId, Json<Hparams>, Option<f64>)>> {
+        let sql = concat!(
+            "SELECT task_id, trial -> 'hparams', CASE WHEN counted THEN score END FROM trials JOIN tasks ON id = task_id
+            WHERE task_id IN ((SELECT task_id FROM trials WHERE experiment_id = $1 ORDER BY number DESC LIMIT $2)
+                UNION (SELECT task_id FROM trials WHERE experiment_id = $1 ",
+            best_first!(),
+            " LIMIT $3)) ORDER BY number"
+        );
+        let query = sqlx::query_as(sql).bind(self.experiment.id).bind(REMEMBERED_TRIALS).bind(MOST_GOOD_TRIALS as i64);
+        bounded(query.fetch_all(&mut *self.transaction)).await
     }
 
     /// Stores it all, or nothing if the control loop is writing to one of the tasks: waiting for
-    /// that could deadlock. Each trial comes with its score.
+    /// that could deadlock. Each trial comes with its merit.
     pub async fn commit(
         mut self,
-        trials: &[(Trial, TrialNotes, f64)],
+        trials: &[(Trial, TrialNotes, Merit)],
         made: &[(u32, TrialInfo)],
         notice: Option<berth_model::api::Notice>,
     ) -> Result<bool> {
@@ -133,17 +146,19 @@ impl Look {
         if !ids.is_empty() && bounded(query.fetch_all(&mut *self.transaction)).await?.len() < ids.len() {
             return Ok(false);
         }
-        let changed = trials.iter().map(|(trial, notes, score)| {
+        let changed = trials.iter().map(|(trial, notes, merit)| {
             let scores: Vec<Number> = trial.scores.iter().copied().map(Number).collect();
-            json!({"task_id": trial.task, "counted": trial.state.is_final(), "seen_step": notes.seen_step, "scores": scores, "score": Number(*score)})
+            json!({"task_id": trial.task, "counted": trial.state.is_final(), "seen_step": notes.seen_step,
+                "scores": scores, "score": Number(merit.score), "reach": merit.reach})
         });
         let sql = "WITH steered AS (
                 UPDATE tasks SET wish = new.wish, generation = generation + 1 FROM unnest($2, $3) AS new(id, wish)
                 WHERE tasks.id = new.id AND tasks.wish NOT IN ('cancel', 'stop')
             ), changed AS (
-                UPDATE trials SET counted = new.counted, seen_step = coalesce(new.seen_step, trials.seen_step), rung_scores = new.scores, score = new.score
-                FROM jsonb_to_recordset($4) AS new(task_id bigint, counted boolean, seen_step float8, scores float8[], score float8)
-                WHERE trials.task_id = new.task_id AND (new.counted OR new.seen_step IS NOT NULL OR new.score <> trials.score)
+                UPDATE trials SET counted = new.counted, seen_step = coalesce(new.seen_step, trials.seen_step),
+                    rung_scores = new.scores, score = new.score, reach = new.reach
+                FROM jsonb_to_recordset($4) AS new(task_id bigint, counted boolean, seen_step float8, scores float8[], score float8, reach float8)
+                WHERE trials.task_id = new.task_id AND (new.counted OR new.seen_step IS NOT NULL OR (new.score, new.reach) <> (trials.score, trials.reach))
             ), made AS MATERIALIZED (SELECT nextval('work_ids') AS id, * FROM unnest($5, $6) AS made(number, trial)),
             new_tasks AS (
                 INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec, trial)

@@ -1,8 +1,8 @@
 //! Task rows: intent in, and status out.
 
 use berth_core::TaskRecord;
-use berth_model::TaskId;
-use berth_planner::lifecycle::Wish;
+use berth_model::{TaskId, TaskSpec};
+use berth_planner::lifecycle::{Status, Wish};
 use sqlx::types::Json;
 use sqlx::{FromRow, QueryBuilder};
 
@@ -16,6 +16,7 @@ macro_rules! select_tasks {
     ($rest:expr) => {
         concat!(
             "SELECT id, created_at, user_name, coalesce(checkpoint_of, id) AS checkpoint_of, spec::text, wish, generation,
+                EXISTS (SELECT FROM seals WHERE task_id = coalesce(checkpoint_of, id)) AS is_sealed,
                 observed_generation - (
                     SELECT count(*) FROM arrivals WHERE task_id = id AND observed_generation = 1 AND status IS NULL
                 ) AS observed_generation, status::text, trial::text FROM tasks ",
@@ -42,6 +43,7 @@ pub struct TaskRow {
     created_at: jiff_sqlx::Timestamp,
     user_name: String,
     checkpoint_of: TaskId,
+    is_sealed: bool,
     spec: String,
     wish: String,
     observed_generation: i64,
@@ -72,6 +74,7 @@ impl TaskRow {
             created_at: self.created_at.to_jiff(),
             user: self.user_name,
             checkpoint_of: self.checkpoint_of,
+            is_sealed: self.is_sealed,
             spec: serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?,
             wish: read_wish(&self.wish).map_err(|error| unreadable(&error))?,
             trial: self.trial.as_deref().map(serde_json::from_str).transpose().map_err(|error| unreadable(&error))?,
@@ -157,17 +160,18 @@ impl Store {
         bounded(query.build_query_as().persistent(false).fetch_all(&self.api())).await
     }
 
+    /// The leader never sees it.
+    pub async fn insert_ended_task(&self, user: &str, spec: &TaskSpec, status: &Status) -> Result<TaskId> {
+        let sql = "INSERT INTO tasks (user_name, team, pool, labels, spec, observed_generation, state, status)
+            VALUES ($1, $2 ->> 'team', $2 ->> 'pool', $2 -> 'labels', $2, 1, 'Succeeded', $3) RETURNING id";
+        bounded(sqlx::query_scalar(sql).bind(user).bind(Json(spec)).bind(Json(status)).fetch_one(&self.api())).await
+    }
+
     /// Changes nothing once the task is cancelled or over.
     pub async fn set_wish(&self, task: TaskId, wish: Wish) -> Result<()> {
         let sql = "UPDATE tasks SET wish = $2, generation = generation + 1
             WHERE id = $1 AND wish NOT IN ($2, 'cancel', 'stop') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
         bounded(sqlx::query(sql).bind(task).bind(wish_word(wish)).execute(&self.api())).await.map(drop)
-    }
-
-    pub async fn set_priority(&self, task: TaskId, priority: u8) -> Result<()> {
-        let sql = "UPDATE tasks SET spec = jsonb_set(spec, '{priority}', $2), generation = generation + 1
-            WHERE id = $1 AND spec -> 'priority' <> $2 AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
-        bounded(sqlx::query(sql).bind(task).bind(Json(priority)).execute(&self.api())).await.map(drop)
     }
 
     /// Ids commit out of order, so this goes by generation and keeps no position.

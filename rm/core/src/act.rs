@@ -70,6 +70,7 @@ impl Core {
                 spec: task.spec.clone(),
                 allocation: allocation.clone(),
                 checkpoint_of: task.checkpoint_of,
+                is_sealed: task.is_sealed,
                 hparams: task.trial.as_ref().map(|trial| trial.hparams.clone()),
             })),
             Action::ReadJob => Request::ReadJob,
@@ -81,7 +82,7 @@ impl Core {
             Action::RenewOffer => Request::RenewOffer(index.offer(job)?.name.clone()),
             Action::Release(uids) => Request::Release(self.release(task, allocation, uids)),
             Action::TellRank0Ended(uids) => Request::TellRank0Ended(pods(uids)),
-            Action::DeletePods(uids) => Request::DeletePods(pods(uids)),
+            Action::DeletePods(uids) => Request::DeletePods { pods: pods(uids), grace_period: task.spec.grace_period },
         })
     }
 
@@ -102,7 +103,15 @@ impl Core {
         // Karpenter before 1.5 adds no node for a pod that so much as prefers nodes by name.
         let may_name_nodes = !self.pools.get_or_blank(pool).spec.cordon.0;
         let avoided = task.status.avoid.iter().filter(|node| may_name_nodes && index.has_node(node)).cloned().collect();
-        Release { pool: pool.clone(), service_owner, pods: pods.into_iter().map(release).collect(), barred, avoided }
+        Release {
+            pool: pool.clone(),
+            service_owner,
+            pods: pods.into_iter().map(release).collect(),
+            run: task.status.run_number(),
+            seconds_left: task.status.time_left(&task.spec).map(|left| left.as_secs()),
+            barred,
+            avoided,
+        }
     }
 
     pub(crate) fn take_answer(&mut self, task: TaskId, job: &JobName, answer: Answer, now: Timestamp) {

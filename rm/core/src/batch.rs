@@ -21,6 +21,8 @@ pub struct Batch {
     /// By pod UID.
     pub holdings: BTreeMap<String, Holding>,
     pub events: Vec<NewEvent>,
+    /// Berth's own lines, for logs that are whole otherwise.
+    pub log_notes: Vec<LogNote>,
     /// New tasks that the scheduler now has.
     pub arrivals: Vec<TaskId>,
     pub quarantines: BTreeMap<String, NodeControl>,
@@ -67,9 +69,18 @@ pub struct NewEvent {
     pub task_id: TaskId,
     pub time: Timestamp,
     pub attempt: Option<u32>,
-    pub state: State,
+    /// None for whichever the task has.
+    pub state: Option<State>,
     pub reason: Reason,
     pub message: String,
+}
+
+#[derive(Debug)]
+pub struct LogNote {
+    pub task_id: TaskId,
+    pub attempt: u32,
+    pub time: Timestamp,
+    pub text: String,
 }
 
 impl Batch {
@@ -109,15 +120,41 @@ impl Batch {
                 task_id: task.id,
                 time: now,
                 attempt,
-                state: *state,
+                state: Some(*state),
                 reason,
                 message: cause.text(),
             });
             self.experiments.extend(task.experiment());
         }
+        if let Some(overrun) = after.overrun.as_ref().filter(|_| after.overrun != task.status.overrun) {
+            let text = overrun.message.clone();
+            self.log_notes.push(LogNote { task_id: task.id, attempt: attempt.unwrap_or(1), time: now, text });
+        }
+        if task.status.allocation.is_none() && after.allocation.is_some() {
+            self.note_sharing(task, now);
+        }
         self.notices.extend(notices::task_ending(task, after, now));
         self.change_allocation(task.id, &task.spec, &task.status, after);
         self.change_holdings(task.id, &task.spec, &task.status, after);
+    }
+
+    /// Leaves a trace on each task concerned, before this one can touch a folder that is not its own.
+    fn note_sharing(&mut self, task: &TaskRecord, now: Timestamp) {
+        let Some(named) = task.spec.checkpoint_from else { return };
+        let TaskRecord { id, user, checkpoint_of, .. } = task;
+        let right = if task.is_sealed { "can only read it" } else { "can change what is in it" };
+        let message = format!("Task {id}, of {user}, uses the checkpoint folder of task {checkpoint_of}, and {right}.");
+        for task_id in BTreeSet::from([*id, named.into(), *checkpoint_of]) {
+            let message = message.clone();
+            self.events.push(NewEvent {
+                task_id,
+                time: now,
+                attempt: None,
+                state: None,
+                reason: Reason::FolderShared,
+                message,
+            });
+        }
     }
 
     fn change_allocation(&mut self, task_id: TaskId, spec: &TaskSpec, before: &Status, after: &Status) {

@@ -38,7 +38,10 @@ pub enum Request {
     RenewOffer(String),
     Release(Release),
     TellRank0Ended(Vec<PodRef>),
-    DeletePods(Vec<PodRef>),
+    DeletePods {
+        pods: Vec<PodRef>,
+        grace_period: Seconds,
+    },
 }
 
 impl Request {
@@ -54,7 +57,7 @@ impl Request {
             Self::WithdrawOffer(_) | Self::RenewOffer(_) => "patch_workload",
             Self::Release(_) => "release_pods",
             Self::TellRank0Ended(_) => "annotate_pods",
-            Self::DeletePods(_) => "delete_pods",
+            Self::DeletePods { .. } => "delete_pods",
         }
     }
 }
@@ -64,6 +67,7 @@ pub struct NewJob {
     pub spec: TaskSpec,
     pub allocation: Allocation,
     pub checkpoint_of: TaskId,
+    pub is_sealed: bool,
     pub hparams: Option<Hparams>,
 }
 
@@ -79,6 +83,9 @@ pub struct Release {
     /// The UID of the Job, if its ranks need names by which to find each other.
     pub service_owner: Option<String>,
     pub pods: Vec<PodRelease>,
+    /// These two differ each time that one Job is resumed, so its template cannot hold them.
+    pub run: u32,
+    pub seconds_left: Option<i64>,
     /// For pods without a node: where they must not land, and where they had better not.
     pub barred: Vec<String>,
     pub avoided: Vec<String>,

@@ -43,6 +43,12 @@ pub enum Event {
         pod: String,
         last_lines: String,
     },
+    /// This pod's command has failed with this code, and the pod is being kept. It may be said many times.
+    PodKept {
+        task: TaskId,
+        pod: String,
+        code: i32,
+    },
     /// None of the task's followed logs has had a line for its `stall_timeout`.
     LogsStalled(TaskId),
     Spending(Spending),

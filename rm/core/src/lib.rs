@@ -31,7 +31,7 @@ mod step;
 mod sweep;
 mod tracked;
 
-pub use self::batch::{AllocationUpdate, Batch, Holding, NewEvent, TaskUpdate};
+pub use self::batch::{AllocationUpdate, Batch, Holding, LogNote, NewEvent, TaskUpdate};
 pub use self::call::{Answer, Call, NewJob, PodRef, PodRelease, Release, Request, job_name};
 pub use self::effect::{Ask, Cordon, Effect, LogOrder, PodLog};
 pub use self::event::{Event, Intent, NewWish, Reply, Settings};

@@ -20,6 +20,8 @@ enum Log {
 pub(crate) struct Logs {
     /// By pod name.
     pods: HashMap<String, Log>,
+    /// By pod name, the exit codes of failed commands whose pods are being kept.
+    kept: HashMap<String, i32>,
     /// It counts for the next look alone, since a line may come at any time.
     pub is_stalled: bool,
 }
@@ -29,12 +31,18 @@ impl Logs {
         self.pods.insert(pod, Log::Stored { last_lines });
     }
 
+    /// Returns whether it is news.
+    pub fn note_kept(&mut self, pod: String, code: i32) -> bool {
+        self.kept.insert(pod, code).is_none()
+    }
+
     /// Has the logs followed that are not, and says how they all stand.
     pub fn follow(&mut self, task: &TaskRecord, facts: &Facts, index: &Index, effects: &mut Vec<Effect>) -> LogFacts {
         let mut logs = LogFacts { is_stalled: std::mem::take(&mut self.is_stalled), ..LogFacts::default() };
         let Some(allocation) = allocation_with_pods(task) else { return logs };
         let pods: HashMap<&str, &PodFacts> = facts.pods.iter().map(|pod| (pod.uid.as_str(), pod)).collect();
         for (number, rank) in (0..).zip(&allocation.ranks) {
+            logs.kept.extend(self.kept.get(&rank.name).map(|code| (rank.uid.clone(), *code)));
             let pod = pods.get(rank.uid.as_str());
             let is_completed = facts.job.present().is_some_and(|job| job.completed.contains(&number));
             let has_started = is_completed || rank.started_at.or(pod.and_then(|pod| pod.started_at)).is_some();
@@ -63,6 +71,7 @@ impl Logs {
     /// Tells the followers what has become of their pods.
     pub fn update(&mut self, task: &TaskRecord, effects: &mut Vec<Effect>) {
         let Some(allocation) = allocation_with_pods(task) else {
+            self.kept.clear();
             if !self.pods.is_empty() {
                 self.pods.clear();
                 effects.push(Effect::Log(task.id, LogOrder::Forget));

@@ -59,6 +59,7 @@ impl Core {
             template: pool.fingerprint(spec),
             withdrawn: withdrawn.as_ref(),
             fitting_nodes: &|| self.scheduler.fitting_nodes(&Demand::of(spec, user, status)),
+            delays_reservation: &|until| self.scheduler.delays_reservation(task, until.map(|time| time.as_second())),
             wish: *wish,
             admission,
             facts,

@@ -11,6 +11,8 @@ pub struct TaskRecord {
     pub created_at: Timestamp,
     pub user: String,
     pub checkpoint_of: TaskId,
+    /// That task's checkpoint folder is read-only.
+    pub is_sealed: bool,
     pub spec: TaskSpec,
     pub wish: Wish,
     pub generation: i64,
@@ -25,6 +27,8 @@ pub struct TrialInfo {
     pub hparams: berth_model::experiment::Hparams,
     pub metric: Option<String>,
     pub time_metric: Option<String>,
+    #[serde(default)]
+    pub pick: berth_model::experiment::Pick,
 }
 
 impl TaskRecord {

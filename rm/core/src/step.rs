@@ -45,6 +45,11 @@ impl Core {
                     self.agenda.due.insert(task);
                 }
             }
+            Event::PodKept { task, pod, code } => {
+                if self.tracked.get_mut(&task).is_some_and(|tracked| tracked.logs.note_kept(pod, code)) {
+                    self.agenda.due.insert(task);
+                }
+            }
             Event::LogsStalled(task) => {
                 if let Some(tracked) = self.tracked.get_mut(&task) {
                     tracked.logs.is_stalled = true;

@@ -1,7 +1,7 @@
 //! Carries out the core's calls.
 
 use berth_core::{Answer, Call, NewJob, PodRef, PodRelease, Release, Request};
-use berth_model::TaskId;
+use berth_model::{Seconds, TaskId};
 use berth_planner::lifecycle::{JobName, Refusal, pool_unavailable};
 use futures::{StreamExt, TryStreamExt, stream};
 use k8s_openapi::api::batch::v1::Job;
@@ -63,8 +63,8 @@ impl Target<'_> {
                 for_each_pod(pods, |pod| self.patch_pod(pod, note.clone())).await?;
                 Ok(Answer::Done)
             }
-            Request::DeletePods(pods) => {
-                for_each_pod(pods, |pod| self.delete_pod(pod)).await?;
+            Request::DeletePods { pods, grace_period } => {
+                for_each_pod(pods, |pod| self.delete_pod(pod, grace_period)).await?;
                 Ok(Answer::Done)
             }
         }
@@ -85,6 +85,7 @@ impl Target<'_> {
             task: self.task,
             spec: &new.spec,
             checkpoint_of: new.checkpoint_of,
+            is_sealed: new.is_sealed,
             hparams: new.hparams.as_ref(),
         };
         let job = match job::build(&order, &new.allocation) {
@@ -126,9 +127,11 @@ impl Target<'_> {
             bounded(services.patch(&self.job.name, &PatchParams::apply("berth").force(), &service)).await?;
         }
         let uids = release.pods.iter().map(|pod| pod.pod.uid.clone()).collect();
-        let Release { pods, barred, avoided, .. } = release;
+        let Release { pods, barred, avoided, run, seconds_left, .. } = release;
+        let terms = json!({names::RUN: run.to_string(), names::SECONDS_LEFT: seconds_left.map(|it| it.to_string())});
         let lift_gate = |pod: PodRelease| {
-            let patch = untracked(release_patch(&pod, &barred, &avoided));
+            let mut patch = untracked(release_patch(&pod, &barred, &avoided));
+            patch["metadata"]["annotations"] = terms.clone();
             self.patch_pod(pod.pod, patch)
         };
         for_each_pod(pods, lift_gate).await?;
@@ -141,9 +144,10 @@ impl Target<'_> {
         unless_gone(bounded(self.pods().patch_metadata(&pod.name, &PatchParams::default(), &patch)).await)
     }
 
-    async fn delete_pod(&self, pod: PodRef) -> Result<(), Error> {
-        let params =
-            DeleteParams::default().preconditions(Preconditions { uid: Some(pod.uid), resource_version: None });
+    async fn delete_pod(&self, pod: PodRef, grace_period: Seconds) -> Result<(), Error> {
+        let this_pod = Preconditions { uid: Some(pod.uid), resource_version: None };
+        // With none at all, Kubernetes would forget the pod before its processes are gone.
+        let params = DeleteParams::default().preconditions(this_pod).grace_period(grace_period.0.max(1));
         unless_gone(bounded(self.pods().delete(&pod.name, &params)).await)
     }
 }

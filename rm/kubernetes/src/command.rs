@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, RandomState};
 use berth_model::api::{Ending, Frame};
 use futures::{StreamExt, stream};
 
+use crate::names::INSTALLED_AGENT;
 use crate::{Channel, Cluster, Error, Exec, PodName, names};
 
 const WRAPPER: &str = r#"mark=$1; shift
@@ -51,6 +52,25 @@ impl Cluster {
             stream::iter([frame].into_iter().chain(end))
         };
         Ok(Channel { input, output: output.flat_map(unwrap).boxed() })
+    }
+
+    /// Has the pod's agent carry out a verb. Returns whether it did, and up to `most_bytes` of what it said.
+    pub async fn ask_agent(&self, pod: PodName, words: &[&str], most_bytes: usize) -> Result<(bool, String), Error> {
+        let command = [INSTALLED_AGENT].iter().chain(words).map(|word| word.to_string()).collect();
+        let mut channel = self.run_command(pod, Exec { command, terminal: false }).await?;
+        let mut said = Vec::new();
+        while let Some(frame) = channel.output.next().await {
+            match frame {
+                Frame::Output(bytes) => said.extend(bytes.iter().take(most_bytes - said.len())),
+                Frame::End(Ending { exit_code: Some(code @ (0 | 1)), .. }) => {
+                    return Ok((code == 0, String::from_utf8_lossy(&said).trim_end().to_owned()));
+                }
+                Frame::End(Ending { error: Some(why), .. }) => return Ok((false, why)),
+                Frame::End(_) => return Ok((false, "its pod runs without the agent, or with an older one".to_owned())),
+                _ => {}
+            }
+        }
+        Ok((false, "the connection to its node was lost".to_owned()))
     }
 
     /// A shell that the pod is sure to have: the helper's, or else the image's own, in which its command runs.

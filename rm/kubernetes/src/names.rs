@@ -8,6 +8,9 @@ pub const PLACED_BY: &str = "berth.dev/placed-by";
 pub const CHORE: &str = "berth.dev/chore";
 pub const GATE: &str = "berth.dev/gate";
 pub const RANK_0_ENDED: &str = "berth.dev/rank-0-ended";
+/// These two are put on a pod as it is released.
+pub const RUN: &str = "berth.dev/run";
+pub const SECONDS_LEFT: &str = "berth.dev/seconds-left";
 pub const HELD: &str = "berth.dev/held";
 /// On a node that Berth has cordoned, with the installation as its value.
 pub const CORDONED_BY: &str = "berth.dev/cordoned-by";
@@ -21,3 +24,5 @@ pub const HELPER: &str = "berth-helper";
 pub const TASK_VOLUME: &str = "berth-volume-";
 pub const DISK: &str = "ephemeral-storage";
 pub const AUDIENCE: &str = "berth";
+/// Where the init container leaves the agent, or the script that stands in for it.
+pub const INSTALLED_AGENT: &str = "/berth/bin/berth-agent";

@@ -50,7 +50,12 @@ pub struct TaskFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stall_timeout: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_on_failure: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_from: Option<Count>,
+    /// Folders of the working folder that are kept in the checkpoint folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub env: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -43,7 +43,7 @@ reasons! {
     ResourceQuota, PoolUnavailable, Window, Kueue, AdmissionCheck, Admissible,
     // How far it has got.
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
-    Deactivated, Completed, StoppedEarly, Cancelled,
+    Deactivated, Completed, StoppedEarly, Cancelled, KeptOnFailure, Stored,
     // What has interrupted it.
     Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart,
     // Why it has failed.
@@ -54,6 +54,8 @@ reasons! {
     // For conditions that do not explain the state.
     JobCreated, NoJob, Admitted, NotAdmitted, NotSuspended, PodsTerminated, NotFinished, Finished,
     ClusterUnobserved,
+    // For events alone.
+    GraceExceeded, FolderShared,
     // For experiments alone.
     TrialsFailed, MetricMissing, MetricNotFinite,
 }

@@ -32,7 +32,7 @@ impl Cluster {
             Request::RenewOffer(workload) => self.set_withdrawn(name, workload, false),
             Request::Release(release) => self.release(*task, name, release),
             Request::TellRank0Ended(_) => Answer::Done,
-            Request::DeletePods(pods) => {
+            Request::DeletePods { pods, .. } => {
                 for reference in pods {
                     self.pod(name, reference).into_iter().for_each(|pod| pod.delete(now));
                 }

@@ -1,10 +1,11 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
-use berth_master::Wish;
-use berth_model::api::{Experiment, Page, Task};
+use berth_master::{TrialOrder, Wish};
+use berth_model::api::{Experiment, Page, Task, Update};
+use berth_model::experiment::Reranking;
 use berth_model::experiment::determined::{Converted, DeterminedFile, add_startup_hook};
-use berth_model::{Invalid, TaskFile};
+use berth_model::{Flag, Invalid, TaskFile};
 use utoipa_axum::routes;
 
 use crate::extract::{Auth, Document, Named, PageParams, Params, idempotency_key};
@@ -14,7 +15,7 @@ use crate::state::{Routes, Shared};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(submit_experiment, list_experiments))
-        .routes(routes!(get_experiment))
+        .routes(routes!(get_experiment, patch_experiment))
         .routes(routes!(list_trials))
         .routes(routes!(pause_experiment))
         .routes(routes!(resume_experiment))
@@ -91,10 +92,31 @@ async fn get_experiment(
     Ok(Json(master.experiments.experiment(&actor, id).await?))
 }
 
+/// Change an experiment and its trials
+#[utoipa::path(
+    patch, path = "/experiments/{id}", tag = "experiments", params(("id" = i64, Path)), request_body = Update,
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn patch_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+    body: Document,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.updates.update_experiment(&actor, id, &body.parse()?).await?))
+}
+
 /// List an experiment's trials
 #[utoipa::path(
     get, path = "/experiments/{id}/trials", tag = "experiments",
-    params(("id" = i64, Path), ("sort" = Option<String>, Query, description = "`number`, the default, or `metric` for the best first."), PageParams),
+    params(
+        ("id" = i64, Path),
+        ("sort" = Option<String>, Query, description = "`number`, or `metric` for the best first. Any of the next three makes `metric` the default."),
+        ("metric" = Option<String>, Query, description = "Rank by this metric in place of the searcher's."),
+        ("smaller_is_better" = Option<bool>, Query, description = "Default: as the searcher has it, or as another metric's name suggests."),
+        ("rank_by" = Option<String>, Query, description = "`last` or `best`."),
+        PageParams,
+    ),
     responses((status = 200, description = "A page of trials.", body = Page<Task>)),
 )]
 async fn list_trials(
@@ -103,9 +125,19 @@ async fn list_trials(
     Named(id): Named<i64>,
     mut params: Params,
 ) -> ApiResult<Json<Page<Task>>> {
-    let sort = params.get("sort")?.unwrap_or("number".to_owned());
-    Invalid::unless(sort == "number" || sort == "metric", "sort", || "use `number` or `metric`".into())?;
-    Ok(Json(master.experiments.trials(&actor, id, sort == "metric", &params.paging()?).await?))
+    let reranking = Reranking {
+        metric: params.get("metric")?,
+        smaller_is_better: params.get("smaller_is_better")?.map(|Flag(holds)| holds),
+        rank_by: params.get("rank_by")?,
+    };
+    let is_reranked = reranking != Reranking::default();
+    let order = match (params.get::<String>("sort")?.as_deref(), is_reranked) {
+        (None | Some("number"), false) => TrialOrder::Number,
+        (None | Some("metric"), _) => TrialOrder::Rank(reranking),
+        (Some("number"), true) => return Err(Invalid::new("sort", "use `metric` to rank the trials again").into()),
+        _ => return Err(Invalid::new("sort", "use `number` or `metric`").into()),
+    };
+    Ok(Json(master.trials.list_trials(&actor, id, &order, &params.paging()?).await?))
 }
 
 /// Pause an experiment and all its trials

@@ -2,16 +2,20 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use berth_master::MetricsQuery;
-use berth_model::api::{Page, Series};
+use berth_model::api::{Page, Series, TrialMetrics};
 use berth_model::metrics::{Number, Report};
 use utoipa_axum::routes;
 
-use crate::extract::{Auth, Document, Named, Params};
+use crate::extract::{Auth, Document, Named, PageParams, Params};
 use crate::problem::ApiResult;
 use crate::state::{Routes, Shared};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(read_metrics, report_metrics))
+}
+
+pub fn experiment_routes() -> Routes {
+    Routes::new().routes(routes!(read_curves))
 }
 
 /// Read a task's metrics
@@ -40,6 +44,27 @@ async fn read_metrics(
     };
     params.finish()?;
     Ok(Json(Page { items: master.task_metrics.read_metrics(&actor, id, query).await?, next_cursor: None }))
+}
+
+/// Read the metrics of an experiment's trials
+#[utoipa::path(
+    get, path = "/experiments/{id}/metrics", tag = "experiments",
+    params(
+        ("id" = i64, Path),
+        ("name" = Option<Vec<String>>, Query, description = "Only these series."),
+        ("points" = Option<u32>, Query, description = "Thin each series to this many evenly spaced points, with its first and last."),
+        PageParams,
+    ),
+    responses((status = 200, description = "A page of trials, which ends early if they have many points.", body = Page<TrialMetrics>)),
+)]
+async fn read_curves(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+    mut params: Params,
+) -> ApiResult<Json<Page<TrialMetrics>>> {
+    let query = MetricsQuery { names: params.all("name"), points: params.get("points")?, system: false, rank: None };
+    Ok(Json(master.trials.curves(&actor, id, &query, &params.paging()?).await?))
 }
 
 /// Report metrics (the task's pods, its owner, and admins)

@@ -13,6 +13,7 @@ mod reach;
 mod resources;
 mod session;
 mod tasks;
+mod uploads;
 mod usage;
 mod users;
 mod webhooks;
@@ -25,9 +26,11 @@ pub fn all() -> Routes {
         tasks::routes,
         logs::routes,
         metrics::routes,
+        metrics::experiment_routes,
         resources::routes,
         reach::routes,
         files::routes,
+        uploads::routes,
         experiments::routes,
         allocations::routes,
         pools::routes,

@@ -1,17 +1,18 @@
 use std::time::Duration;
 
+use axum::Json;
 use axum::extract::State;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
 use berth_master::{Channel, Exec};
-use berth_model::api::Frame;
+use berth_model::api::{Frame, Page, RankAnswer, SignalRequest};
 use futures::{SinkExt, StreamExt};
 use tokio::time::{interval, timeout};
 use utoipa_axum::routes;
 
-use crate::extract::{Auth, Named, Params};
+use crate::extract::{Auth, Document, Named, Params};
 use crate::problem::{ApiError, ApiResult};
 use crate::state::{Routes, Shared};
 
@@ -24,7 +25,41 @@ const FAREWELL_LIMIT: Duration = Duration::from_secs(30);
 type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(exec)).routes(routes!(forward_port))
+    Routes::new()
+        .routes(routes!(exec))
+        .routes(routes!(forward_port))
+        .routes(routes!(read_stacks))
+        .routes(routes!(send_signal))
+}
+
+/// Have each running rank print its Python stacks (the owner, and admins)
+#[utoipa::path(
+    post, path = "/tasks/{id}/stacks", tag = "tasks", params(("id" = i64, Path), ("rank" = Option<u32>, Query)),
+    responses((status = 200, description = "Every rank's answer, on one page.", body = Page<RankAnswer>)),
+)]
+async fn read_stacks(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+    mut params: Params,
+) -> ApiResult<Json<Page<RankAnswer>>> {
+    let rank = params.get("rank")?;
+    params.finish()?;
+    Ok(Json(Page { items: master.reach.stacks(&actor, id, rank).await?, next_cursor: None }))
+}
+
+/// Send a signal to a task's command (the owner, and admins)
+#[utoipa::path(
+    post, path = "/tasks/{id}/signal", tag = "tasks", params(("id" = i64, Path)), request_body = SignalRequest,
+    responses((status = 200, description = "Every rank's answer, on one page.", body = Page<RankAnswer>)),
+)]
+async fn send_signal(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+    body: Document,
+) -> ApiResult<Json<Page<RankAnswer>>> {
+    Ok(Json(Page { items: master.reach.signal(&actor, id, &body.parse()?).await?, next_cursor: None }))
 }
 
 /// Run a command in a live pod, over a WebSocket (the owner, and admins)

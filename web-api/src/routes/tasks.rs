@@ -3,7 +3,7 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use berth_master::{Error, Submission, TaskFilter};
 use berth_model::TaskFile;
-use berth_model::api::{Batch, Event, Page, Task, TaskPatch};
+use berth_model::api::{Batch, Event, Page, Task, Update};
 use utoipa_axum::routes;
 
 use crate::extract::{Auth, Document, Named, PageParams, Params, idempotency_key};
@@ -118,9 +118,9 @@ async fn get_task(State(master): State<Shared>, Auth(actor): Auth, Named(id): Na
     Ok(Json(master.tasks.task(&actor, id).await?))
 }
 
-/// Set a task's priority
+/// Change a task
 #[utoipa::path(
-    patch, path = "/tasks/{id}", tag = "tasks", params(("id" = i64, Path)), request_body = TaskPatch,
+    patch, path = "/tasks/{id}", tag = "tasks", params(("id" = i64, Path)), request_body = Update,
     responses((status = 200, description = "The task.", body = Task)),
 )]
 async fn patch_task(
@@ -129,7 +129,7 @@ async fn patch_task(
     Named(id): Named<i64>,
     body: Document,
 ) -> ApiResult<Json<Task>> {
-    Ok(Json(master.tasks.set_priority(&actor, id, body.parse::<TaskPatch>()?.priority).await?))
+    Ok(Json(master.updates.update_task(&actor, id, &body.parse()?).await?))
 }
 
 /// Pause a task

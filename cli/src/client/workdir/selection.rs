@@ -113,7 +113,7 @@ impl Selection {
         Listing { uploaded: files.map(|(path, _)| path.display().to_string()).collect(), left_out: left_out.collect() }
     }
 
-    /// Tells of what the user may not expect to be left out.
+    /// Tells of what the user may not expect to be left out, or uploaded.
     pub fn warnings(&self) -> Vec<String> {
         let left_out_for = |wanted: Reason| -> Vec<&str> {
             self.left_out.iter().filter(|(_, reason)| **reason == wanted).map(|(path, _)| path.as_str()).collect()
@@ -132,8 +132,35 @@ impl Selection {
                 "workdir: left out {kinds}: {names}. Put packages in the image, or install them in `run`"
             ));
         }
+        let data: Vec<&str> = left_out_for(Reason::Gitignore).into_iter().filter(|path| is_data_folder(path)).collect();
+        if let Some(first) = data.first() {
+            warnings.push(format!(
+                "workdir: left out {}, which .gitignore lists. Store data with `berth data put`, or add `!{first}` to .berthignore",
+                data.join(", ")
+            ));
+        }
+        let variables = self.uploaded.iter().filter(|(path, meta)| !meta.is_dir() && is_env_file(path));
+        let variables: Vec<String> = variables.map(|(path, _)| path.display().to_string()).collect();
+        if !variables.is_empty() {
+            warnings.push(format!(
+                "workdir: uploads {}, which the whole team can read. List it in .berthignore, and pass variables with `env` or `secrets`",
+                variables.join(", ")
+            ));
+        }
         warnings
     }
+}
+
+/// `shown` ends with a slash if it is a folder.
+fn is_data_folder(shown: &str) -> bool {
+    ["data/", "dataset/", "datasets/"].contains(&shown.to_lowercase().as_str())
+}
+
+/// Such a file often holds keys.
+fn is_env_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_example = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
+    name == ".env" || (name.starts_with(".env.") && !is_example)
 }
 
 /// The files of one name that apply in a folder, the outermost first.

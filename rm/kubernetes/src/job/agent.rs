@@ -4,11 +4,10 @@ use berth_model::{Command, TaskSpec};
 
 use super::installation::Installation;
 use super::template::{PoolTemplate, lacks_user};
+use crate::names::INSTALLED_AGENT;
 
 const FETCH_AGENT: &str = include_str!("fetch_agent.sh");
 const WITHOUT_AGENT: &str = include_str!("without_agent.sh");
-/// Where the init container leaves the agent, or the script that stands in for it.
-const INSTALLED_AGENT: &str = "/berth/bin/berth-agent";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum AgentSource<'a> {

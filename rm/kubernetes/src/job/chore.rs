@@ -3,7 +3,7 @@
 use k8s_openapi::api::core::v1::{PodSpec, PodStatus, Volume};
 use serde_json::{Value, json};
 
-use super::container::escape;
+use super::variables::escape;
 use super::{PoolTemplate, gpu_toleration, main_container};
 use crate::names;
 

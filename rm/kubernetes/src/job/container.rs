@@ -1,26 +1,17 @@
 //! The task's container, the helper before it, and their volumes.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
-use berth_model::experiment::hparam_variables;
-use berth_model::{Bytes, Invalid, TaskSpec, names as user_names};
+use berth_model::{Bytes, Invalid, PoolSpec};
 use berth_planner::lifecycle::Allocation;
-use k8s_openapi::api::core::v1::{
-    Container, EnvVar, EnvVarSource, ObjectFieldSelector, PodSpec, ResourceRequirements, SecretKeySelector,
-    SecurityContext, VolumeMount,
-};
+use k8s_openapi::api::core::v1::{Container, PodSpec, ResourceRequirements, SecurityContext, VolumeMount};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use serde_json::{Value, json};
 
 use super::agent::{AgentSource, main_arguments};
+use super::variables::{escape, master_address, plain, variables, way_back};
 use super::{JobOrder, checkpoint_dir, checkpoint_folder, template};
 use crate::names;
 
-const TOKEN_FILE: &str = "/berth/token/token";
-const DEFAULT_MASTER_PORT: i64 = 29_500;
-/// For tasks that share their node's ports. It lies below Kubernetes' node ports and Linux's ephemeral ones.
-const HOST_PORTS: Range<i64> = 20_000..29_000;
+const CHECKPOINTS: &str = "checkpoints";
 /// The helper outwaits the deadlines by this much, so that their better message comes first.
 const HELPER_MARGIN_SECONDS: u32 = 60;
 
@@ -32,7 +23,14 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     let needs_helper = source.needs_helper(spec);
     let mut helper_mounts = Vec::new();
     for Mount { name, source, path, sub_path, user } in mounts(order, needs_helper) {
-        let mount = VolumeMount { name: format!("berth-{name}"), mount_path: path, sub_path, ..VolumeMount::default() };
+        let read_only = (name == CHECKPOINTS && order.is_sealed).then_some(true);
+        let mount = VolumeMount {
+            name: format!("berth-{name}"),
+            mount_path: path,
+            sub_path,
+            read_only,
+            ..VolumeMount::default()
+        };
         let own = main.volume_mounts.get_or_insert_default();
         let is_taken = own.iter().any(|other| other.mount_path == mount.mount_path);
         match user {
@@ -56,7 +54,11 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     main.working_dir = spec.workdir.as_ref().map(|_| "/berth/workdir/files".to_owned()).or(main.working_dir);
     main.env = Some(variables(main.env.take().unwrap_or_default(), order, allocation));
     set_resources(main.resources.get_or_insert_default(), order);
-    if let Some(opener) = folder_opener(&main, order) {
+    let folder = checkpoint_dir(&order.installation.id, order.checkpoint_of);
+    let writable = main.volume_mounts.iter().flatten().find(|mount| mount.mount_path == folder && !order.is_sealed);
+    if let Some(opener) =
+        writable.and_then(|mount| folder_opener(&order.pool.spec, mount.clone(), init_resources(&main)))
+    {
         pod.init_containers.get_or_insert_default().insert(0, opener);
     }
     if needs_helper {
@@ -64,11 +66,6 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     }
     pod.containers.insert(0, main);
     Ok(())
-}
-
-/// Kubernetes expands `$(NAME)` and turns `$$` into `$`.
-pub(super) fn escape(text: &str) -> String {
-    text.replace('$', "$$")
 }
 
 fn escape_all(words: &[String]) -> Vec<String> {
@@ -114,7 +111,7 @@ fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
     mounts.extend(pool.checkpoint_volume.clone().map(|source| Mount {
         path: checkpoint_dir(&installation.id, order.checkpoint_of),
         sub_path: Some(checkpoint_folder(&installation.id, order.checkpoint_of)),
-        ..own("checkpoints", source, User::Main)
+        ..own(CHECKPOINTS, source, User::Main)
     }));
     let offered = pool.volumes_for(&spec.team);
     for (index, (path, volume)) in spec.volumes.iter().enumerate() {
@@ -125,99 +122,6 @@ fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
         });
     }
     mounts
-}
-
-fn plain(name: &str, value: impl ToString) -> EnvVar {
-    EnvVar { name: name.to_owned(), value: Some(escape(&value.to_string())), value_from: None }
-}
-
-fn from(name: &str, source: EnvVarSource) -> EnvVar {
-    EnvVar { name: name.to_owned(), value: None, value_from: Some(source) }
-}
-
-fn from_field(name: &str, path: String) -> EnvVar {
-    from(
-        name,
-        EnvVarSource {
-            field_ref: Some(ObjectFieldSelector { field_path: path, api_version: None }),
-            ..Default::default()
-        },
-    )
-}
-
-fn master_address(order: &JobOrder<'_>, allocation: &Allocation) -> String {
-    if order.spec.size() > 1 { format!("{0}-0.{0}", allocation.job.name) } else { "127.0.0.1".to_owned() }
-}
-
-/// Later ones win: Berth's defaults, the admin's, the user's, and what Berth must set.
-fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
-    let (spec, rank) = (order.spec, format!("metadata.annotations['{}']", names::INDEX));
-    let admins_port = admins.iter().find(|variable| variable.name == "MASTER_PORT").and_then(|it| it.value.as_deref());
-    let default_port = default_port(order).to_string();
-    let port = spec.env.get("MASTER_PORT").map(String::as_str).or(admins_port).unwrap_or(&default_port);
-    let mut all = vec![
-        plain("PYTHONUNBUFFERED", 1),
-        plain("MASTER_ADDR", master_address(order, allocation)),
-        plain("MASTER_PORT", port),
-        plain("PET_MASTER_ADDR", master_address(order, allocation)),
-        plain("PET_MASTER_PORT", port),
-        plain("PET_NNODES", spec.size()),
-        plain("PET_NPROC_PER_NODE", spec.resources.gpus.0.max(1)),
-        from_field("PET_NODE_RANK", rank.clone()),
-        plain("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", spec.grace_period.0),
-    ];
-    all.extend(admins);
-    all.extend(spec.env.iter().map(|(name, value)| plain(name, value)));
-    all.extend(spec.secrets.iter().filter_map(|(name, reference)| {
-        let (secret, key) = user_names::secret_reference(reference).ok()?;
-        let selector = SecretKeySelector { name: secret.to_owned(), key: key.to_owned(), optional: None };
-        Some(from(name, EnvVarSource { secret_key_ref: Some(selector), ..Default::default() }))
-    }));
-    all.extend([
-        plain("BERTH_TASK_ID", order.task),
-        plain("BERTH_ATTEMPT", allocation.attempt),
-        plain("BERTH_REPLICAS", spec.size()),
-        from_field("BERTH_RANK", rank),
-        from_field("BERTH_POD_UID", "metadata.uid".to_owned()),
-    ]);
-    all.extend(way_back(order));
-    all.extend(threads_per_process(spec).map(|threads| plain("BERTH_THREADS", threads)));
-    all.extend(order.hparams.into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
-    all.extend(spec.may_succeed_early().then(|| plain("BERTH_ENDS_EARLY", "yes")));
-    all.extend(spec.has_gpus().then(|| plain("BERTH_HAS_GPUS", "yes")));
-    // CUDA images ask for every GPU of the node unless told otherwise.
-    all.extend((spec.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));
-    let checkpoints =
-        order.pool.spec.checkpoint_volume.as_ref().map(|_| checkpoint_dir(&order.installation.id, order.checkpoint_of));
-    all.extend(checkpoints.map(|dir| plain("BERTH_CHECKPOINT_DIR", dir)));
-
-    let last: BTreeMap<String, usize> = all.iter().enumerate().map(|(index, it)| (it.name.clone(), index)).collect();
-    all.into_iter().enumerate().filter(|(index, it)| last.get(&it.name) == Some(index)).map(|(_, it)| it).collect()
-}
-
-fn default_port(order: &JobOrder<'_>) -> i64 {
-    let shares_ports = order.pool.pod.spec.as_ref().is_some_and(|pod| pod.host_network == Some(true));
-    match shares_ports {
-        true => HOST_PORTS.start + order.task.rem_euclid(HOST_PORTS.end - HOST_PORTS.start),
-        false => DEFAULT_MASTER_PORT,
-    }
-}
-
-/// The agent makes this `OMP_NUM_THREADS`, since only it can see whether the image has set that.
-fn threads_per_process(spec: &TaskSpec) -> Option<i64> {
-    let cores = spec.resources.cpu.filter(|cpu| cpu.0 > 0)?.0 / 1000;
-    let stated = spec.env.get("PET_NPROC_PER_NODE").and_then(|count| count.parse().ok());
-    let processes: u32 = stated.unwrap_or(spec.resources.gpus.0);
-    Some((cores / i64::from(processes.max(1))).max(1))
-}
-
-fn way_back(order: &JobOrder<'_>) -> Vec<EnvVar> {
-    order
-        .installation
-        .pod_url
-        .iter()
-        .flat_map(|url| [plain("BERTH_URL", url), plain("BERTH_TOKEN_FILE", TOKEN_FILE)])
-        .collect()
 }
 
 fn set_resources(resources: &mut ResourceRequirements, order: &JobOrder<'_>) {
@@ -254,20 +158,17 @@ fn init_resources(main: &Container) -> ResourceRequirements {
 }
 
 /// The kubelet makes the checkpoint folder as root, so only root can open it to the task's user.
-fn folder_opener(main: &Container, order: &JobOrder<'_>) -> Option<Container> {
-    let pool = &order.pool.spec;
+pub(super) fn folder_opener(pool: &PoolSpec, mount: VolumeMount, resources: ResourceRequirements) -> Option<Container> {
     let mode = pool.checkpoint_mode.clone()?;
-    let folder = checkpoint_dir(&order.installation.id, order.checkpoint_of);
-    let mount = main.volume_mounts.iter().flatten().find(|mount| mount.mount_path == folder)?;
     let as_root = SecurityContext { run_as_user: Some(0), run_as_non_root: Some(false), ..SecurityContext::default() };
     Some(Container {
         name: "berth-checkpoints".to_owned(),
         image: Some(pool.helper_image.clone()),
-        command: Some(vec!["chmod".to_owned(), mode, folder]),
-        resources: Some(init_resources(main)),
+        command: Some(vec!["chmod".to_owned(), mode, mount.mount_path.clone()]),
+        resources: Some(resources),
         security_context: Some(as_root),
         termination_message_policy: Some("FallbackToLogsOnError".to_owned()),
-        volume_mounts: Some(vec![mount.clone()]),
+        volume_mounts: Some(vec![mount]),
         ..Container::default()
     })
 }

@@ -3,14 +3,15 @@
 mod agent;
 pub(crate) mod chore;
 mod container;
+pub(crate) mod folder;
 mod installation;
 mod order;
-pub(crate) mod reader;
 pub(crate) mod sample;
 mod task;
 mod template;
 #[cfg(test)]
 pub(crate) mod tests;
+mod variables;
 
 pub use self::agent::AgentSource;
 use self::installation::checkpoint_folder;

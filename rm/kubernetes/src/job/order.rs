@@ -12,5 +12,7 @@ pub struct JobOrder<'a> {
     pub spec: &'a TaskSpec,
     /// The task whose checkpoint folder it uses: its own, or that of `checkpoint_from`.
     pub checkpoint_of: TaskId,
+    /// That folder is read-only.
+    pub is_sealed: bool,
     pub hparams: Option<&'a berth_model::experiment::Hparams>,
 }

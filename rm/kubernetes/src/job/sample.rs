@@ -42,6 +42,7 @@ impl Sample<'_> {
             task: 0,
             spec,
             checkpoint_of: 0,
+            is_sealed: false,
             hparams: None,
         };
         assemble(&order, &Allocation { attempt: 1, job: self.name(), ..Allocation::default() })

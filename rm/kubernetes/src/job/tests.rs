@@ -26,6 +26,7 @@ pub fn job(task: &str, pool: &str) -> Value {
                 task: 7,
                 spec: &spec,
                 checkpoint_of: 7,
+                is_sealed: false,
                 hparams: None
             },
             &allocation

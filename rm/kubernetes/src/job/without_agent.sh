@@ -1,5 +1,6 @@
 # Stands in for `berth-agent run` in a pod that cannot have the agent, and takes the same arguments.
 exec 2>&1
+[ "$1" = run ] || { echo 'this pod runs without the agent'; exit 2; }
 berth_tool() (PATH=$PATH:/berth/bin && exec "$@")
 berth_report() { echo "berth-launcher $1 $(berth_tool date +%s.%N)" >/dev/termination-log; }
 berth_end() { echo "berth-launcher end $BERTH_POD_UID"; exit "$1"; }
@@ -22,6 +23,8 @@ trap berth_stop TERM
 echo "berth-launcher start $BERTH_POD_UID"
 [ -z "$berth_expected_agent" ] || echo '[berth: this pod runs without the agent, which it could not get from the master]'
 [ -z "$BERTH_THREADS" ] || export OMP_NUM_THREADS="${OMP_NUM_THREADS-$BERTH_THREADS}"
+[ -z "$BERTH_SECONDS_LEFT" ] || export BERTH_DEADLINE=$(($(berth_tool date +%s) + BERTH_SECONDS_LEFT))
+[ -z "$BERTH_OUTPUTS$BERTH_KEEP_SECONDS" ] || echo '[berth: outputs and keep_on_failure have no effect without the agent]'
 # Find this rank's role, and keep only its words.
 shift
 export BERTH_ROLE_RANK="$BERTH_RANK"

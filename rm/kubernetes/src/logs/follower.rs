@@ -58,6 +58,7 @@ pub struct Follower<K> {
     pub recheck: Duration,
     /// A longer line is stored as several.
     pub line_bytes: usize,
+    pub time_metric: Option<String>,
     pub sink: mpsc::Sender<Piece<K>>,
 }
 
@@ -70,6 +71,7 @@ enum StreamEnd {
 impl<K: Clone> Follower<K> {
     pub async fn run(mut self, cluster: Cluster, cursor: Cursor) {
         let mut reader = Reader::new(&self.pod_uid, cursor, self.line_bytes);
+        reader.time_metric = self.time_metric.take();
         let mut fruitless_tries = 0u32;
         let mut refused_since = None;
         while !reader.cursor.done && !self.sink.is_closed() {

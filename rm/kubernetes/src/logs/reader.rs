@@ -17,6 +17,9 @@ const TAG_LENGTH: usize = 8;
 /// No line of the agent's is longer, and none is cut.
 const AGENT_LINE_BYTES: usize = 16 * 1024;
 const MAX_LIVE_LINES: usize = 64;
+/// Steps are stored as floats, which well above this cannot tell one from the next.
+const LARGEST_EXACT_STEP: f64 = (1u64 << 52) as f64;
+const AFTERWORD_START: &[u8] = b"[berth: after the command, ";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Line {
@@ -41,8 +44,12 @@ pub struct Cursor {
     pub nanos: i64,
     pub count: u32,
     pub done: bool,
-    /// How many metrics lines there have been, which numbers those that name no step.
+    /// The number of the last metrics line: one more than the one before, or its step if that is higher.
+    /// It serves as the step of a line that names none.
     pub reports: u64,
+    /// The exit code of a failed command whose pod is being kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_code: Option<i32>,
     pub last_lines: VecDeque<String>,
     /// The lines that the program has not finished, as they stand.
     pub live: Vec<String>,
@@ -73,6 +80,8 @@ pub struct Yield {
 
 pub struct Reader {
     pub cursor: Cursor,
+    /// The metric that stands for the step in a report without one.
+    pub time_metric: Option<String>,
     fresh: Yield,
     line_bytes: usize,
     start_mark: Vec<u8>,
@@ -92,6 +101,7 @@ impl Reader {
         let mark = |word: &str| format!("berth-launcher {word} {pod_uid}").into_bytes();
         Self {
             cursor,
+            time_metric: None,
             fresh: Yield::default(),
             line_bytes,
             start_mark: mark("start"),
@@ -241,6 +251,7 @@ impl Reader {
             }
             "kept" => self.fresh.lines.extend(rows.map(|row| Line { nanos, text: row.into(), is_redrawn: true })),
             "use" => self.fresh.samples.extend(self.cursor.used.add(nanos, text).map(|sample| (nanos, sample))),
+            "failed" => self.cursor.kept_code = text.parse().ok(),
             _ => {}
         }
     }
@@ -255,10 +266,13 @@ impl Reader {
         let mut taken = std::mem::take(&mut self.fresh);
         let finished_lines = || taken.lines.iter().filter(|line| !line.is_redrawn);
         for report in finished_lines().filter_map(|line| Report::in_line(&line.text)) {
-            self.cursor.reports += 1;
+            let step = report.step(self.time_metric.as_deref()).unwrap_or(0.0).min(LARGEST_EXACT_STEP);
+            self.cursor.reports = (self.cursor.reports + 1).max(step as u64);
             taken.reports.push((self.cursor.reports, report));
         }
         let written = finished_lines().filter(|line| !line.text.trim_ascii().is_empty());
+        // What the agent adds would push the cause of a failure out of the quote.
+        let written = written.filter(|line| !line.text.starts_with(AFTERWORD_START));
         let newest: Vec<&Line> = written.rev().take(LAST_LINES).collect();
         self.cursor.last_lines.extend(newest.into_iter().rev().map(|line| plain_excerpt(&line.text)));
         self.cursor.last_lines.drain(..self.cursor.last_lines.len().saturating_sub(LAST_LINES));

@@ -22,7 +22,7 @@ pub struct Experiment {
     pub team: String,
     pub pool: String,
     pub counts: TrialCounts,
-    /// Null until a trial that has not failed has a finite value of the searcher's metric.
+    /// Null until a trial that can win has a finite value of the searcher's metric.
     pub best_trial: Option<Task>,
     pub created_at: Timestamp,
     pub finished_at: Option<Timestamp>,
@@ -60,6 +60,15 @@ pub struct Series {
     /// How many points are stored.
     pub total: i64,
     pub points: Vec<Point>,
+}
+
+/// One trial's curves.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct TrialMetrics {
+    pub task: i64,
+    #[schema(value_type = Object)]
+    pub hparams: Hparams,
+    pub series: Vec<Series>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

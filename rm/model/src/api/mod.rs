@@ -5,6 +5,7 @@ mod experiment;
 mod reach;
 mod resources;
 mod task;
+mod update;
 mod usage;
 mod user;
 mod webhook;
@@ -17,6 +18,7 @@ pub use self::experiment::*;
 pub use self::reach::*;
 pub use self::resources::*;
 pub use self::task::*;
+pub use self::update::*;
 pub use self::usage::*;
 pub use self::user::*;
 pub use self::webhook::*;
@@ -102,4 +104,4 @@ macro_rules! named_enum {
         }
     };
 }
-use named_enum;
+pub(crate) use named_enum;

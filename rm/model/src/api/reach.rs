@@ -82,6 +82,58 @@ pub struct FileEntry {
 
 /// Gives a downloaded file's permissions, in octal.
 pub const FILE_MODE_HEADER: &str = "berth-mode";
+/// Gives the time of a file's last change, more exactly than `Last-Modified` could.
+pub const FILE_MODIFIED_HEADER: &str = "berth-modified";
+
+/// An archive holds only files up to this size, and only so many of them and of their bytes.
+pub const SMALL_FILE_BYTES: u64 = 256 << 10;
+pub const ARCHIVE_FILES: usize = 1000;
+pub const ARCHIVE_BYTES: u64 = 8 << 20;
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ArchiveRequest {
+    /// From the checkpoint folder. For an experiment, each starts with a trial's id, as in `43/metrics.json`.
+    pub paths: Vec<String>,
+}
+
+/// How far the sending of a file has got.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
+pub struct Sent {
+    /// The file is in its place once this is its size.
+    pub received: u64,
+}
+
+named_enum!(SignalName {
+    Hup = "HUP", Int = "INT", Quit = "QUIT", Abrt = "ABRT", Kill = "KILL", Usr1 = "USR1", Usr2 = "USR2",
+    Alrm = "ALRM", Term = "TERM", Cont = "CONT", Stop = "STOP", Winch = "WINCH",
+});
+
+impl SignalName {
+    /// Takes `usr1` and `SIGUSR1` too.
+    pub fn from_typed(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_uppercase();
+        name.strip_prefix("SIG").unwrap_or(&name).parse()
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignalRequest {
+    /// Such as `USR1`.
+    pub signal: String,
+    /// Default: every rank that runs.
+    pub rank: Option<u32>,
+}
+
+/// What one rank's agent has to say.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct RankAnswer {
+    pub rank: u32,
+    /// Whether it did as it was asked. If not, `text` says why.
+    pub done: bool,
+    pub text: String,
+}
 
 #[cfg(test)]
 mod tests {

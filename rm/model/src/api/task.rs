@@ -1,11 +1,13 @@
 //! Tasks, their allocations, their events and their logs.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::named_enum;
-use crate::{Count, TaskFile, TaskSpec};
+use crate::{TaskFile, TaskSpec};
 
 named_enum!(State { Queued, Starting, Running, Pausing, Paused, Stopping, Succeeded, Failed, Cancelled });
 named_enum!(ConditionType { Initialized, Admitted, Ready, Suspended, Finished });
@@ -50,6 +52,14 @@ pub struct Task {
     pub restarts: u32,
     pub exit_code: Option<i32>,
     pub checkpoint_dir: Option<String>,
+    /// Its checkpoint folder is read-only.
+    #[serde(default)]
+    pub sealed: bool,
+    /// How long it has run, as its time limit counts it.
+    #[serde(default)]
+    pub seconds_used: i64,
+    /// Null without a time limit, and once it has ended.
+    pub seconds_left: Option<i64>,
     pub allocation: Option<Allocation>,
     pub queue: Option<QueuePlace>,
     pub created_at: Timestamp,
@@ -60,8 +70,10 @@ pub struct Task {
     /// For a trial. Null for a reader outside its team.
     #[schema(value_type = Option<Object>)]
     pub hparams: Option<crate::experiment::Hparams>,
-    /// For a trial: the latest value of the searcher's metric. Null for a reader outside its team.
+    /// For a trial: the value by which it is ranked. Null for a reader outside its team.
     pub metric: Option<crate::metrics::Number>,
+    /// The step of that value.
+    pub step: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
@@ -165,8 +177,15 @@ pub struct Batch {
     pub items: Vec<TaskFile>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct TaskPatch {
-    pub priority: Count,
+/// Makes a checkpoint folder that no task has run in.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewData {
+    pub name: Option<String>,
+    pub pool: Option<String>,
+    pub team: Option<String>,
+    pub labels: BTreeMap<String, String>,
 }
+
+/// Stored data has this label, with no value.
+pub const DATA_LABEL: &str = "berth.dev/data";

@@ -3,12 +3,17 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::ranking::RankBy;
 use super::space::{MAX_TRIALS, Space};
 use crate::{Count, Flag, Invalid};
 
 pub(super) const DEFAULT_CONCURRENCY: u32 = 16;
 pub(super) const MAX_CONCURRENCY: u32 = 1000;
 const MAX_RUNGS: u32 = 20;
+/// `tpe` makes random trials until this many have ended.
+pub const TPE_RANDOM_TRIALS: u32 = 10;
+/// The fewer run at once, the more each new one can learn from.
+const TPE_CONCURRENCY: u32 = 4;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +22,7 @@ pub enum SearcherKind {
     Single,
     Grid,
     Random,
+    Tpe,
     AsyncHalving,
     AdaptiveAsha,
 }
@@ -47,6 +53,8 @@ pub struct Searcher {
     pub metric: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smaller_is_better: Option<Flag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank_by: Option<RankBy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trials: Option<Count>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,8 +104,8 @@ impl Searcher {
             &format!("must be {trials} for this searcher; leave it out"),
         )?;
         // As in Determined, 0 means as many as may be.
-        let at_once =
-            self.max_concurrent_trials.map_or(DEFAULT_CONCURRENCY, |it| if it.0 == 0 { MAX_CONCURRENCY } else { it.0 });
+        let usual = if self.name == SearcherKind::Tpe { TPE_CONCURRENCY } else { DEFAULT_CONCURRENCY };
+        let at_once = self.max_concurrent_trials.map_or(usual, |it| if it.0 == 0 { MAX_CONCURRENCY } else { it.0 });
         check(
             at_once <= MAX_CONCURRENCY,
             "max_concurrent_trials",
@@ -106,6 +114,12 @@ impl Searcher {
         (self.max_trials, self.max_concurrent_trials) = (Some(Count(trials)), Some(Count(at_once)));
         self.smaller_is_better.get_or_insert(Flag(true));
         self.seed.get_or_insert(Count(seed));
+        let needs_metric = self.name == SearcherKind::Tpe || self.rank_by.is_some();
+        check(
+            !needs_metric || self.metric.is_some(),
+            "metric",
+            "is missing; name the metric by which to compare trials",
+        )?;
         if !self.stops_trials() {
             let set = [
                 ("max_time", self.max_time.is_some()),
@@ -217,6 +231,7 @@ mod tests {
                 "hyperparameters.a.count",
             ),
             ("searcher: {name: adaptive_asha, max_trials: 9, max_time: 9}".into(), "searcher.metric: is missing"),
+            ("searcher: {name: tpe, max_trials: 9}".into(), "searcher.metric: is missing"),
             ("searcher: {name: random}".into(), "searcher.max_trials: is missing"),
         ] {
             let message = resolve(&text).unwrap_err().to_string();

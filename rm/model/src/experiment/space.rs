@@ -34,6 +34,21 @@ enum Range {
 #[derive(Debug, Clone)]
 pub struct Space(Vec<(Vec<String>, Range)>);
 
+/// One hyperparameter, as a searcher that chooses its own points sees it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Axis {
+    /// So many values without an order. A position is an index.
+    Choice(usize),
+    /// A position is from 0 to 1.
+    Interval,
+}
+
+/// A plain map may have a `type` too, as an optimiser's settings do.
+pub(super) fn is_range(map: &Hparams) -> bool {
+    let has_bounds = ["minval", "maxval", "vals"].iter().any(|key| map.contains_key(*key));
+    map.get("type").is_some_and(|kind| has_bounds || KINDS.iter().any(|known| kind == known))
+}
+
 fn field(path: &[String], key: &str) -> String {
     format!("hyperparameters.{}.{key}", path.join(".")).trim_end_matches('.').to_owned()
 }
@@ -60,11 +75,6 @@ impl Space {
     fn add(&mut self, map: &Hparams, parent: &[String]) -> Result<(), Invalid> {
         for (key, value) in map {
             let path = [parent, std::slice::from_ref(key)].concat();
-            // A plain map may have a `type` too, as an optimiser's settings do.
-            let is_range = |map: &Hparams| {
-                let has_bounds = ["minval", "maxval", "vals"].iter().any(|key| map.contains_key(*key));
-                map.get("type").is_some_and(|kind| has_bounds || KINDS.iter().any(|known| kind == known))
-            };
             match value {
                 Value::Object(map) if is_range(map) => self.0.push((path.clone(), Range::new(map, &path)?)),
                 Value::Object(map) if !map.is_empty() => self.add(map, &path)?,
@@ -72,20 +82,6 @@ impl Space {
             }
         }
         Ok(())
-    }
-
-    /// For maps that look like ranges but have no `type`, and so are constants.
-    pub fn warnings(&self) -> Vec<String> {
-        let paths = self
-            .0
-            .iter()
-            .filter_map(|(path, _)| path.split_last())
-            .filter(|(key, parent)| !parent.is_empty() && ["minval", "vals"].contains(&key.as_str()));
-        paths
-            .map(|(_, parent)| {
-                format!("{}: has no `type`, so it is passed on as it is and not searched", field(parent, ""))
-            })
-            .collect()
     }
 
     /// Whether any hyperparameter has more than one value.
@@ -126,6 +122,31 @@ impl Space {
             let start = mix(u64::from(seed) << 32 | u64::from(index));
             (path, range.sample(path.join("\n").bytes().fold(start, |state, byte| mix(state ^ u64::from(byte)))))
         }))
+    }
+
+    /// One for each hyperparameter.
+    pub fn axes(&self) -> Vec<Axis> {
+        let axis = |range: &Range| match range {
+            Range::Values(values) => Axis::Choice(values.len()),
+            Range::Int { min, max, .. } if min == max => Axis::Choice(1),
+            Range::Double { min, max, .. } if min == max => Axis::Choice(1),
+            Range::Int { .. } | Range::Double { .. } => Axis::Interval,
+        };
+        self.0.iter().map(|(_, range)| axis(range)).collect()
+    }
+
+    /// The values at these positions on the axes.
+    pub fn point_at(&self, positions: &[f64]) -> Hparams {
+        nest(self.0.iter().zip(positions).map(|((path, range), position)| (path, range.value_at(*position))))
+    }
+
+    /// None for values that are not from this space.
+    pub fn positions_of(&self, hparams: &Hparams) -> Option<Vec<f64>> {
+        let position = |(path, range): &(Vec<String>, Range)| {
+            let (first, rest) = path.split_first()?;
+            range.position_of(rest.iter().try_fold(hparams.get(first)?, |value, key| value.get(key))?)
+        };
+        self.0.iter().map(position).collect()
     }
 }
 
@@ -219,6 +240,27 @@ impl Range {
             Self::Values(values) => values.get((random % values.len() as u64) as usize).cloned().unwrap_or_default(),
             Self::Int { min, max, .. } => json!(min + (random % (max.abs_diff(*min) + 1)) as i64),
             Self::Double { .. } => self.double_at((random >> 11) as f64 / (1u64 << 53) as f64),
+        }
+    }
+
+    /// Each whole number has an equal part of the interval.
+    fn value_at(&self, position: f64) -> Value {
+        match self {
+            Self::Values(values) => values.get(position as usize).cloned().unwrap_or_default(),
+            Self::Int { min, max, .. } => json!((min + (position * (max - min + 1) as f64) as i64).min(*max)),
+            Self::Double { .. } => self.double_at(position),
+        }
+    }
+
+    fn position_of(&self, value: &Value) -> Option<f64> {
+        match self {
+            Self::Values(values) => values.iter().position(|known| known == value).map(|index| index as f64),
+            Self::Int { min, max, .. } => Some((value.as_f64()? - *min as f64 + 0.5) / (max - min + 1) as f64),
+            Self::Double { min, max, base, .. } => {
+                let number = value.as_f64()?;
+                let linear = base.map_or(number, |base| number.log(base));
+                Some((linear - min) / (max - min)).filter(|position| position.is_finite()).or(Some(0.0))
+            }
         }
     }
 

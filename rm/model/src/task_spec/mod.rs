@@ -1,8 +1,10 @@
 //! A task as it is stored: checked, with every default filled in, and itself a valid task file.
 
+mod outputs;
 mod resolve;
 #[cfg(test)]
 mod tests;
+mod update;
 
 use std::collections::BTreeMap;
 
@@ -43,7 +45,11 @@ pub struct TaskSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stall_timeout: Option<Seconds>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keep_on_failure: Option<Seconds>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checkpoint_from: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -9,6 +9,7 @@ use crate::{
 };
 
 const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
+const LONGEST_KEEPING: Seconds = Seconds(86_400);
 const MAX_NAME_CHARS: usize = 256;
 const MAX_REPLICAS: u32 = 4096;
 const MAX_LABELS: usize = 64;
@@ -63,7 +64,9 @@ impl TaskSpec {
             grace_period: file.grace_period.or(pool.defaults.grace_period).unwrap_or(DEFAULT_GRACE_PERIOD),
             max_restarts: file.max_restarts.unwrap_or_default().0,
             stall_timeout: file.stall_timeout,
+            keep_on_failure: file.keep_on_failure.filter(|time| time.0 > 0),
             checkpoint_from: file.checkpoint_from.map(|id| id.0),
+            outputs: super::outputs::resolve(&file.outputs.unwrap_or_default())?,
             env: file.env.unwrap_or_default(),
             secrets: file.secrets.unwrap_or_default(),
             volumes: file.volumes.unwrap_or_default(),
@@ -95,7 +98,7 @@ impl TaskSpec {
         warnings
     }
 
-    fn check_fields(&self) -> Result<(), Invalid> {
+    pub(super) fn check_fields(&self) -> Result<(), Invalid> {
         let length = self.name.chars().count();
         Invalid::unless(length <= MAX_NAME_CHARS, "name", || {
             format!("has {length} characters; use at most {MAX_NAME_CHARS}")
@@ -106,6 +109,9 @@ impl TaskSpec {
         for (field, limit) in [("time_limit", self.time_limit), ("stall_timeout", self.stall_timeout)] {
             Invalid::unless(limit != Some(Seconds(0)), field, || "must be above zero; leave it out for none".into())?;
         }
+        Invalid::unless(self.keep_on_failure <= Some(LONGEST_KEEPING), "keep_on_failure", || {
+            format!("use at most {LONGEST_KEEPING}, since a kept pod holds its GPUs")
+        })?;
         check_env("env", &self.env)?;
         Invalid::unless(self.labels.len() <= MAX_LABELS, "labels", || format!("use at most {MAX_LABELS} labels"))?;
         for (key, value) in &self.labels {
@@ -192,7 +198,9 @@ impl TaskSpec {
                 not_offered("volume", volume, one_of(volume, offered.keys()))
             })?;
         }
-        Invalid::unless(self.checkpoint_from.is_none() || pool.checkpoint_volume.is_some(), "checkpoint_from", || {
+        let needs_volume = self.checkpoint_from.is_some() || !self.outputs.is_empty();
+        let field = if self.checkpoint_from.is_some() { "checkpoint_from" } else { "outputs" };
+        Invalid::unless(!needs_volume || pool.checkpoint_volume.is_some(), field, || {
             format!("the pool {} has no checkpoint_volume; ask an admin to add one", pool.name)
         })
     }

@@ -41,6 +41,7 @@ pub fn decide(status: &Status, inputs: &Inputs<'_>) -> Decision {
 
 impl Step<'_> {
     fn advance(&mut self) {
+        self.renew_promise();
         let phase = self.outcome.status.phase.clone();
         let has_no_pods =
             matches!(phase, Phase::Queued { .. } | Phase::Paused { .. } | Phase::Offered(_) | Phase::Preparing(_));
@@ -77,7 +78,7 @@ impl Step<'_> {
     }
 
     fn admitted(&mut self, preparation: Preparation) {
-        if self.wish == Wish::Run && self.has_new_template() {
+        if self.wish == Wish::Run && (self.has_new_template() || self.has_new_grace()) {
             return self.give_up_job(&Reason::PoolChanged);
         }
         match self.requested_stop() {
@@ -106,14 +107,12 @@ impl Step<'_> {
     fn running(&mut self, since: Timestamp) {
         let spec = self.inputs.spec;
         self.enter(Phase::Running { since, worry: self.unready_node() });
-        if let (Some(limit), Some(left)) = (spec.time_limit, self.outcome.status.time_left(spec))
-            && self.has_lasted(since, left)
-        {
-            let cause = Cause::new(Reason::TimeLimit, format!("The task has run for its time limit of {limit}."));
-            return self.stop(Stop::Failed { cause, may_restart: false });
+        if let Some(stop) = self.stop_at_limit(since) {
+            return self.stop(stop);
         }
         if let Some(limit) = spec.stall_timeout
             && self.facts.logs.is_stalled
+            && !self.outcome.status.is_kept()
             && self.has_lasted(since, limit.duration())
         {
             let cause = Cause::new(Reason::Stalled, format!("No rank has logged anything for {limit}."));

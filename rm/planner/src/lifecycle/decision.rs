@@ -48,6 +48,8 @@ pub struct Inputs<'a> {
     pub withdrawn: Option<&'a Invalid>,
     /// How many ready nodes of the pool could hold one of its pods. It is asked only after a failed start.
     pub fitting_nodes: &'a dyn Fn() -> usize,
+    /// Whether a reservation would be late if the task kept its room until then. None stands for no end.
+    pub delays_reservation: &'a dyn Fn(Option<Timestamp>) -> bool,
     pub wish: Wish,
     pub admission: Option<&'a Admission>,
     /// Of the Job of [`Status::tended_allocation`].

@@ -227,4 +227,6 @@ pub struct LogFacts {
     pub is_stalled: bool,
     /// By pod UID, for pods that have failed.
     pub last_lines: Vec<(String, String)>,
+    /// By pod UID, the exit codes of the failed commands whose pods are being kept.
+    pub kept: Vec<(String, i32)>,
 }

@@ -43,7 +43,8 @@ impl Step<'_> {
     fn await_admission(&mut self, setback: Option<Cause>, not_before: Option<Timestamp>, blocked: bool) {
         let template = self.inputs.template;
         // Before the scheduler is asked, or the task would lose its turn while its old Job is deleted.
-        if self.outcome.status.live_allocation().is_some_and(|live| live.template != Some(template)) {
+        let is_outdated = self.outcome.status.live_allocation().is_some_and(|live| live.template != Some(template));
+        if is_outdated || self.has_new_grace() {
             self.close(&Reason::PoolChanged, Cleanup::Delete);
         }
         if let Some(withdrawn) = self.inputs.withdrawn {

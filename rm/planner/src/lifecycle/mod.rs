@@ -15,6 +15,7 @@ mod causes;
 mod decision;
 mod facts;
 mod idle;
+mod kept;
 mod launch;
 mod observe;
 mod offer;
@@ -25,6 +26,7 @@ mod start;
 mod status;
 mod step;
 mod stop;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod trouble;

@@ -24,6 +24,7 @@ impl<'a> Step<'a> {
         let pods = self.pods_of(&ranks);
         for ((index, rank), pod) in (0..).zip(&mut ranks).zip(pods) {
             if rank.over_at.is_none() {
+                self.observe_keeping(rank);
                 self.observe_rank(rank, pod);
             }
             // The agent never exits 0 after SIGTERM, so a completed index can be trusted.

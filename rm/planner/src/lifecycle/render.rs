@@ -5,6 +5,7 @@ use berth_model::api::{self, AllocationState, Condition, ConditionStatus, Condit
 use jiff::Timestamp;
 
 use super::causes::{stopped_early, success};
+use super::kept::keeping;
 use super::phase::{Phase, Preparation, Stop};
 use super::status::{Rank, Status};
 use super::trouble::Trouble;
@@ -135,6 +136,7 @@ fn state_and_cause(status: &Status, spec: &TaskSpec) -> (State, Cause) {
         Phase::Preparing(Preparation { progress, .. }) | Phase::Launching { progress, .. } => {
             (State::Starting, progress.clone())
         }
+        Phase::Running { .. } if let Some(cause) = keeping(status, spec) => (State::Stopping, cause),
         Phase::Running { worry, .. } => {
             (State::Running, Cause::new(Reason::Running, worry.as_deref().unwrap_or("Every rank has started.")))
         }
@@ -202,6 +204,7 @@ fn render_pod(spec: &TaskSpec, index: u32, rank: &Rank) -> api::Pod {
         None if rank.lost => (PodState::Lost, disruption),
         None if rank.over_at.is_some() => (PodState::Stopped, disruption.or(Some(&Reason::Stopped))),
         None if rank.deleted || disruption.is_some() => (PodState::Terminating, disruption),
+        None if rank.kept.is_some() => (PodState::Running, Some(&Reason::KeptOnFailure)),
         None if rank.started_at.is_some() => (PodState::Running, None),
         None if rank.node.is_some() => (PodState::Pulling, None),
         None => (PodState::Pending, None),
@@ -212,7 +215,7 @@ fn render_pod(spec: &TaskSpec, index: u32, rank: &Rank) -> api::Pod {
         name: rank.name.clone(),
         node: rank.node.clone(),
         state,
-        exit_code: rank.exit.as_ref().map(|exit| exit.code),
+        exit_code: rank.exit.as_ref().map(|exit| exit.code).or(rank.kept.map(|kept| kept.code)),
         reason: reason.map(Reason::to_string),
         started_at: rank.started_at,
         finished_at: rank.over_at,

@@ -37,7 +37,14 @@ impl Step<'_> {
             }
         };
         let template = Some(self.inputs.template);
-        status.allocation = Some(Allocation { placement: placement.clone(), template, offer: offer.cloned(), ..kept });
+        status.allocation = Some(Allocation {
+            placement: placement.clone(),
+            template,
+            grace_period: Some(self.inputs.spec.grace_period),
+            promised_limit: self.inputs.spec.time_limit,
+            offer: offer.cloned(),
+            ..kept
+        });
         status.broken_template = None;
         self.enter(match offer {
             Some(offer) => Phase::Offered(Preparation { since: None, blocked, progress: offer.to.has_yet_to_answer() }),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::facts::{Culprit, Disruption, Ending, Exit};
 use super::offer::Offer;
 use super::phase::{Phase, Preparation, Stop};
-use crate::Reason;
+use crate::{Cause, Reason};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +36,12 @@ pub struct Status {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broken_template: Option<Fingerprint>,
     pub was_preempted: bool,
+    /// How many times its command had started before the present pods.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub runs: u32,
+    /// The last time that a rank was killed at the end of its grace period.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overrun: Option<Cause>,
     /// When each of the five conditions last changed, if it has.
     pub transitions: [Option<Timestamp>; 5],
 }
@@ -68,6 +74,12 @@ pub struct Allocation {
     /// What its Job is made from. None if an earlier version made it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub template: Option<Fingerprint>,
+    /// What its Job's pods have, which an update of the task does not change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grace_period: Option<Seconds>,
+    /// The time limit that the scheduler counts on, while the task holds room. The task's own may be longer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub promised_limit: Option<Seconds>,
     #[serde(default, skip_serializing_if = "Option::is_none", rename = "kueue")]
     pub offer: Option<Offer>,
     /// Where its outside queue admitted it, as a sentence.
@@ -131,6 +143,15 @@ pub struct Rank {
     /// Its gang did not start, through no fault of the task, so it counts for no usage.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_waived: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Kept>,
+}
+
+/// A rank's command has failed, and its pod stays for `keep_on_failure`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    pub code: i32,
+    pub since: Timestamp,
 }
 
 impl Rank {
@@ -229,8 +250,51 @@ impl Status {
 
     /// What is left of the time limit, before the present run.
     pub fn time_left(&self, spec: &TaskSpec) -> Option<SignedDuration> {
-        let ran = SignedDuration::from_millis(self.ran_millis);
-        spec.time_limit.map(|limit| limit.duration().saturating_sub(ran).max(SignedDuration::ZERO))
+        spec.time_limit.map(|limit| self.left_of(limit))
+    }
+
+    /// The same for the limit that the scheduler counts on.
+    pub fn promised_time_left(&self, spec: &TaskSpec) -> Option<SignedDuration> {
+        self.promised_limit().or(spec.time_limit).map(|limit| self.left_of(limit))
+    }
+
+    fn promised_limit(&self) -> Option<Seconds> {
+        let holds_room = matches!(self.phase, Phase::Preparing(_) | Phase::Launching { .. } | Phase::Running { .. });
+        self.live_allocation()?.promised_limit.filter(|_| holds_room)
+    }
+
+    /// The earlier limit at which the task must make way, if its own has been raised since.
+    pub fn shorter_promise(&self, spec: &TaskSpec) -> Option<Seconds> {
+        self.promised_limit().filter(|promised| spec.time_limit.is_none_or(|own| own > *promised))
+    }
+
+    fn left_of(&self, limit: Seconds) -> SignedDuration {
+        limit.duration().saturating_sub(SignedDuration::from_millis(self.ran_millis)).max(SignedDuration::ZERO)
+    }
+
+    /// How long it has run by `now`, as its time limit counts it.
+    pub fn time_used(&self, now: Timestamp) -> SignedDuration {
+        let present_run = match self.phase {
+            Phase::Running { since, .. } => now.duration_since(since).max(SignedDuration::ZERO),
+            _ => SignedDuration::ZERO,
+        };
+        SignedDuration::from_millis(self.ran_millis).saturating_add(present_run)
+    }
+
+    /// Which start of its command the present pods make, from 1. Earlier versions kept no count.
+    pub fn run_number(&self) -> u32 {
+        self.runs.max(u32::from(self.ran_millis > 0)).saturating_add(1)
+    }
+
+    /// The rank whose command failed first, of those whose pods are kept.
+    pub fn first_kept(&self) -> Option<(u32, &Rank, Kept)> {
+        let kept = (0..).zip(self.ranks()).filter_map(|(index, rank)| Some((index, rank, rank.kept?)));
+        kept.min_by_key(|(.., kept)| kept.since)
+    }
+
+    /// Whether its pods stay only so that a failure can be looked into.
+    pub fn is_kept(&self) -> bool {
+        matches!(self.phase, Phase::Running { .. }) && self.first_kept().is_some()
     }
 
     /// Whether Berth accepts reports from this pod.

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::decision::Wish;
 use super::facts::JobView;
+use super::kept;
 use super::phase::{Phase, Stop};
 use super::status::{Cleanup, Rank};
 use super::step::Step;
@@ -28,6 +29,9 @@ impl Step<'_> {
     }
 
     fn end_of_run(&self, stop: &Stop) -> Timestamp {
+        if let Some((.., kept)) = self.outcome.status.first_kept() {
+            return kept.since;
+        }
         let ranks = self.outcome.status.ranks().iter();
         let last_exit = match stop {
             Stop::Succeeded => ranks.filter_map(|rank| rank.finished_at).max(),
@@ -58,7 +62,18 @@ impl Step<'_> {
         let have_pods_ended = ranks.iter().all(|rank| rank.over_at.is_some());
         if have_pods_ended && (is_halted || needs_no_halt) && !self.facts.logs.draining {
             let cleanup = if self.ends_by_itself(&stop, &ranks) { Cleanup::Expire } else { Cleanup::Delete };
-            self.judge(stop, &ranks, cleanup);
+            self.count_run(&ranks);
+            self.note_overrun(&ranks);
+            match kept::failure_behind(&stop, &ranks) {
+                Some(failure) => self.judge(failure, &ranks, cleanup),
+                None => self.judge(stop, &ranks, cleanup),
+            }
+        }
+    }
+
+    fn count_run(&mut self, ranks: &[Rank]) {
+        if ranks.iter().any(|rank| rank.started_at.is_some()) {
+            self.outcome.status.runs = self.outcome.status.runs.saturating_add(1);
         }
     }
 
@@ -105,6 +120,12 @@ impl Step<'_> {
                 self.outcome.action = self.forceful_halting_action(job);
             }
             return true;
+        }
+        if !is_late && !self.ends_by_itself(stop, ranks) && self.gives_new_grace(since) {
+            self.delete_pods(self.pods_of(ranks).into_iter().flatten());
+            if self.outcome.action.is_some() {
+                return false;
+            }
         }
         if is_late {
             self.outcome.action = self.forceful_halting_action(job);

@@ -14,6 +14,8 @@ const CLOCK_MARGIN: SignedDuration = SignedDuration::from_secs(1);
 pub fn is_success(spec: &TaskSpec, ranks: &[Rank]) -> bool {
     let mut targets = spec.target_ranks().map(|rank| ranks.get(rank as usize).is_some_and(Rank::succeeded));
     match spec.operator() {
+        // A rank that fails first fails the attempt, however long its pod is kept.
+        _ if ranks.iter().any(|rank| rank.kept.is_some() && !rank.succeeded()) => false,
         Operator::All => targets.all(|succeeded| succeeded),
         Operator::Any => targets.any(|succeeded| succeeded),
     }

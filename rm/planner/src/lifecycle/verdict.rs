@@ -114,7 +114,7 @@ impl Step<'_> {
         let spec = self.inputs.spec;
         let status = &mut self.outcome.status;
         let has_time = status.time_left(spec).is_none_or(|left| left.is_positive());
-        if !has_time || status.restarts >= spec.max_restarts {
+        if !has_time || status.restarts >= spec.max_restarts || self.wish.is_final() {
             return self.fail(cause, exit_code, cleanup);
         }
         status.restarts += 1;

@@ -55,10 +55,12 @@ impl Demand {
                 disk: pods.resources.disk.map(|disk| disk.0),
             }),
             topology: spec.topology.clone(),
-            preemptible: spec.preemptible,
+            preemptible: spec.preemptible || status.is_kept(),
             was_preempted: status.was_preempted,
             is_offered: matches!(status.phase, Phase::Queued { blocked: false, .. }) && status.has_live_offer(),
-            seconds_left: status.time_left(spec).map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
+            seconds_left: status
+                .promised_time_left(spec)
+                .map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
             grace_seconds: spec.grace_period.0.into(),
             avoid: status.avoid.clone(),
         }

@@ -20,6 +20,7 @@ const MAX_ROUNDS: usize = 8;
 impl Scheduler {
     pub fn plan(&mut self, now: Time) -> Plan {
         let mut plan = Plan::default();
+        self.has_planned = true;
         self.lift_expired_controls(now, &mut plan);
         self.refresh();
         self.drain(now, &mut plan);

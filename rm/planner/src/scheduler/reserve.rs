@@ -165,6 +165,22 @@ impl Scheduler {
         })
     }
 
+    /// Whether a reservation counts on the task being gone before `until`. None stands for no end.
+    /// Before the first plan any may, since reservations are not stored.
+    pub fn delays_reservation(&self, task: TaskId, until: Option<Time>) -> bool {
+        let Some(holder) = self.books.holder(task) else { return false };
+        let is_delayed = |reservation: &Reservation| {
+            let Some((at, end)) = reservation.at.zip(holder.ends) else { return false };
+            let is_on_its_nodes = holder.pods.iter().any(|(node, _)| reservation.claims.contains_key(node));
+            let own_pool =
+                self.pools.get(&holder.demand.pool).filter(|_| reservation.owner.demand.pool == holder.demand.pool);
+            let takes_its_quota = own_pool
+                .is_some_and(|pool| pool.spec.limit.shortfall(reservation.used_then, holder.amount()).is_some());
+            end <= at && until.is_none_or(|until| until > at) && (is_on_its_nodes || takes_its_quota)
+        };
+        !self.has_planned || self.reservations().any(is_delayed)
+    }
+
     pub(super) fn reservations(&self) -> impl Iterator<Item = &Reservation> {
         self.pools.values().filter_map(|pool| pool.reservation.as_ref())
     }

@@ -32,6 +32,7 @@ pub struct Scheduler {
     /// The pools' lists of nodes are out of date.
     pub(super) is_stale: bool,
     pub(super) needs_plan: bool,
+    pub(super) has_planned: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -56,6 +56,21 @@ impl Ladder {
         self.times.get(self.bracket(number) + passed).is_some_and(|rung| time >= *rung)
     }
 
+    /// How far a trial counts as having got, by its latest `time` and its `scores` at the rungs.
+    ///
+    /// One that was stopped trains on until it hears of that, which gains it nothing.
+    pub fn reach(&self, number: u32, scores: &[f64], time: f64, was_stopped: bool) -> f64 {
+        let last_rung = scores.len().checked_sub(1).and_then(|rung| self.times.get(self.bracket(number) + rung));
+        match last_rung {
+            Some(rung) if was_stopped => *rung,
+            _ => time.min(self.max_time),
+        }
+    }
+
+    pub fn max_time(&self) -> f64 {
+        self.max_time
+    }
+
     /// How many of the trials that have reached a rung may go on.
     fn places_among(&self, trials: usize) -> usize {
         let share = trials as f64 / self.divisor;

@@ -3,14 +3,16 @@
 mod asha;
 #[cfg(test)]
 mod tests;
+mod tpe;
 
 use berth_model::api::{State, TrialCounts};
 use berth_model::experiment::{Hparams, Searcher, SearcherKind, Space};
-use berth_model::{TaskId, plural};
+use berth_model::{Count, TaskId, plural};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use self::asha::{Ladder, Rungs};
+pub use self::tpe::{MOST_GOOD_TRIALS, Tpe};
 use crate::lifecycle::Wish;
 use crate::{Cause, Reason};
 
@@ -18,7 +20,7 @@ use crate::{Cause, Reason};
 const FIRST_TRIALS: u32 = 5;
 const NAMES_LISTED: usize = 20;
 
-/// Trials count from 1.
+/// Trials count from 1. For `tpe`, this gives only the random trials that come first.
 pub fn hparams_of(searcher: &Searcher, space: &Space, number: u32) -> Hparams {
     match searcher.name {
         SearcherKind::Grid => space.grid_point(number - 1),
@@ -49,6 +51,12 @@ pub struct Progress {
     first_failures: u32,
     /// What anyone may see of the first failure.
     first_failure: Option<String>,
+    /// What only its team may.
+    first_failure_quote: Option<String>,
+    /// Trials that failed only by reaching their time limit, and have a value.
+    timed_out: u32,
+    /// What `max_trials` was at first, if it has been changed. ASHA's rungs depend on it.
+    first_max_trials: Option<Count>,
     pub has_metric: bool,
     has_finite_metric: bool,
     given_up: Option<Cause>,
@@ -57,8 +65,34 @@ pub struct Progress {
 impl Progress {
     /// No trial is made while this holds. Those that are under way may still show that the search can work.
     fn is_failing(&self) -> bool {
-        self.first_failures >= FIRST_TRIALS.min(self.counts.total)
-            && self.counts.succeeded + self.counts.stopped_early == 0
+        self.first_failures >= FIRST_TRIALS.min(self.counts.total) && self.fruitful() == 0
+    }
+
+    /// How many trials have ended with a result.
+    fn fruitful(&self) -> u32 {
+        self.counts.succeeded + self.counts.stopped_early + self.timed_out
+    }
+
+    /// Why it is in its state, as its team may see it.
+    pub fn cause_with_quote(&self) -> Cause {
+        match &self.first_failure_quote {
+            Some(quote) if self.cause.reason == Reason::TrialsFailed => self.cause.clone().quoting(quote),
+            _ => self.cause.clone(),
+        }
+    }
+
+    pub fn ladder(&self, searcher: &Searcher) -> Option<Ladder> {
+        Ladder::new(&Searcher { max_trials: self.first_max_trials.or(searcher.max_trials), ..searcher.clone() })
+    }
+
+    /// Readies it for another `max_trials` than `searcher` has. A search that has succeeded is under way again.
+    pub fn resize(&mut self, searcher: &Searcher, max_trials: u32) {
+        self.first_max_trials = self.first_max_trials.or(searcher.max_trials);
+        if self.state == Some(State::Succeeded) && max_trials > self.counts.created {
+            self.state = Some(State::Running);
+            self.cause = Cause::new(Reason::Running, "The search goes on with more trials.");
+            self.finished_at = None;
+        }
     }
 }
 
@@ -74,6 +108,39 @@ pub struct Trial {
     pub scores: Vec<f64>,
     /// The time and the value of each new report of the searcher's metric, in order.
     pub reports: Vec<(Option<f64>, f64)>,
+    /// The value by which it is ranked: its latest or its best.
+    pub value: Option<f64>,
+    /// The time of its latest report.
+    pub time: Option<f64>,
+}
+
+/// Where a trial stands among the others.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Merit {
+    /// Under ASHA, how far it got. That counts first, since values from different times do not compare.
+    pub reach: f64,
+    /// Infinite for a trial that cannot win.
+    pub score: f64,
+}
+
+impl Trial {
+    fn has_timed_out_with_value(&self) -> bool {
+        self.state == State::Failed && self.cause.reason == Reason::TimeLimit && self.value.is_some_and(f64::is_finite)
+    }
+
+    pub fn merit(&self, searcher: &Searcher, ladder: Option<&Ladder>) -> Merit {
+        let can_win = self.state != State::Failed || self.has_timed_out_with_value();
+        let score = self.value.filter(|_| can_win).map_or(f64::INFINITY, |value| score(searcher, value));
+        let reach = match ladder {
+            // It may have stopped short by a rule of its own, and has then saved its model.
+            Some(ladder) if self.cause.reason == Reason::Completed => ladder.max_time(),
+            Some(ladder) => {
+                ladder.reach(self.number, &self.scores, self.time.unwrap_or(0.0), self.wish == Wish::StopEarly)
+            }
+            None => 0.0,
+        };
+        Merit { reach, score }
+    }
 }
 
 pub struct Search<'a> {
@@ -88,7 +155,7 @@ impl Search<'_> {
     /// Updates `progress` and each trial's wish and scores, and returns the numbers of the trials to make.
     /// Trials that have ended are counted now, and must not be passed again.
     pub fn step(&self, progress: &mut Progress, trials: &mut [Trial], rungs: &mut Rungs) -> std::ops::Range<u32> {
-        let ladder = Ladder::new(self.searcher);
+        let ladder = progress.ladder(self.searcher);
         for trial in trials.iter_mut() {
             for (time, value) in std::mem::take(&mut trial.reports) {
                 progress.has_metric |= ladder.is_none() || time.is_some();
@@ -156,11 +223,14 @@ impl Search<'_> {
 
     fn judge(&self, progress: &Progress, wish: Wish) -> (State, Cause) {
         let counts = &progress.counts;
-        let (live, fruitful) =
-            (counts.queued + counts.running + counts.paused, counts.succeeded + counts.stopped_early);
+        let live = counts.queued + counts.running + counts.paused;
+        let fruitful = progress.fruitful();
         let is_complete = live == 0 && counts.created == counts.total;
-        let tally =
+        let mut tally =
             format!("{} of {} ended, {} failed.", counts.created - live, plural(counts.total, "trial"), counts.failed);
+        if progress.timed_out > 0 {
+            tally += &format!(" Of those, {} reached the time limit with a value, and can win.", progress.timed_out);
+        }
         let lacks_metric = self.searcher.metric.is_some()
             && !progress.has_metric
             && (counts.succeeded > 0 || !self.other_metrics.is_empty());
@@ -211,10 +281,14 @@ fn count(progress: &mut Progress, trials: &[Trial]) {
             State::Failed => &mut counts.failed,
             State::Cancelled => &mut counts.cancelled,
         } += 1;
-        if trial.state == State::Failed {
+        if trial.has_timed_out_with_value() {
+            progress.timed_out += 1;
+        } else if trial.state == State::Failed {
             progress.first_failures += u32::from(trial.number <= FIRST_TRIALS);
-            let words = trial.cause.for_outsiders().message;
-            progress.first_failure.get_or_insert_with(|| format!("Task {}: {words}", trial.task));
+            if progress.first_failure.is_none() {
+                progress.first_failure = Some(format!("Task {}: {}", trial.task, trial.cause.for_outsiders().message));
+                progress.first_failure_quote.clone_from(&trial.cause.quote);
+            }
         }
     }
 }

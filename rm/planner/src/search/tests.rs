@@ -7,6 +7,20 @@ const SPACE: &str =
     "hyperparameters: {rate: {type: log, minval: -5, maxval: 0}, width: {type: double, minval: 0, maxval: 1}}";
 const STEPS: u32 = 256;
 
+fn new_trial(number: u32) -> Trial {
+    Trial {
+        task: number.into(),
+        number,
+        state: State::Queued,
+        cause: Cause::new(Reason::NonZeroExit, "It broke.").quoting("secret"),
+        wish: Wish::Run,
+        scores: Vec::new(),
+        reports: Vec::new(),
+        value: None,
+        time: None,
+    }
+}
+
 /// Runs a search in which every live trial takes one step a round. `train` gives a trial's value
 /// at a step, or its end. Between rounds only what the store would keep is kept.
 fn run(
@@ -47,13 +61,8 @@ fn run(
         live.retain(|index| !all[*index].0.state.is_final());
         for number in numbers {
             assert_eq!(number as usize, all.len() + 1, "a trial was lost or doubled");
-            let (task, cause) = (number.into(), Cause::new(Reason::NonZeroExit, "It broke.").quoting("secret"));
             live.push(all.len());
-            all.push((
-                Trial { task, number, state: State::Queued, cause, wish: Wish::Run, scores: vec![], reports: vec![] },
-                hparams_of(&searcher, &space, number),
-                0,
-            ));
+            all.push((new_trial(number), hparams_of(&searcher, &space, number), 0));
         }
         assert!(live.len() <= searcher.max_concurrent_trials.unwrap().0 as usize);
         progress = serde_json::from_value(serde_json::json!(progress)).unwrap();
@@ -163,6 +172,7 @@ fn a_search_ends_as_its_trials_do() {
                 && progress.cause.message.ends_with(message),
             "{progress:?}"
         );
+        assert_eq!(progress.cause_with_quote().text().ends_with("\nsecret"), message.ends_with("It broke."));
     }
 }
 
@@ -189,4 +199,51 @@ fn determineds_rounding_gives_its_rungs_and_brackets() {
         let standard = ladder(&format!("name: adaptive_asha, max_time: 1024, max_rungs: {max_rungs}"));
         assert_eq!((1..=500).map(|number| standard.bracket(number)).max(), Some(brackets - 1), "{max_rungs}");
     }
+}
+
+#[test]
+fn under_asha_a_trial_counts_as_far_as_it_was_let_go() {
+    let searcher: Searcher = document::parse("{name: async_halving, max_time: 16, divisor: 4, max_rungs: 3}").unwrap();
+    let ladder = Ladder::new(&searcher);
+    for (state, reason, wish, rungs, time, reach) in [
+        (State::Succeeded, Reason::StoppedEarly, Wish::StopEarly, 1, 16.0, 1.0),
+        (State::Succeeded, Reason::StoppedEarly, Wish::StopEarly, 2, 5.0, 4.0),
+        (State::Succeeded, Reason::StoppedEarly, Wish::StopEarly, 3, 18.0, 16.0),
+        (State::Succeeded, Reason::Completed, Wish::Run, 2, 15.0, 16.0),
+        (State::Running, Reason::Running, Wish::Run, 2, 7.0, 7.0),
+        (State::Failed, Reason::TimeLimit, Wish::Run, 2, 9.0, 9.0),
+    ] {
+        let (cause, scores) = (Cause::new(reason, ""), vec![0.5; rungs]);
+        let trial = Trial { state, cause, wish, scores, time: Some(time), value: Some(0.5), ..new_trial(1) };
+        assert_eq!(trial.merit(&searcher, ladder.as_ref()), Merit { reach, score: 0.5 }, "{trial:?}");
+    }
+}
+
+#[test]
+fn a_search_whose_trials_all_reach_their_time_limit_succeeds_if_they_have_values() {
+    let searcher = document::parse("{name: random, metric: loss, max_trials: 2, max_concurrent_trials: 2}").unwrap();
+    let search = Search { searcher: &searcher, wish: Wish::Run, other_metrics: &[], now: Timestamp::UNIX_EPOCH };
+    for (value, state) in [(Some(0.5), State::Succeeded), (Some(f64::NAN), State::Failed), (None, State::Failed)] {
+        let mut progress = Progress::default();
+        let numbers = search.step(&mut progress, &mut [], &mut Rungs::new());
+        let cause = || Cause::new(Reason::TimeLimit, "");
+        let mut trials: Vec<Trial> =
+            numbers.map(|number| Trial { state: State::Failed, cause: cause(), value, ..new_trial(number) }).collect();
+        search.step(&mut progress, &mut trials, &mut Rungs::new());
+        assert_eq!(progress.state, Some(state));
+    }
+}
+
+#[test]
+fn more_trials_leave_the_rungs_as_they_were() {
+    let searcher = |trials: u32| -> Searcher {
+        let fields = "name: adaptive_asha, mode: aggressive, max_time: 256, divisor: 4, max_rungs: 5";
+        document::parse(&format!("{{{fields}, max_trials: {trials}}}")).unwrap()
+    };
+    let mut progress = Progress::default();
+    let first = format!("{:?}", progress.ladder(&searcher(8)));
+    assert_ne!(format!("{:?}", progress.ladder(&searcher(500))), first);
+    progress.resize(&searcher(8), 100);
+    progress.resize(&searcher(100), 500);
+    assert_eq!(format!("{:?}", progress.ladder(&searcher(500))), first);
 }

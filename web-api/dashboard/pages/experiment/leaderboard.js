@@ -31,6 +31,7 @@ export function leaderboardCard(view, experiment, trials, names, lines) {
       ...measured("metric", metric, (trial) => trial.metric),
       valueOf: (trial) => (Number.isFinite(trial.metric) ? trial.metric : null),
     },
+    metric && measured("step", "Step", (trial) => trial.step),
     ...names.map((name) => measured(`hparams.${name}`, name, (trial) => trial.values.get(name))),
     { sort: "state", ...COLUMNS.state, class: "number", valueOf: (trial) => `${trial.state} ${trial.reason}` },
   ].filter(Boolean);

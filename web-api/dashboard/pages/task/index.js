@@ -5,7 +5,7 @@ import { h } from "../../core/dom.js";
 import { link } from "../../core/route.js";
 import { LogViewer } from "../../log/viewer.js";
 import { workActions } from "../../ui/actions.js";
-import { card, emptyState, pageHeader } from "../../ui/blocks.js";
+import { card, emptyState, notice, pageHeader } from "../../ui/blocks.js";
 import { conditionsCard, detailsCard, statusNotice } from "./details.js";
 import { logCard } from "./log.js";
 import { loadMetrics, metricsCard } from "./metrics.js";
@@ -41,6 +41,7 @@ export function taskPage(view, id) {
     return [
       pageHeader({ title: task.name, parent, state: task.state }, workActions(view, "task", task)),
       statusNotice(task),
+      ...(task.warnings ?? []).map((warning) => notice("warning", warning)),
       h("div.columns", null,
         h("div.stack", null,
           timelineCard(task, events),

@@ -1,4 +1,5 @@
 mod blame;
+mod terms;
 mod world;
 
 use berth_model::api::{PodState, State};

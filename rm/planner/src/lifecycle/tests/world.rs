@@ -21,6 +21,9 @@ pub struct World {
     pub refusal: Option<Refusal>,
     pub revocation: Option<Cause>,
     pub has_room: bool,
+    /// Whether a waiting task counts on this one being gone in time.
+    pub is_reserved: bool,
+    pub logs: LogFacts,
     pub template: Fingerprint,
     pub withdrawn: Option<Invalid>,
     pub pool_is_sound: bool,
@@ -58,6 +61,8 @@ impl World {
             refusal: None,
             revocation: None,
             has_room: true,
+            is_reserved: false,
+            logs: LogFacts::default(),
             template: Fingerprint(0),
             withdrawn: None,
             pool_is_sound: true,
@@ -211,6 +216,7 @@ impl World {
     /// The pool has five nodes.
     pub fn inputs<'a>(&'a self, facts: &'a Facts) -> Inputs<'a> {
         Inputs {
+            delays_reservation: if self.is_reserved { &|_| true } else { &|_| false },
             spec: &self.spec,
             deadlines: Deadlines::default(),
             offer: None,
@@ -238,6 +244,7 @@ impl World {
             refusal: self.refusal.clone(),
             pool_is_sound: self.pool_is_sound,
             line_moved_at: self.line_moved_at,
+            logs: self.logs.clone(),
             calling: self.call.is_some(),
             call_error: self.release_error.clone(),
             ..Facts::default()

@@ -1,0 +1,146 @@
+//! Finds checkpoint folders, and says who may read and write them.
+
+use berth_core::TaskRecord;
+use berth_kubernetes::files::{Folder, Purpose};
+use berth_kubernetes::{Installation, PoolTemplate};
+use berth_model::{TaskId, TaskSpec};
+use berth_planner::Reason;
+use berth_planner::lifecycle::View;
+
+use super::actor::{Actor, Owner};
+use super::audit::Audit;
+use super::experiments::{Experiments, insider_of, owner_of};
+use super::tasks::Tasks;
+use crate::store::Store;
+use crate::{Error, Result};
+
+/// Each costs a few processes in the pod.
+const MOST_TRIALS: i64 = 5000;
+
+/// Whose files are meant.
+#[derive(Clone, Copy)]
+pub enum Work {
+    Task(TaskId),
+    Experiment(i64),
+}
+
+pub struct Folders {
+    pub(crate) store: Store,
+    pub(crate) installation: Installation,
+    pub(crate) audit: Audit,
+    pub(crate) tasks: Tasks,
+    pub(crate) experiments: Experiments,
+}
+
+/// One folder or an experiment's, which somebody has been let into.
+pub(super) struct Place {
+    installation: String,
+    pool: PoolTemplate,
+    team: String,
+    namespace: String,
+    node: Option<String>,
+    purpose: Purpose,
+    id: i64,
+    /// The tasks that the folders are named after.
+    pub tasks: Vec<TaskId>,
+}
+
+impl Place {
+    pub fn folder(&self) -> Folder<'_> {
+        Folder {
+            installation: &self.installation,
+            pool: &self.pool,
+            namespace: &self.namespace,
+            queue: self.pool.spec.queue_for(&self.team),
+            purpose: self.purpose,
+            id: self.id,
+            node: self.node.as_deref(),
+        }
+    }
+}
+
+impl Folders {
+    /// For the team, and for an admin on the record.
+    pub(super) async fn for_reading(&self, actor: &Actor, work: Work) -> Result<Place> {
+        match work {
+            Work::Task(id) => self.task_for_reading(actor, id).await,
+            Work::Experiment(id) => self.trials_for_reading(actor, id).await,
+        }
+    }
+
+    async fn task_for_reading(&self, actor: &Actor, id: TaskId) -> Result<Place> {
+        let task = self.tasks.record(actor, id).await?;
+        actor.insider_of(&task)?;
+        if actor.is_admin() {
+            self.audit.as_owner(actor, "task.files", id, Owner::of(&task)).await?;
+        }
+        let place = self.place_of(&task, Purpose::Read).await?;
+        let is_data = View::of(&task.status, &task.spec).cause.reason == Reason::Stored;
+        if task.status.allocation.is_none() && task.checkpoint_of == id && !is_data {
+            return Err(Error::Conflict(format!("task {id} has not run, so it has no files; see `berth why {id}`")));
+        }
+        Ok(place)
+    }
+
+    async fn trials_for_reading(&self, actor: &Actor, id: i64) -> Result<Place> {
+        let record = self.experiments.experiment_record(actor, id).await?;
+        insider_of(actor, &record)?;
+        if actor.is_admin() {
+            self.audit.as_owner(actor, "experiment.files", id, owner_of(&record)).await?;
+        }
+        if let Some(source) = record.spec.task.checkpoint_from {
+            return Err(Error::Conflict(format!(
+                "experiment {id} uses the folder of task {source}; ask for that task's files"
+            )));
+        }
+        let tasks = self.store.trials_in_order(id, 0, MOST_TRIALS + 1).await?;
+        if tasks.len() as i64 > MOST_TRIALS {
+            return Err(Error::TooLarge(format!(
+                "experiment {id} has over {MOST_TRIALS} trials; ask for one trial's files"
+            )));
+        }
+        Ok(Place { tasks, ..self.place(&record.spec.task, id, Purpose::ReadTrials).await? })
+    }
+
+    /// For the owner of the task that the folder is named after, and for an admin on the record.
+    pub(super) async fn for_writing(&self, actor: &Actor, id: TaskId) -> Result<Place> {
+        let named = self.tasks.record(actor, id).await?;
+        let task = self.tasks.owned_task(actor, "task.upload", named.checkpoint_of).await?;
+        if task.is_sealed {
+            let id = task.id;
+            return Err(Error::Conflict(format!(
+                "the folder of task {id} is sealed; `berth update {id} --set sealed=false` opens it"
+            )));
+        }
+        self.place_of(if named.status.allocation.is_some() { &named } else { &task }, Purpose::Write).await
+    }
+
+    async fn place_of(&self, task: &TaskRecord, purpose: Purpose) -> Result<Place> {
+        let mut place = self.place(&task.spec, task.checkpoint_of, purpose).await?;
+        if let Some(allocation) = &task.status.allocation {
+            place.namespace.clone_from(&allocation.job.namespace);
+        }
+        place.node = task.status.ranks().first().and_then(|rank| rank.node.clone());
+        Ok(place)
+    }
+
+    async fn place(&self, spec: &TaskSpec, id: i64, purpose: Purpose) -> Result<Place> {
+        let name = &spec.pool;
+        let pool = self.store.pools(Some(&[name])).await?.pop().map(|row| row.spec).transpose()?;
+        let pool = pool.filter(|pool| pool.checkpoint_volume.is_some()).ok_or_else(|| {
+            Error::Conflict(format!(
+                "the pool {name} has no checkpoint volume, so task {id} has no folder; ask an admin to set the pool's checkpoint_volume"
+            ))
+        })?;
+        Ok(Place {
+            installation: self.installation.id.clone(),
+            team: spec.team.clone(),
+            namespace: pool.namespace_for(&spec.team).to_owned(),
+            pool: PoolTemplate::new(pool)?,
+            node: None,
+            purpose,
+            id,
+            tasks: vec![id],
+        })
+    }
+}

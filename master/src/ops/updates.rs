@@ -1,0 +1,158 @@
+//! Changing tasks and experiments after their submission.
+
+use std::sync::Arc;
+
+use berth_model::api::{Experiment, State, Task, Update};
+use berth_model::experiment::{ExperimentSpec, Searcher, Space};
+use berth_model::{Invalid, TaskId, TaskSpec, plural};
+use berth_planner::lifecycle::Wish;
+
+use super::actor::Actor;
+use super::experiments::Experiments;
+use super::submit::Submissions;
+use super::tasks::{Tasks, refuse_if_over};
+use crate::signals::Signals;
+use crate::store::{ExperimentRecord, PoolRow, Store};
+use crate::{Error, Result};
+
+pub struct Updates {
+    pub(crate) store: Store,
+    pub(crate) signals: Arc<Signals>,
+    pub(crate) tasks: Tasks,
+    pub(crate) experiments: Experiments,
+    pub(crate) submissions: Arc<Submissions>,
+}
+
+impl Updates {
+    pub async fn update_task(&self, actor: &Actor, id: TaskId, update: &Update) -> Result<Task> {
+        let is_priority_alone = *update == Update { priority: update.priority, ..Update::default() };
+        let action = if is_priority_alone { "task.priority" } else { "task.update" };
+        let task = self.tasks.owned_task(actor, action, id).await?;
+        check_is_a_change(update)?;
+        let field = if update.max_trials.is_some() { "max_trials" } else { "max_concurrent_trials" };
+        Invalid::unless(!update.changes_the_search(), field, || format!("is for an experiment, and {id} is a task"))?;
+        Invalid::unless(update.sealed.is_none() || task.checkpoint_of == id, "sealed", || {
+            format!("task {id} uses the folder of task {}; update that one", task.checkpoint_of)
+        })?;
+        let updated = updated_spec(&task.spec, update, self.pool_of(&task.spec).await?.as_ref())?;
+        if update.changes_the_run() {
+            refuse_if_over(&task)?;
+        }
+        self.store.update_task(id, update, &updated).await?;
+        self.signals.wake_leader();
+        self.tasks.task(actor, id).await
+    }
+
+    pub async fn update_experiment(&self, actor: &Actor, id: i64, update: &Update) -> Result<Experiment> {
+        let before = self.experiments.owned_experiment(actor, "experiment.update", id).await?;
+        check_is_a_change(update)?;
+        // Whatever needs another connection comes before the lock.
+        let pool = self.pool_of(&before.spec.task).await?;
+        if update.changes_the_search() {
+            self.make_room_for_trials(&before, update, pool.as_ref()).await?;
+        }
+        let mut change = self.store.begin_experiment_change(id).await?;
+        let record = &mut change.experiment;
+        let updated = ExperimentSpec {
+            task: updated_spec(&record.spec.task, update, pool.as_ref())?,
+            searcher: updated_searcher(record, update)?,
+            hyperparameters: record.spec.hyperparameters.clone(),
+        };
+        if let Some(max_trials) = update.max_trials {
+            record.progress.resize(&record.spec.searcher, max_trials.0);
+        }
+        check_fits_state(record, update)?;
+        change.commit(update, &updated).await?;
+        self.signals.wake_experiment(Some(id));
+        self.signals.wake_leader();
+        self.experiments.experiment(actor, id).await
+    }
+
+    async fn pool_of(&self, spec: &TaskSpec) -> Result<Option<PoolRow>> {
+        Ok(self.store.pools(Some(&[&spec.pool])).await?.pop())
+    }
+
+    /// Checks for further trials what a submission checks.
+    async fn make_room_for_trials(
+        &self,
+        record: &ExperimentRecord,
+        update: &Update,
+        pool: Option<&PoolRow>,
+    ) -> Result<()> {
+        let task = &record.spec.task;
+        let searcher = updated_searcher(record, update)?;
+        let pool = pool.ok_or_else(|| Error::Conflict(format!("its pool, {}, has been deleted", task.pool)))?;
+        task.check_against(&pool.spec.clone()?)?;
+        if let Some(workdir) = &task.workdir
+            && self.store.touch_workdir(workdir).await?.is_none()
+        {
+            return Err(Error::Conflict("its workdir is stored no longer; submit the experiment again".to_owned()));
+        }
+        if let Some(source) = task.checkpoint_from {
+            let folder = self.store.tasks(&[source.into()]).await?.pop().map(|row| row.read()).transpose()?;
+            super::experiments::check_shared_folder(&searcher, folder.is_some_and(|task| task.is_sealed))?;
+        }
+        let counts = &record.progress.counts;
+        let live = counts.queued + counts.running + counts.paused;
+        let room = searcher.max_concurrent_trials.unwrap_or_default().0.saturating_sub(live);
+        let to_come = searcher.max_trials.unwrap_or_default().0.saturating_sub(counts.created);
+        self.submissions.backlogs.add(&record.user, room.min(to_come).into()).await
+    }
+}
+
+fn check_is_a_change(update: &Update) -> Result<(), Invalid> {
+    Invalid::unless(*update != Update::default(), "", || "names nothing to change; give a field such as `name`".into())
+}
+
+/// A budget keeps work from starting. A longer limit would get round it.
+fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Result<TaskSpec> {
+    let pool_spec = pool.and_then(|row| row.spec.as_ref().ok());
+    let updated = spec.updated(update, pool_spec.and_then(|pool| pool.defaults.time_limit))?;
+    let team = &spec.team;
+    let budget = pool_spec.and_then(|pool| pool.team(team).monthly_gpu_hours);
+    let spent = pool.and_then(|row| row.record.as_ref()?.status.teams.get(team)?.gpu_hours_this_month);
+    match budget.zip(spent) {
+        Some((budget, spent)) if spent >= budget && spec.has_gpus() && updated.outlasts(spec) => {
+            Err(Error::Conflict(format!(
+                "time_limit: cannot be raised, since the team {team} has used its {budget} GPU-hours for this month; ask an admin"
+            )))
+        }
+        _ => Ok(updated),
+    }
+}
+
+fn updated_searcher(record: &ExperimentRecord, update: &Update) -> Result<Searcher> {
+    let mut searcher = record.spec.searcher.clone();
+    if !update.changes_the_search() {
+        return Ok(searcher);
+    }
+    let created = record.progress.counts.created;
+    Invalid::unless(update.max_trials.is_none_or(|most| most.0 >= created), "max_trials", || {
+        format!("the search has made {} already; use at least {created}", plural(created, "trial"))
+    })?;
+    searcher.max_trials = update.max_trials.or(searcher.max_trials);
+    searcher.max_concurrent_trials = update.max_concurrent_trials.or(searcher.max_concurrent_trials);
+    let seed = searcher.seed.unwrap_or_default().0;
+    Ok(searcher.resolve(&Space::new(&record.spec.hyperparameters)?, seed)?)
+}
+
+/// `record` is as it would be after the update.
+fn check_fits_state(record: &ExperimentRecord, update: &Update) -> Result<()> {
+    let id = record.id;
+    let has_ended = record.progress.finished_at.is_some();
+    if (update.changes_the_run() || update.changes_the_search()) && (has_ended || record.wish == Wish::Cancel) {
+        let may_go_on = record.progress.state == Some(State::Succeeded) && record.wish != Wish::Cancel;
+        let fix = if may_go_on { "raise `max_trials` to go on with it" } else { "submit it again to run it" };
+        return Err(Error::Conflict(format!("experiment {id} has ended or is being cancelled; {fix}")));
+    }
+    if update.sealed.is_some_and(|sealed| sealed.0) && !has_ended {
+        return Err(Error::Conflict(format!("sealed: experiment {id} has not ended; seal it then, or seal one trial")));
+    }
+    let source = record.spec.task.checkpoint_from.filter(|_| update.sealed.is_some());
+    match source {
+        Some(source) => {
+            Err(Invalid::new("sealed", format!("its trials use the folder of task {source}; update that one")).into())
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,36 @@
+//! Changes a task that has been submitted.
+
+use super::TaskSpec;
+use crate::api::Update;
+use crate::{Invalid, Seconds};
+
+impl TaskSpec {
+    /// This task with the fields of `update` that a task has. `default_limit` is its pool's.
+    pub fn updated(&self, update: &Update, default_limit: Option<Seconds>) -> Result<Self, Invalid> {
+        let mut spec = self.clone();
+        if let Some(name) = &update.name {
+            Invalid::unless(!name.trim().is_empty(), "name", || "is empty; give a name".into())?;
+            spec.name.clone_from(name);
+        }
+        for (key, value) in &update.labels {
+            match value {
+                Some(value) => spec.labels.insert(key.clone(), value.clone()),
+                None => spec.labels.remove(key),
+            };
+        }
+        if let Some(priority) = update.priority {
+            spec.priority = Self::priority_from(priority)?;
+        }
+        if let Some(limit) = update.time_limit {
+            spec.time_limit = limit.or(default_limit);
+        }
+        spec.grace_period = update.grace_period.unwrap_or(spec.grace_period);
+        spec.check_fields()?;
+        Ok(spec)
+    }
+
+    /// Whether this may run for longer than `other`.
+    pub fn outlasts(&self, other: &Self) -> bool {
+        other.time_limit.is_some_and(|theirs| self.time_limit.is_none_or(|own| own > theirs))
+    }
+}
