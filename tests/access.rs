@@ -30,12 +30,18 @@ const ADMITTED: [(&str, &str); 7] = [
         GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
-    ("viewer owner", "GET tasks/{id}/logs,GET tasks/{id}/metrics,GET tasks/{id}/resources"),
-    ("other owner", "POST tasks,POST tasks/batch,POST experiments,POST workdirs"),
+    (
+        "viewer owner",
+        "GET tasks/{id}/logs,GET tasks/{id}/metrics,GET tasks/{id}/resources,GET tasks/{id}/files,\
+        GET tasks/{id}/files/{path},POST tasks/{id}/archive,GET experiments/{id}/metrics,GET experiments/{id}/files,\
+        POST experiments/{id}/archive",
+    ),
+    ("other owner", "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data"),
     (
         "owner",
         "PATCH tasks/{id},POST tasks/{id}/pause,POST tasks/{id}/resume,POST tasks/{id}/cancel,GET tasks/{id}/exec,\
-        GET tasks/{id}/ports/{port},GET tasks/{id}/files,GET tasks/{id}/files/{path},POST experiments/{id}/pause,\
+        GET tasks/{id}/ports/{port},POST tasks/{id}/files,PUT tasks/{id}/files/{path},POST tasks/{id}/stacks,\
+        POST tasks/{id}/signal,PATCH experiments/{id},POST experiments/{id}/pause,\
         POST experiments/{id}/resume,POST experiments/{id}/cancel,GET users/{name},GET users/{name}/tokens,DELETE tokens/{id}",
     ),
     ("owner pod", "POST tasks/{id}/metrics"),
@@ -110,13 +116,14 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
                 .replace("{port}", "80")
                 .replace("{path}", "x");
             // The parameter keeps a reading from starting a pod for nothing.
-            let path = if pattern.contains("/files") && (name == "admin" || name == "owner") {
-                path + "?recursive=maybe"
-            } else {
-                path
-            };
+            let is_admitted = name == "admin" || who.split(' ').any(|admitted| admitted == name);
+            let path = if pattern.contains("/files") && is_admitted { path + "?recursive=maybe" } else { path };
             let body = if pattern.ends_with("metrics") {
                 r#"{"loss": 1}"#
+            } else if pattern.ends_with("archive") {
+                "paths: [..]"
+            } else if pattern.ends_with("signal") {
+                "signal: NONE"
             } else if method == "PATCH" {
                 "priority: 1"
             } else {
@@ -126,7 +133,6 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
             // Another's token is not even shown to exist.
             let is_refused = status == 403 || (pattern == "tokens/{id}" && status == 404);
             let seen = (status == 401, is_refused, status >= 500);
-            let is_admitted = name == "admin" || who.split(' ').any(|admitted| admitted == name);
             assert_eq!(
                 seen,
                 (name == "nobody", name != "nobody" && !is_admitted, false),

@@ -202,7 +202,7 @@ async fn a_task_that_cannot_be_reached_says_what_to_do(world: &'static World) {
         (["exec", &paused, "true"], format!("is Paused, not running; resume it with `berth resume {paused}`")),
         (["port-forward", &ended, ":80"], "is Succeeded, not running".into()),
         (["cp", &ended, "."], "has no checkpoint volume, so task".into()),
-        (["cp", "model.pt", "1:"], "write TASK:PATH".into()),
+        (["cp", "model.pt", "1:"], "there is no file or folder model.pt".into()),
     ] {
         let (code, _, notes) = master.run(&words).await;
         assert_ne!(code, 0);

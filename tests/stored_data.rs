@@ -37,7 +37,11 @@ fn forget_what_is_live(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             let is_unfinished = fields.get("finished_at").is_some_and(Value::is_null) && fields.contains_key("team");
-            let live: &[&str] = if is_unfinished { &["conditions", "queue", "reason", "message"] } else { &[] };
+            let live: &[&str] = if is_unfinished {
+                &["conditions", "queue", "reason", "message", "seconds_used", "seconds_left"]
+            } else {
+                &[]
+            };
             let is_pool = fields.contains_key("scheduler");
             fields.retain(|name, _| !live.contains(&name.as_str()) && (name != "status" || !is_pool));
             fields.values_mut().for_each(forget_what_is_live);

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 
 use crate::experiments::{grid, submit, trials, when};
 use crate::harness::*;
@@ -96,16 +97,17 @@ async fn a_transfer_that_broke_off_goes_on_in_either_direction(world: &'static W
     pool.api.refuses(("POST", &format!("tasks/{}/files", data.id), "no archive"), 409, "tar").await;
 
     let back = world.folder();
-    let mut copy =
-        master.client().args(["cp", &remote, as_text(&back)]).stdout(std::process::Stdio::null()).spawn().unwrap();
-    let begun = async || fs::read_dir(&back).unwrap().flatten().find(|it| it.metadata().is_ok_and(|it| it.len() > 4));
-    let draft = until(begun, Option::is_some).await.unwrap().path();
-    copy.kill().await.unwrap();
-    if draft.exists() && !back.join("weights").exists() {
-        std::os::unix::fs::FileExt::write_all_at(&fs::File::options().write(true).open(draft).unwrap(), b"KEPT", 0)
-            .unwrap();
-        expected[..4].copy_from_slice(b"KEPT");
-    }
+    let broken_copy = async || {
+        fs::remove_file(back.join("weights")).ok();
+        let mut copy = master.client().args(["cp", &remote, as_text(&back)]).stdout(Stdio::null()).spawn().unwrap();
+        let begun =
+            async || fs::read_dir(&back).unwrap().flatten().find(|it| it.metadata().is_ok_and(|it| it.len() > 4));
+        let draft = until(begun, Option::is_some).await.unwrap().path();
+        copy.kill().await.unwrap();
+        Some(draft).filter(|_| !back.join("weights").exists())
+    };
+    fs::write(until(broken_copy, Option::is_some).await.unwrap(), "KEPT").unwrap();
+    expected[..4].copy_from_slice(b"KEPT");
     master.says(&["cp", &remote, as_text(&back)]).await;
     assert!(contents(&back) == [("weights".to_owned(), expected)]);
 }
@@ -151,6 +153,7 @@ async fn patterns_fetch_from_a_task_and_from_every_trial(world: &'static World) 
     let theirs = text(&stranger.reaches("Succeeded").await["checkpoint_dir"]).to_owned();
     std::os::unix::fs::symlink(theirs, pool.task(first).folder().await.join("peek")).unwrap();
     assert_eq!(pool.api.get(&format!("{path}/files?match=peek/*")).await["items"], json!([]));
+    assert_eq!(pool.api.get(&format!("{path}/files?match=.*&recursive")).await["items"], json!([]));
     let wanted = json!({"paths": [format!("{first}/peek/secret"), format!("{first}/notes.txt")]});
     let archive =
         pool.api.request("POST", &format!("{path}/archive")).json(&wanted).send().await.unwrap().text().await.unwrap();

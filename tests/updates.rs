@@ -82,6 +82,7 @@ async fn a_longer_limit_breaks_no_reservation_and_no_budget(world: &'static Worl
     pool.change(json!({"teams": {"default": {"monthly_gpu_hours": 0}}})).await;
     pool.status_when(|status| status["teams"]["default"]["gpu_hours_this_month"].is_number()).await;
     pool.api.refuses(("PATCH", &path, "time_limit: null"), 409, "GPU-hours for this month").await;
+    pool.api.refuses(("PATCH", &path, "grace_period: 100h"), 409, "GPU-hours for this month").await;
     pool.api.ok("PATCH", &path, "time_limit: 4h").await;
     master.says(&["cancel", &id, &first.id.to_string()]).await;
 }

@@ -15,6 +15,7 @@ mod environment;
 mod gpus;
 mod leftovers;
 mod log;
+mod merge;
 mod outputs;
 mod pipes;
 mod prepare;

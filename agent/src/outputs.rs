@@ -7,10 +7,10 @@ use std::fs;
 use std::io;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::environment::{self, TOOLS, WORKDIR};
+use crate::environment::{self, WORKDIR};
 use crate::log::Log;
+use crate::merge::{Source, merge};
 
 pub struct Output {
     /// Relative to the working folder.
@@ -45,7 +45,7 @@ impl Output {
         let is_linked = fs::read_link(&self.folder).is_ok_and(|target| target == self.kept_in);
         if !is_linked
             && self.folder.is_dir()
-            && let Err(error) = copy_newer(&self.folder, &self.kept_in)
+            && let Err(error) = merge(&self.folder, &self.kept_in, Source::Run)
         {
             log.note(&format!("outputs: {} could not be kept: {error}", self.folder.display()));
         }
@@ -57,25 +57,13 @@ impl Output {
         let parent = place.parent().unwrap_or(&place);
         fs::create_dir_all(parent)?;
         let is_uploaded = fs::canonicalize(&place).is_ok_and(|real| real == place && real.starts_with(WORKDIR));
-        if is_uploaded && place.is_dir() {
-            copy_newer(&place, &self.kept_in)?;
+        // If this fails, the kept files must still be there for the run.
+        if is_uploaded && merge(&place, &self.kept_in, Source::Upload).is_ok() {
             fs::remove_dir_all(&place)?;
         }
         if is_pods_own(parent) && symlink(&self.kept_in, &place).is_ok() {
             return Ok(());
         }
-        fs::create_dir_all(&place)?;
-        copy_newer(&self.kept_in, &place)
+        merge(&self.kept_in, &place, Source::Run)
     }
-}
-
-fn copy_newer(from: &Path, to: &Path) -> io::Result<()> {
-    // With `./` before it, no name can be taken for an option.
-    let contents = Path::new(".").join(from).join(".");
-    let copied = Command::new(Path::new(TOOLS).join("busybox")).args(["cp", "-au"]).arg(contents).arg(to).output()?;
-    if copied.status.success() {
-        return Ok(());
-    }
-    let complaint = String::from_utf8_lossy(&copied.stderr);
-    Err(io::Error::other(complaint.lines().next().unwrap_or("the copy broke off").to_owned()))
 }

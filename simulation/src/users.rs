@@ -66,8 +66,8 @@ impl Users {
             }
             Request::SetPriority(task) => store.set_priority(task, self.dice.number(0..=100) as u8),
             Request::SetLimits(task) => {
-                let time_limit = Seconds(self.dice.number(5..=120) as u32);
-                let grace_period = Seconds(self.dice.number(1..=40) as u32);
+                let time_limit = Seconds(self.dice.number(5..=120));
+                let grace_period = Seconds(self.dice.number(1..=40));
                 history.note(
                     now,
                     Some(task),

@@ -41,10 +41,10 @@ impl Work {
         }
     }
 
-    /// The task itself, or the experiment's trials that run, the oldest first.
+    /// The task itself, or the experiment's trials that have running pods, the oldest first.
     pub async fn running_tasks(self, client: &Client) -> Result<Vec<i64>> {
         let Self::Experiment(id) = self else { return Ok(vec![self.id()]) };
-        let query = [("experiment", id.to_string()), ("state", State::Running.to_string())];
+        let query = [("experiment", id.to_string()), ("state", format!("{},{}", State::Running, State::Stopping))];
         let trials: Vec<Task> = client.all(&[&"tasks"], &query).await?;
         ensure!(!trials.is_empty(), "no trial of experiment {id} is running; `berth why {id}` says why");
         Ok(trials.iter().rev().map(|trial| trial.id).collect())

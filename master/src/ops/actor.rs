@@ -81,6 +81,11 @@ impl Actor {
         self.is_admin() || self.user().is_ok_and(is_member)
     }
 
+    /// For what takes a team's quota or space, which an owner who has left the team may do no more.
+    pub(super) fn member_of(&self, team: &str) -> Result<&User> {
+        self.user_if(self.sees_team(team), || format!("only a member of the team {team} may do this"))
+    }
+
     /// Whether it may see the spec and the logs of this owner's and team's work.
     pub(super) fn is_insider(&self, owner: Owner<'_>, team: &str) -> bool {
         self.is(owner) || self.sees_team(team)

@@ -106,6 +106,7 @@ impl Folders {
     pub(super) async fn for_writing(&self, actor: &Actor, id: TaskId) -> Result<Place> {
         let named = self.tasks.record(actor, id).await?;
         let task = self.tasks.owned_task(actor, "task.upload", named.checkpoint_of).await?;
+        actor.member_of(&task.spec.team)?;
         if task.is_sealed {
             let id = task.id;
             return Err(Error::Conflict(format!(

@@ -49,6 +49,7 @@ impl Updates {
         // Whatever needs another connection comes before the lock.
         let pool = self.pool_of(&before.spec.task).await?;
         if update.changes_the_search() {
+            actor.member_of(&before.spec.task.team)?;
             self.make_room_for_trials(&before, update, pool.as_ref()).await?;
         }
         let mut change = self.store.begin_experiment_change(id).await?;
@@ -114,7 +115,7 @@ fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Res
     match budget.zip(spent) {
         Some((budget, spent)) if spent >= budget && spec.has_gpus() && updated.outlasts(spec) => {
             Err(Error::Conflict(format!(
-                "time_limit: cannot be raised, since the team {team} has used its {budget} GPU-hours for this month; ask an admin"
+                "it cannot be given more time, since the team {team} has used its {budget} GPU-hours for this month; ask an admin"
             )))
         }
         _ => Ok(updated),

@@ -28,7 +28,7 @@ impl Store {
             WHERE NOT EXISTS (
                 SELECT FROM (SELECT * FROM audit ORDER BY id DESC LIMIT 100) AS latest
                 WHERE (user_name, action, target) = ($1, $2, $3) AND time > now() - interval '1 minute'
-                AND action IN ('task.files', 'task.port-forward', 'task.metrics')
+                AND action IN ('task.files', 'task.upload', 'experiment.files', 'task.port-forward', 'task.metrics')
             )";
         bounded(entry.into_iter().fold(sqlx::query(sql), |query, it| query.bind(it)).execute(&self.api()))
             .await

@@ -13,6 +13,8 @@ use super::experiments::{ExperimentRecord, ExperimentRow, select_experiments};
 use super::seals::set_seals;
 use crate::{Error, Result};
 
+const TRIALS_PER_STATEMENT: usize = 2000;
+
 /// An experiment whose row is locked, so that no look at it comes between reading and changing it.
 pub struct ExperimentChange {
     transaction: Transaction<'static, Postgres>,
@@ -44,13 +46,16 @@ impl ExperimentChange {
         let ExperimentRecord { id, progress, .. } = &self.experiment;
         let sql = "UPDATE experiments SET spec = $2::json, progress = $3, state = coalesce($3 ->> 'state', state),
                 generation = generation + 1
-            WHERE id = $1 RETURNING ARRAY(SELECT task_id FROM trials WHERE experiment_id = $1)";
+            WHERE id = $1 RETURNING ARRAY(SELECT task_id FROM trials WHERE experiment_id = $1 ORDER BY counted DESC)";
         let spec = serde_json::to_string(updated).map_err(Error::internal)?;
         let query = sqlx::query_scalar(sql).bind(id).bind(spec).bind(Json(progress));
         let trials: Vec<TaskId> = bounded(query.fetch_one(&mut *self.transaction)).await?;
-        change_tasks(&mut self.transaction, &trials, update, &updated.task, Naming::WithTrialNumber).await?;
         if let Some(sealed) = update.sealed {
             set_seals(&mut self.transaction, &trials, sealed.0).await?;
+        }
+        // Those that may be live come last, since the loop has to wait for them until the commit.
+        for some_trials in trials.chunks(TRIALS_PER_STATEMENT) {
+            change_tasks(&mut self.transaction, some_trials, update, &updated.task, Naming::WithTrialNumber).await?;
         }
         bounded(self.transaction.commit()).await
     }
@@ -82,7 +87,8 @@ async fn change_tasks(
             SELECT id, spec, state NOT IN ('Succeeded', 'Failed', 'Cancelled') AS is_live,
                 nullif(jsonb_strip_nulls(coalesce(labels, '{}') || $3), '{}') AS labels,
                 CASE WHEN $5 THEN left($2, 240) || '-' || (SELECT number FROM trials WHERE task_id = id) ELSE $2 END AS name
-            FROM tasks WHERE id = ANY($1) ORDER BY id FOR UPDATE
+            FROM tasks WHERE id = ANY($1) AND ($2 IS NOT NULL OR $3 <> '{}' OR state NOT IN ('Succeeded', 'Failed', 'Cancelled'))
+            ORDER BY id FOR UPDATE
         ), new AS (
             SELECT id, is_live, labels, jsonb_strip_nulls(
                 spec || jsonb_build_object('name', coalesce(name, spec ->> 'name'), 'labels', labels)

@@ -163,7 +163,7 @@ class Surprises(FolderTest):
         self.touch(*uploaded)
         expected = (
             "workdir: uploads .env, a/.env.local, which the whole team can read. "
-            "List it in .berthignore, and pass variables with `env` or `secrets`"
+            "List it in .berthignore, and pass keys with `secrets`"
         )
         self.assertEqual(self.assert_upload(uploaded, {}, warning_count=1), [expected])
 

@@ -143,7 +143,7 @@ impl Selection {
         let variables: Vec<String> = variables.map(|(path, _)| path.display().to_string()).collect();
         if !variables.is_empty() {
             warnings.push(format!(
-                "workdir: uploads {}, which the whole team can read. List it in .berthignore, and pass variables with `env` or `secrets`",
+                "workdir: uploads {}, which the whole team can read. List it in .berthignore, and pass keys with `secrets`",
                 variables.join(", ")
             ));
         }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use berth_model::api::{FileEntry, FileKind, Page};
+use berth_model::api::{FileEntry, FileKind, Page, SMALL_FILE_BYTES};
 use berth_model::{Bytes, Pattern};
 use reqwest::{Method, Response};
 
@@ -81,6 +81,8 @@ async fn is_unchanged(client: &Client, source: &Remote, target: &Path) -> bool {
         return false;
     }
     let original = source.head(client).await.map(|response| original_of(&response));
+    // Two small files that were uploaded, and so have whole seconds, often have the same size and time.
+    let original = original.filter(|it| it.size > SMALL_FILE_BYTES || it.modified_at.subsec_nanosecond() != 0);
     original.is_some_and(|it| is_up_to_date(target, it.size, it.modified_at))
 }
 

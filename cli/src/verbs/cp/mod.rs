@@ -46,6 +46,7 @@ pub async fn main(client: &Client, output: Output, Args { paths, best }: Args) -
             sources.iter().all(|source| remote_text(source).is_none()),
             "one side must be on this machine; for a local name with a colon, start it with ./"
         );
+        ensure!(!best, "--best is for fetching; name the task to send to");
         return send::main(client, output, sources, destination).await;
     }
     ensure!(paths.len() <= 2, "give one source and one destination; a pattern in quotes takes many, as in '42:*.json'");

@@ -19,6 +19,9 @@ use crate::output::Output;
 
 pub(super) async fn main(client: &Client, output: Output, sources: &[PathBuf], destination: &str) -> Result<()> {
     let remote: Remote = destination.parse().map_err(|why| anyhow!("`{destination}`: {why}"))?;
+    for source in sources {
+        ensure!(source.exists(), "there is no file or folder {}", source.display());
+    }
     let there = entries_under(client, &remote).await?;
     let is_folder = there.get(&remote.path()).is_some_and(|entry| entry.kind == FileKind::Folder);
     let mut placed = Vec::new();
@@ -48,7 +51,6 @@ fn name_of(source: &Path) -> Result<String> {
 pub async fn settled(sources: &[(&Path, Remote)]) -> Result<Vec<Local>> {
     let mut locals = Vec::new();
     for (source, remote) in sources {
-        ensure!(source.exists(), "there is no file or folder {}", source.display());
         locals.extend(Local::walk(source, remote)?);
     }
     let now = Timestamp::now().as_second();
@@ -78,8 +80,12 @@ pub async fn send(
     locals: &[Local],
     there: &HashMap<String, FileEntry>,
 ) -> Result<Tally> {
+    // A task may be watching for a single file, and only one that is sent by itself appears all at once.
+    let is_alone = locals.len() == 1;
     let is_there = |local: &&Local| match there.get(&local.remote.path()) {
         Some(entry) if local.is_folder => entry.kind == FileKind::Folder,
+        // Two small files, such as two settings, often have the same size and second.
+        Some(_) if is_alone && local.size <= SMALL_FILE_BYTES => false,
         Some(entry) => {
             entry.kind == FileKind::File && entry.size == local.size && entry.modified_at.as_second() == local.modified
         }
@@ -90,8 +96,6 @@ pub async fn send(
     let mut tally = Tally { path: destination.to_string(), unchanged, ..Tally::default() };
     wanted.iter().filter(|local| !local.is_folder).for_each(|local| tally.add_file(local.size));
 
-    // A task may be watching for a single file, and only one that is sent by itself appears all at once.
-    let is_alone = locals.len() == 1;
     let fits_archive = |local: &&Local| local.is_folder || (local.size <= SMALL_FILE_BYTES && !is_alone);
     let (small, single): (Vec<&Local>, Vec<&Local>) = wanted.into_iter().partition(fits_archive);
     let bar = progress_bar("Uploading", tally.bytes);

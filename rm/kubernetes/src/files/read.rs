@@ -78,6 +78,7 @@ impl Cluster {
         let mut script = self.start_script(folder, include_str!("search.sh"), &arguments).await?;
         script.feed(input.into()).await?;
         let mut found = script.read_whole(listing::parse).await?;
+        found.retain(|(_, entry)| entry.path.split('/').all(|part| part != ".."));
         found.iter_mut().for_each(|(_, entry)| entry.path.insert_str(0, &within));
         found.retain(|(_, entry)| if recursive { pattern.covers(&entry.path) } else { pattern.matches(&entry.path) });
         Ok(found)

@@ -6,7 +6,10 @@ watch_input
 
 for task in $tasks; do
   echo "task $task//"
-  cd -P "$stem$task/$within" 2>/dev/null || continue
+  if ! cd -P "$stem$task/$within" 2>/dev/null; then
+    [ ! -d "$stem$task/$within" ] || finish denied//
+    continue
+  fi
   case $PWD/ in "$stem$task"/*) ;; *) continue ;; esac
   if [ -z "$names" ]; then
     list . -mindepth 1 -maxdepth $((depth + 1)) || finish denied//
@@ -16,6 +19,11 @@ for task in $tasks; do
   # shellcheck disable=SC2086
   if [ -e "./$names" ]; then set -- "./$names"; else set -- ./$names; fi
   unset IFS
+  # The pattern `.*` also gives the folder above, which may hold everybody's files.
+  for name; do
+    shift
+    case $name in ./. | ./..) ;; *) set -- "$@" "$name" ;; esac
+  done
   [ -e "$1" ] || [ -L "$1" ] || continue
   list "$@" -maxdepth "$depth" || finish denied//
 done

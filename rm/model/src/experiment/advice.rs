@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::ranking::sounds_like_a_gain;
+use super::searcher::MAX_CONCURRENCY;
 use super::searcher::{Searcher, SearcherKind, TPE_RANDOM_TRIALS};
 use super::space::{Hparams, Space, is_range};
 use crate::excerpt;
@@ -33,7 +34,7 @@ pub fn advice(hyperparameters: &Hparams, space: &Space, searcher: &Searcher) -> 
             "searcher.metric: the trial with the lowest `{metric}` will win; for the highest, add `smaller_is_better: false`"
         ));
     }
-    let at_once = searcher.max_concurrent_trials.unwrap_or_default().0;
+    let at_once = searcher.max_concurrent_trials.map_or(0, |it| if it.0 == 0 { MAX_CONCURRENCY } else { it.0 });
     if searcher.name == SearcherKind::Tpe && trials <= TPE_RANDOM_TRIALS.max(at_once) {
         warnings.push(format!(
             "searcher: `tpe` learns only once {TPE_RANDOM_TRIALS} trials have ended, so all of these are random; \

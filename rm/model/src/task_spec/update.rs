@@ -4,6 +4,9 @@ use super::TaskSpec;
 use crate::api::Update;
 use crate::{Invalid, Seconds};
 
+/// A grace period beyond this is no longer for saving alone.
+const TIME_TO_SAVE: Seconds = Seconds(600);
+
 impl TaskSpec {
     /// This task with the fields of `update` that a task has. `default_limit` is its pool's.
     pub fn updated(&self, update: &Update, default_limit: Option<Seconds>) -> Result<Self, Invalid> {
@@ -31,6 +34,7 @@ impl TaskSpec {
 
     /// Whether this may run for longer than `other`.
     pub fn outlasts(&self, other: &Self) -> bool {
-        other.time_limit.is_some_and(|theirs| self.time_limit.is_none_or(|own| own > theirs))
+        let has_longer_limit = other.time_limit.is_some_and(|theirs| self.time_limit.is_none_or(|own| own > theirs));
+        has_longer_limit || self.grace_period > other.grace_period.max(TIME_TO_SAVE)
     }
 }

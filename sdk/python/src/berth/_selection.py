@@ -87,7 +87,7 @@ class Selection:
         if env_files:
             messages.append(
                 f"workdir: uploads {', '.join(env_files)}, which the whole team can read. "
-                "List it in .berthignore, and pass variables with `env` or `secrets`"
+                "List it in .berthignore, and pass keys with `secrets`"
             )
         return messages
 

@@ -78,7 +78,9 @@ def _send_all(connection: Connection, task: int, found: list[Local], there: dict
     small = []
     single = []
     for local in found:
-        if _is_there(local, there.get(local.remote_path)):
+        # Two small files, such as two settings, often have the same size and second.
+        is_always_sent = is_alone and not local.is_folder and local.size <= SMALL_FILE_BYTES
+        if not is_always_sent and _is_there(local, there.get(local.remote_path)):
             tally.unchanged += 0 if local.is_folder else 1
             continue
         if local.is_folder or (local.size <= SMALL_FILE_BYTES and not is_alone):
