@@ -1,4 +1,4 @@
-"""A stand-in for the master, which keeps what it was sent. A test gives it tasks, experiments and folders."""
+"""A stand-in for the master, which keeps what it was sent. A test gives it work and folders."""
 
 import contextlib
 import http.server
@@ -58,7 +58,7 @@ class FakeMaster(http.server.HTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
-        self.work = {"tasks": {}, "experiments": {}}
+        self.work = {"tasks": {}, "experiments": {}, "pipelines": {}}
         self.folders = None
         self.is_sealed = False
         # Sees each request with its reply, and may return another reply.
@@ -71,6 +71,15 @@ class FakeMaster(http.server.HTTPServer):
 
     def add_experiment(self, id, **fields):
         self.work["experiments"][id] = {"id": id, "state": "Running", "team": "vision", "spec": {}, **fields}
+
+    def add_pipeline(self, id, **steps):
+        """Each step is the id of work that has been added."""
+        progress = [
+            {"name": name, "id": step, "kind": "task" if step in self.work["tasks"] else "array"}
+            for name, step in steps.items()
+        ]
+        pipeline = {"id": id, "name": "nightly", "state": "Running", "steps": steps, "progress": progress}
+        self.work["pipelines"][id] = pipeline
 
     def sent(self, method, ending=""):
         return [it for it in self.requests if it.method == method and it.path.endswith(ending)]
@@ -105,6 +114,8 @@ class FakeMaster(http.server.HTTPServer):
         if verb in ("files", "archive"):
             prefixes = {trial["id"]: f"{trial['id']}/" for trial in trials} if is_experiment else {work["id"]: ""}
             return self.folders.reply_to(request, verb, path, prefixes)
+        if verb == "failures":
+            return Reply.json({"items": work["failures"], "next_cursor": None})
         if verb == "trials":
             return page_of(trials, request.query)
         if verb == "metrics" and is_experiment:

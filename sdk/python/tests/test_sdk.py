@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import unittest
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import berth
@@ -19,6 +20,15 @@ settings = berth.hparams({"opt": {"lr": 1.0, "kind": "sgd"}})
 for step in (1, 2):
     berth.report(step=step, loss=settings["opt"]["lr"] / step, odd=float("nan"))
 (berth.checkpoint_dir() / "model").write_text(settings["opt"]["kind"])
+"""
+# It fails the first time.
+SHARD = """
+import berth
+print(berth.index(), berth.inputs())
+mark = berth.checkpoint_dir() / "mark"
+if not mark.exists():
+    mark.touch()
+    raise SystemExit(1)
 """
 
 
@@ -54,6 +64,27 @@ class Sdk(unittest.TestCase):
         curve = self.client.metrics(rows[1]["id"])
         self.assertEqual([(row["step"], row["loss"]) for row in curve], [(1, 4.0), (2, 2.0)])
         self.assertTrue(math.isnan(curve[0]["odd"]))
+
+    def test_an_array_waits_for_a_task_and_keeps_its_indexes(self):
+        first = self.client.submit({"pool": POOL, "run": "true", "start_after": timedelta(days=1)})
+        waits = {"after": {"id": first, True: "end"}, "start_after": datetime(2020, 1, 1, tzinfo=timezone.utc)}
+        array = self.client.submit({"pool": POOL, "run": "true", "array": {"indexes": range(1, 6, 2)}, **waits})
+        self.assertEqual((first["reason"], array["reason"], array["counts"]["total"]), ("StartAfter", "Dependency", 3))
+        self.assertEqual(array["spec"]["after"], [{"id": first["id"], "on": "end"}])
+        self.assertEqual(self.client.failures(array), [])
+        self.client.wait(self.client.cancel(array), timeout=120)
+        self.client.cancel(first)
+
+    def test_a_pipeline_runs_its_steps_folder_and_then_what_failed(self):
+        (self.folder / "code").mkdir()
+        (self.folder / "code" / "shard.py").write_text(SHARD)
+        file = self.folder / "pipeline.yaml"
+        file.write_text(f"pool: {POOL}\nsteps:\n  a: {{workdir: code, run: python3 shard.py, array: {{indexes: 7}}}}")
+        pipeline = self.client.wait(self.client.submit(file), timeout=180)
+        self.assertEqual([group["indexes"] for group in self.client.failures(pipeline["steps"]["a"])], [[7]])
+        self.assertEqual(self.client.wait(self.client.rerun(pipeline, failed=True), timeout=180)["state"], "Succeeded")
+        self.assertEqual([line.partition("] ")[2] for line in self.client.logs(pipeline)], ["7 {}"])
+        self.assertEqual(list(self.client.rerun(pipeline, dry_run=True)["steps"]), ["a"])
 
     def test_a_task_has_samples_apart_from_its_metrics(self):
         task = self.client.submit({"pool": POOL, "setup": "export SECONDS_TO_RUN=9999", "run": "sleep $SECONDS_TO_RUN"})

@@ -2,46 +2,23 @@
 
 from __future__ import annotations
 
-import hashlib
-import re
 import time
 import urllib.parse
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
-from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send
+from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _submit
 from berth._document import Document, Spec
 from berth._files import AnyPath
 from berth._http import BerthError, Connection, discover
 from berth._values import Json, label_texts
 from berth._warn import warn
-from berth._work import FINAL_STATES, Work, call_either, for_each, id_of, ids_of
-from berth._workdir import check_size, pack
-
-if TYPE_CHECKING:
-    from berth._selection import Selection
-
-# Determined sources this file, from the top of the folder, before the entrypoint.
-STARTUP_HOOK = "startup-hook.sh"
-
-
-def _bytes(size: str) -> int:
-    """Reads a size as the master writes it, such as `100Mi`."""
-    number, unit = re.findall(r"(\d+)(\D+)", size)[0]
-    return int(int(number) * (1024 if unit.endswith("i") else 1000) ** "BKMGTP".index(unit[0].upper()))
+from berth._work import FINAL_STATES, Work, call_any, for_each, id_of, ids_of, update
 
 
 def _pool_path(name: str) -> str:
     return f"pools/{urllib.parse.quote(name, safe='')}"
-
-
-def _select(folder: AnyPath, *, is_for_determined: bool = False) -> Selection:
-    # Imported here because it needs pathspec, and the helpers for tasks need only the standard library.
-    from berth._selection import select
-
-    return select(Path(folder), is_for_determined=is_for_determined)
 
 
 class Client:
@@ -51,64 +28,15 @@ class Client:
         self._connection = Connection(*discover(url, token))
 
     def submit(self, spec: Spec, *, workdir: AnyPath | None = None, dry_run: bool = False) -> Json:
-        """Submits a task or an experiment, as a dict or a file, and uploads its `workdir`.
+        """Submits a task, an experiment, an array or a pipeline, as a dict or a file, and uploads each `workdir`.
 
         With a folder to upload, a dry run's answer lists what goes up and what does not in `workdir_files`.
         """
-        document = Document.read(spec)
-        folder = document.folder_to_upload() if workdir is None else workdir
-        if folder is None:
-            answer = self._post(document, {"dry_run": dry_run})
-        else:
-            selection = _select(folder, is_for_determined=document.is_determined)
-            warn(selection.warnings())
-            answer = self._post_with_folder(document, selection, dry_run=dry_run)
-        warn(answer.get("warnings", []))
-        return answer
-
-    def _post_with_folder(self, document: Document, selection: Selection, *, dry_run: bool) -> Json:
-        self._check_size(selection)
-        query: Json = {"dry_run": dry_run}
-        if document.is_determined and selection.has_file(STARTUP_HOOK):
-            query["startup_hook"] = "true"
-        # The master refuses a `workdir` that is not uploaded, even in a dry run.
-        # So a dry run can skip the upload only if the text can be sent without one.
-        bare_document = document.without_workdir()
-        if dry_run and bare_document is not None:
-            document = bare_document
-        else:
-            query["workdir"] = self._store(selection)
-        answer = self._post(document, query)
-        if dry_run:
-            answer["workdir_files"] = selection.listing()
-        return answer
-
-    def _post(self, document: Document, query: Json) -> Json:
-        path = "experiments" if document.is_experiment else "tasks"
-        headers = {"Content-Type": "application/yaml", "Idempotency-Key": uuid.uuid4().hex}
-        return dict(self._connection.call("POST", path, query, document.text, headers))
+        return _submit.submit(self._connection, Document.read(spec), workdir, dry_run=dry_run)
 
     def upload(self, folder: AnyPath) -> str:
         """Uploads a folder unless the master has it, and returns the value for `workdir`."""
-        selection = _select(folder)
-        warn(selection.warnings())
-        self._check_size(selection)
-        return self._store(selection)
-
-    def _check_size(self, selection: Selection) -> None:
-        info = self._connection.call("GET", "info")
-        check_size(selection, _bytes(info["max_workdir_size"]))
-
-    def _store(self, selection: Selection) -> str:
-        archive = pack(selection)
-        name = f"sha256:{hashlib.sha256(archive).hexdigest()}"
-        try:
-            self._connection.call("HEAD", f"workdirs/{name}")
-        except BerthError as error:
-            if error.status != 404:
-                raise
-            self._connection.call("POST", "workdirs", None, archive, {"Content-Type": "application/octet-stream"})
-        return name
+        return _submit.Uploads(self._connection).store(Path(folder))
 
     def rerun(
         self,
@@ -117,17 +45,26 @@ class Client:
         /,
         *,
         continue_: bool = False,
+        failed: bool = False,
         workdir: AnyPath | None = None,
         dry_run: bool = False,
         **fields: Any,
     ) -> Json:
-        """Submits a task or an experiment again, as in `rerun(42, {"env.LR": 0.1}, time_limit="4h")`.
+        """Submits work again, as in `rerun(42, {"env.LR": 0.1}, time_limit="4h")`.
 
         Maps are merged with the stored ones, and None takes a field out.
         With `continue_`, it goes on in that task's checkpoint folder.
+        With `failed`, only its failed trials, elements or steps run again, under the same id.
         """
+        if failed:
+            if overrides or fields or continue_ or dry_run or workdir is not None:
+                raise BerthError("failed=True runs the work again as it was; to change it, leave that out", 422)
+            return _rerun.retry(self._connection, id_of(work))
         changes = [overrides or {}, fields]
-        spec = _rerun.spec_for(self._connection, id_of(work), changes, continues=continue_)
+        has_new_workdir = workdir is not None
+        spec = _rerun.spec_for(
+            self._connection, id_of(work), changes, continues=continue_, has_new_workdir=has_new_workdir
+        )
         return self.submit(spec, workdir=workdir, dry_run=dry_run)
 
     def tasks(
@@ -138,54 +75,73 @@ class Client:
         user: str | None = None,
         team: str | None = None,
         experiment: Work | None = None,
+        elements: bool | None = None,
         labels: Mapping[str, object] | None = None,
         limit: int | None = None,
     ) -> list[Json]:
-        """The tasks that match every filter, the newest first. A label's value of None matches any value."""
+        """The tasks that match every filter, the newest first. A label's value of None matches any value.
+
+        `elements=False` leaves out the elements of arrays.
+        """
         query = {
             "state": _lists.states(state),
             "pool": pool,
             "user": user,
             "team": team,
             "experiment": None if experiment is None else id_of(experiment),
+            "elements": elements,
             "label": _lists.labels(labels),
         }
         return self._connection.items("tasks", query, limit)
 
     def experiments(
-        self, *, state: str | Iterable[str] | None = None, user: str | None = None, limit: int | None = None
+        self,
+        *,
+        state: str | Iterable[str] | None = None,
+        user: str | None = None,
+        array: bool | None = None,
+        limit: int | None = None,
     ) -> list[Json]:
-        """The experiments that match every filter, the newest first."""
-        return self._connection.items("experiments", {"state": _lists.states(state), "user": user}, limit)
+        """The experiments that match every filter, the newest first. `array` picks only arrays, or only the others."""
+        query = {"state": _lists.states(state), "user": user, "array": array}
+        return self._connection.items("experiments", query, limit)
+
+    def pipelines(self, *, user: str | None = None, limit: int | None = None) -> list[Json]:
+        """The newest first."""
+        return self._connection.items("pipelines", {"user": user}, limit)
+
+    def failures(self, experiment: Work) -> list[Json]:
+        """An array's or a search's failures by their cause, as rows of `count`, `cause`, `tasks` and `indexes`."""
+        return list(self._connection.call("GET", f"experiments/{id_of(experiment)}/failures")["items"])
 
     @overload
     def get(self, work: Work) -> Json: ...
     @overload
     def get(self, work: Iterable[Work]) -> list[Json]: ...
     def get(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """The task or the experiment, as it is now."""
-        return for_each(work, lambda one: call_either(self._connection, "GET", str(one)))
+        """The task, the experiment or the pipeline, as it is now."""
+        return for_each(work, lambda one: call_any(self._connection, "GET", str(one)))
 
     @overload
     def pause(self, work: Work) -> Json: ...
     @overload
     def pause(self, work: Iterable[Work]) -> list[Json]: ...
     def pause(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/pause"))
+        return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/pause"))
 
     @overload
     def resume(self, work: Work) -> Json: ...
     @overload
     def resume(self, work: Iterable[Work]) -> list[Json]: ...
     def resume(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/resume"))
+        return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/resume"))
 
     @overload
     def cancel(self, work: Work) -> Json: ...
     @overload
     def cancel(self, work: Iterable[Work]) -> list[Json]: ...
     def cancel(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        return for_each(work, lambda one: call_either(self._connection, "POST", f"{one}/cancel"))
+        return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/cancel"))
 
     @overload
     def update(self, work: Work, /, **fields: Any) -> Json: ...
@@ -195,7 +151,7 @@ class Client:
         """Changes the given fields. `time_limit=None` gives the pool's default, and a label of None is removed."""
         if isinstance(fields.get("labels"), Mapping):
             fields["labels"] = label_texts(fields["labels"])
-        return for_each(work, lambda one: call_either(self._connection, "PATCH", str(one), fields))
+        return for_each(work, lambda one: update(self._connection, one, fields))
 
     @overload
     def wait(self, work: Work, timeout: float | None = None) -> Json: ...
@@ -237,7 +193,7 @@ class Client:
     ) -> Iterator[str]:
         """Yields each line, without its newline. With `follow`, until the task ends, through any outage.
 
-        An experiment's trials come one after another, and each line starts with its trial's id.
+        An experiment's trials and a pipeline's steps come one after another, and each line starts with its task's id.
         """
         yield from _logs.lines(self._connection, id_of(task), _logs.Wanted(follow, rank, tail))
 
@@ -308,7 +264,7 @@ class Client:
         team: str | None = None,
         labels: Mapping[str, str] | None = None,
     ) -> Json:
-        """Stores a folder's contents, or a file. Returns a task whose id `checkpoint_from` and `download` take."""
+        """Stores a folder's contents, or a file. Returns a task whose id `inputs` and `download` take."""
         fields = {"name": name, "pool": pool, "team": team, "labels": labels}
         given = {key: value for key, value in fields.items() if value is not None}
         return _send.put_data(self._connection, Path(folder).expanduser(), given)

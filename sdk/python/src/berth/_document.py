@@ -1,15 +1,15 @@
-"""A task, an experiment or a pool on its way to the master, from a dict or a file."""
+"""Work or a pool on its way to the master, from a dict or a file."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Union
 
-from berth._values import plain
+from berth._workflow import spelt
 
 Spec = Union[Mapping[str, Any], str, "os.PathLike[str]"]
 
@@ -27,7 +27,7 @@ class Document:
     @classmethod
     def read(cls, spec: Spec) -> Document:
         if isinstance(spec, Mapping):
-            fields = plain(spec)
+            fields = spelt(spec)
             return cls(json.dumps(fields).encode(), fields)
         file = Path(spec)
         text = file.read_bytes()
@@ -37,8 +37,16 @@ class Document:
             return cls(text, {}, file, syntax_error=str(error))
 
     @property
-    def is_experiment(self) -> bool:
-        return "searcher" in self.fields or "hyperparameters" in self.fields
+    def route(self) -> str:
+        """Where it is submitted."""
+        if self._has("steps"):
+            return "pipelines"
+        is_experiment = "searcher" in self.fields or "hyperparameters" in self.fields or self._has("array")
+        return "experiments" if is_experiment else "tasks"
+
+    def _has(self, field: str) -> bool:
+        # A file's null is read as text.
+        return self.fields.get(field) not in (None, "", "~", "null")
 
     @property
     def is_determined(self) -> bool:
@@ -50,11 +58,30 @@ class Document:
         workdir = self.fields.get("workdir")
         if not workdir or str(workdir).startswith("sha256:"):
             return None
-        base = Path() if self.file is None else self.file.parent
-        return base / str(workdir)
+        return self._folder(str(workdir))
+
+    def _folder(self, workdir: str) -> Path:
+        return Path(workdir) if self.file is None else self.file.parent / workdir
+
+    def text_with_step_workdirs(self, workdir_for: Callable[[Path], str | None]) -> bytes:
+        """The text, with the value that `workdir_for` gives in place of each folder that a step names."""
+        steps = self.fields.get("steps")
+        if not isinstance(steps, dict):
+            return self.text
+        if self.file is not None:
+            # Imported here because it needs PyYAML.
+            from berth._steps import with_workdirs_replaced
+
+            return with_workdirs_replaced(self.text, lambda workdir: workdir_for(self._folder(workdir)))
+        replaced = dict(steps)
+        for name, step in steps.items():
+            folder = Document(b"", step).folder_to_upload() if isinstance(step, dict) else None
+            if folder is not None:
+                replaced[name] = {**step, "workdir": workdir_for(folder)}
+        return json.dumps({**self.fields, "steps": replaced}).encode()
 
     def without_workdir(self) -> Document | None:
-        """None for a file that has a `workdir`, since a file's text is never rewritten."""
+        """None for a file that has a `workdir`, since that file is sent as it was typed."""
         if "workdir" not in self.fields:
             return self
         if self.file is not None:

@@ -1,4 +1,4 @@
-"""Reads the log of a task, or those of an experiment's trials."""
+"""Reads the log of a task, or those of an experiment's trials or a pipeline's steps."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from berth._http import BROKEN, BerthError, Connection
 from berth._values import Json
-from berth._work import FINAL_STATES, is_experiment
+from berth._work import FINAL_STATES, look_up
 
 PAUSE_SECONDS = 0.5
 
@@ -25,11 +25,23 @@ def lines(connection: Connection, work: int, wanted: Wanted) -> Iterator[str]:
         yield from _lines_of_task(connection, work, wanted)
         return
     except BerthError as error:
-        if error.status != 404 or not is_experiment(connection, work):
+        if error.status != 404:
             raise
-    for trial in _trials(connection, work, follow=wanted.follow):
-        for line in _lines_of_task(connection, trial, wanted):
-            yield f"[{trial}] {line}"
+    for task in _tasks_within(connection, work, follow=wanted.follow):
+        for line in _lines_of_task(connection, task, wanted):
+            yield f"[{task}] {line}"
+
+
+def _tasks_within(connection: Connection, work: int, *, follow: bool) -> Iterator[int]:
+    route, found = look_up(connection, work)
+    if route != "pipelines":
+        yield from _trials(connection, work, follow=follow)
+        return
+    for step in found["progress"]:
+        if step["kind"] == "task":
+            yield step["id"]
+        else:
+            yield from _trials(connection, step["id"], follow=follow)
 
 
 def _lines_of_task(connection: Connection, task: int, wanted: Wanted) -> Iterator[str]:

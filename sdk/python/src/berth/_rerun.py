@@ -6,33 +6,50 @@ import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from berth._http import BerthError, Connection
-from berth._values import Json, plain
+from berth._http import ONCE, BerthError, Connection
+from berth._values import Json
 from berth._warn import warn
-from berth._work import is_experiment
+from berth._work import look_up
+from berth._workflow import spelt
 
 DATA_LABEL = "berth.dev/data"
 # Begins the command that `berth run -it` gives its task.
 SHELL_MARK = "# Holds this room for `berth run -it`."
 # The keys of these maps may hold dots themselves.
-TEXT_MAPS = ("env", "labels", "secrets", "volumes")
+TEXT_MAPS = ("env", "labels", "secrets", "volumes", "inputs")
+ARRAY_SIZES = ("count", "indexes")
 RANKING_FIELDS = ("metric", "smaller_is_better", "time_metric", "rank_by")
 
 
-def spec_for(connection: Connection, work: int, changes: Iterable[Mapping[str, Any]], *, continues: bool) -> Json:
-    if not is_experiment(connection, work):
-        stored = _stored_task(connection, work)
+def retry(connection: Connection, work: int) -> Json:
+    """Runs again what fell short, under the same id."""
+    route, _ = look_up(connection, work)
+    if route == "tasks":
+        raise BerthError(f"failed=True is for an array, a search or a pipeline; `rerun({work})` runs a task again", 422)
+    return dict(connection.call("POST", f"{route}/{work}/retry", pauses=ONCE))
+
+
+def spec_for(
+    connection: Connection, work: int, changes: Iterable[Mapping[str, Any]], *, continues: bool, has_new_workdir: bool
+) -> Json:
+    route, found = look_up(connection, work)
+    if route == "tasks":
+        stored = _stored_task(connection, found)
     elif continues:
-        raise BerthError(f"{work} is an experiment, which has no folder of its own; continue one of its trials", 422)
+        raise BerthError(f"{work} has no folder of its own; continue one of its tasks", 422)
+    elif route == "experiments":
+        stored = _spec_of(found)
     else:
-        stored = _spec_of(connection.call("GET", f"experiments/{work}"))
+        stored = _stored_pipeline(connection, found)
     spec = copy.deepcopy(stored)
     if continues:
         spec["checkpoint_from"] = work
     for overrides in changes:
-        for path, value in plain(overrides).items():
+        for path, value in overrides.items():
             _override(spec, path, value)
     warn(_surprises(work, stored, spec))
+    if route == "pipelines" and (has_new_workdir or spec.keys() - {"name", "steps"}):
+        warn(['Each step keeps what it had, and a field only fills a gap. Change one with {"steps.NAME.KEY": VALUE}.'])
     return spec
 
 
@@ -42,20 +59,40 @@ def _spec_of(work: Json) -> Json:
     return dict(work["spec"])
 
 
-def _stored_task(connection: Connection, work: int) -> Json:
-    task = connection.call("GET", f"tasks/{work}")
+def _stored_task(connection: Connection, task: Json) -> Json:
+    work = task["id"]
     spec = _spec_of(task)
     commands = [role.get("run") for role in [spec, *spec.get("roles", [])]]
     if any(isinstance(command, str) and command.startswith(SHELL_MARK) for command in commands):
         raise BerthError(f"task {work} was a shell; start another with `berth run -it`", 422)
     if DATA_LABEL in spec.get("labels", {}):
-        raise BerthError(f"{work} is stored data; give it to a task with `checkpoint_from: {work}`", 422)
+        raise BerthError(f"{work} is stored data; give it to a task with `inputs: {{/data: {work}}}`", 422)
+    # An element runs again as an array of one, which is what gives it its index.
+    if task.get("index") is not None:
+        spec["array"] = {"indexes": task["index"]}
     # A trial runs again as an experiment of one, which is what gives it its hyperparameters.
     if task["hparams"] is not None:
         searcher = _spec_of(connection.call("GET", f"experiments/{task['experiment']}"))["searcher"]
         spec["hyperparameters"] = _constants(task["hparams"])
         spec["searcher"] = {"name": "single", **{key: searcher[key] for key in RANKING_FIELDS if key in searcher}}
     return spec
+
+
+def _stored_pipeline(connection: Connection, pipeline: Json) -> Json:
+    """The steps' stored specs, with their names in place of each other's ids."""
+    names = {work: name for name, work in pipeline["steps"].items()}
+    steps = {}
+    for step in pipeline["progress"]:
+        if step["kind"] == "task":
+            spec = _stored_task(connection, connection.call("GET", f"tasks/{step['id']}"))
+        else:
+            spec = _spec_of(connection.call("GET", f"experiments/{step['id']}"))
+        for entry in spec.get("after", []):
+            entry["id"] = names.get(entry["id"], entry["id"])
+        for path, work in spec.get("inputs", {}).items():
+            spec["inputs"][path] = names.get(work, work)
+        steps[step["name"]] = spec
+    return {"name": pipeline["name"], "steps": steps}
 
 
 def _constants(hparams: Json) -> Json:
@@ -71,8 +108,17 @@ def _constants(hparams: Json) -> Json:
 
 def _override(spec: Json, path: str, value: Any) -> None:
     """`path` is a field, or the keys that lead to one with dots between, as `--set` takes them."""
-    field = path.partition(".")[0]
+    field, _, rest = path.partition(".")
+    if field == "steps" and isinstance(spec.get("steps"), dict):
+        _override_steps(spec["steps"], rest, value)
+        return
     *outer_keys, last_key = path.split(".", 1 if field in TEXT_MAPS else -1)
+    value = spelt(value, (*outer_keys, last_key))
+    if field == "array" and isinstance(spec.get("array"), dict):
+        # An array has `count` or `indexes`, so a new one of these takes the place of either.
+        given = value if isinstance(value, dict) else {last_key: value}
+        if any(given.get(key) is not None for key in ARRAY_SIZES):
+            spec["array"] = {key: old for key, old in spec["array"].items() if key not in ARRAY_SIZES}
     place: Any = spec
     for key in outer_keys:
         if isinstance(place, dict) and place.get(key) is None:
@@ -81,6 +127,25 @@ def _override(spec: Json, path: str, value: Any) -> None:
     # To a hyperparameter, None is a value like any other.
     keeps_none = field == "hyperparameters" and (value is not None or path != field)
     _lay_over(place, _slot(place, last_key, path), value, keeps_none=keeps_none)
+
+
+def _override_steps(steps: Json, path: str, value: Any) -> None:
+    """`path` is what follows `steps.`, if anything does."""
+    name, _, rest = path.partition(".")
+    if rest and name not in steps:
+        raise BerthError(f"steps.{name}: there is no such step; use one of {', '.join(steps)}", 422, f"steps.{name}")
+    if rest:
+        _override(steps[name], rest, value)
+    elif name and value is None:
+        steps.pop(name, None)
+    elif not isinstance(value, Mapping):
+        raise TypeError(f"steps and their fields are dicts, and {value!r} is not one")
+    elif name:
+        for key, inner in value.items():
+            _override(steps.setdefault(name, {}), key, inner)
+    else:
+        for key, inner in value.items():
+            _override_steps(steps, key, inner)
 
 
 def _slot(place: object, key: str, path: str) -> str | int:

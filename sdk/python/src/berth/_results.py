@@ -18,6 +18,8 @@ def trials(connection: Connection, experiment: int, query: Json) -> list[Json]:
         row = {key: trial[key] for key in ("id", "name", "state", "reason", "checkpoint_dir")}
         row["metric"] = None if trial["metric"] is None else float(trial["metric"])
         row["step"] = trial.get("step")
+        if trial.get("index") is not None:
+            row["index"] = trial["index"]
         rows.append({**row, **_flatten(trial["hparams"] or {}, "hparams.")})
     return rows
 

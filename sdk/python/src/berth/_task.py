@@ -30,6 +30,17 @@ def _merge(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
+def index() -> int | None:
+    """This element's index. Outside an array it is None."""
+    text = os.environ.get("BERTH_INDEX")
+    return int(text) if text else None
+
+
+def inputs() -> dict[str, dict[str, Any]]:
+    """For each mount path under `inputs`, the `id` of the work that is there, and its `hparams` if it is a trial."""
+    return dict(json.loads(os.environ.get("BERTH_INPUTS") or "{}"))
+
+
 def report(metrics: Mapping[Any, object] | None = None, /, **more: object) -> None:
     """Reports numbers, as in `report(step=10, loss=0.31, val={"top1": 0.9})`. One-element tensors will do.
 

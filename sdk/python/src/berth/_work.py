@@ -1,4 +1,4 @@
-"""Ids. Tasks and experiments share them, so most methods take either."""
+"""Ids. Tasks, experiments and pipelines share them, so most methods take any."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from berth._values import Json
 # An id, or what `submit` returned.
 Work = Union[SupportsIndex, Mapping[str, Any]]
 FINAL_STATES = ("Succeeded", "Failed", "Cancelled")
+ROUTES = ("tasks", "experiments", "pipelines")
 
 
 def _unwrapped(work: Any) -> Any:
@@ -20,7 +21,7 @@ def _unwrapped(work: Any) -> Any:
     return work.tolist() if hasattr(work, "tolist") else work
 
 
-def _is_many(value: object) -> bool:
+def is_many(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
 
 
@@ -28,21 +29,21 @@ def id_of(work: Work) -> int:
     value = _unwrapped(work)
     # A mask or a column of metrics, given by mistake, must not pass for the ids 0 and 1.
     is_fraction = isinstance(value, float) and not value.is_integer()
-    if isinstance(value, bool) or is_fraction or _is_many(value):
+    if isinstance(value, bool) or is_fraction or is_many(value):
         raise TypeError(f"{value!r} is not the id of a task or an experiment")
     return int(value)
 
 
 def ids_of(work: Work | Iterable[Work]) -> list[int]:
     value = _unwrapped(work)
-    return [id_of(one) for one in value] if _is_many(value) else [id_of(value)]
+    return [id_of(one) for one in value] if is_many(value) else [id_of(value)]
 
 
 def for_each(
     work: Work | Iterable[Work], action: Callable[[int], Json], *, stops_at_failure: bool = False
 ) -> Json | list[Json]:
     """One answer for one id, and a list for many. A refusal of one is raised once the others have been tried."""
-    if not _is_many(_unwrapped(work)):
+    if not is_many(_unwrapped(work)):
         return action(ids_of(work)[0])
     answers = []
     refusals: dict[int, BerthError] = {}
@@ -60,20 +61,32 @@ def for_each(
     return answers
 
 
-def call_either(connection: Connection, method: str, path: str, fields: Json | None = None) -> Json:
-    """Calls `tasks/PATH`, and if there is no such task, `experiments/PATH`."""
+def call_any(connection: Connection, method: str, path: str) -> Json:
+    """Calls `tasks/PATH`, and if there is no such task, the same for an experiment and then for a pipeline."""
+    return _first_found(ROUTES, lambda route: dict(connection.call(method, f"{route}/{path}")))[1]
 
-    def call(route: str) -> Json:
-        if fields is None:
-            return dict(connection.call(method, f"{route}/{path}"))
-        return connection.call_with(method, f"{route}/{path}", fields)
 
-    try:
-        return call("tasks")
-    except BerthError as error:
-        if error.status != 404:
-            raise
-    return call("experiments")
+def update(connection: Connection, work: int, fields: Json) -> Json:
+    routes = ("tasks", "experiments")
+    return _first_found(routes, lambda route: connection.call_with("PATCH", f"{route}/{work}", fields))[1]
+
+
+def look_up(connection: Connection, work: int) -> tuple[str, Json]:
+    """Its route, and how it stands."""
+    return _first_found(ROUTES, lambda route: dict(connection.call("GET", f"{route}/{work}")))
+
+
+def _first_found(routes: Iterable[str], call: Callable[[str], Json]) -> tuple[str, Json]:
+    """If no route knows the id, the first one's refusal is raised."""
+    refusals = []
+    for route in routes:
+        try:
+            return route, call(route)
+        except BerthError as error:
+            if error.status != 404:
+                raise
+            refusals.append(error)
+    raise refusals[0]
 
 
 def is_experiment(connection: Connection, work: int) -> bool:
