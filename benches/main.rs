@@ -14,6 +14,7 @@ mod kueue_controller;
 mod measure;
 mod steady;
 mod system;
+mod workflows;
 
 use std::collections::BTreeMap;
 
@@ -31,7 +32,8 @@ fn main() {
     #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts = ["bare", "berth", "kueue", "backlog", "idle", "takeover", "logs", "agent", "chatter", "files"];
+    let parts =
+        ["bare", "berth", "kueue", "backlog", "idle", "takeover", "workflows", "logs", "agent", "chatter", "files"];
     assert!(wanted.iter().all(|name| parts.contains(&name.as_str())), "choose among {parts:?}");
     let parts = parts.into_iter().filter(|part| match *part {
         _ if !wanted.is_empty() => wanted.iter().any(|name| name == part),
@@ -67,6 +69,7 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "backlog" => backlog::run(world, sized(1_000_000), &mut figures).await,
         "idle" => steady::idle(world, sized(1000), &mut figures).await,
         "takeover" => steady::takeover(world, &mut figures).await,
+        "workflows" => workflows::run(world, sized, &mut figures).await,
         "agent" => agent::run(world, sized(1000), &mut figures).await,
         "chatter" => agent::chatter(world, sized(100), &mut figures).await,
         "files" => files::run(world, sized, &mut figures).await,

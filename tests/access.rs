@@ -27,21 +27,22 @@ const ADMITTED: [(&str, &str); 7] = [
         "viewer other owner",
         "GET tasks,GET tasks/{id},GET tasks/{id}/events,GET experiments,GET experiments/{id},\
         GET experiments/{id}/trials,GET allocations,GET allocations/{id},GET pools,GET pools/{name},GET pools/{name}/queue,\
-        GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session",
+        GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
     (
         "viewer owner",
         "GET tasks/{id}/logs,GET tasks/{id}/metrics,GET tasks/{id}/resources,GET tasks/{id}/files,\
         GET tasks/{id}/files/{path},POST tasks/{id}/archive,GET experiments/{id}/metrics,GET experiments/{id}/files,\
-        POST experiments/{id}/archive",
+        POST experiments/{id}/archive,GET experiments/{id}/failures",
     ),
-    ("other owner", "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data"),
+    ("other owner", "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data,POST pipelines"),
     (
         "owner",
         "PATCH tasks/{id},POST tasks/{id}/pause,POST tasks/{id}/resume,POST tasks/{id}/cancel,GET tasks/{id}/exec,\
         GET tasks/{id}/ports/{port},POST tasks/{id}/files,PUT tasks/{id}/files/{path},POST tasks/{id}/stacks,\
-        POST tasks/{id}/signal,PATCH experiments/{id},POST experiments/{id}/pause,\
+        POST tasks/{id}/signal,PATCH experiments/{id},POST experiments/{id}/retry,POST pipelines/{id}/pause,\
+        POST pipelines/{id}/resume,POST pipelines/{id}/cancel,POST pipelines/{id}/retry,POST experiments/{id}/pause,\
         POST experiments/{id}/resume,POST experiments/{id}/cancel,GET users/{name},GET users/{name}/tokens,DELETE tokens/{id}",
     ),
     ("owner pod", "POST tasks/{id}/metrics"),
@@ -70,6 +71,8 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
     let pod = admin.with_token(task.logs("\n", 1).await.trim());
     let experiment =
         owner.ok("POST", "experiments", &format!("run: 'true'\nsearcher: {{name: single}}\npool: {}", pool.name)).await;
+    let pipeline =
+        owner.ok("POST", "pipelines", &format!("steps: {{only: {{run: 'true'}}}}\npool: {}", pool.name)).await;
 
     let description = admin.with_token("").get("openapi.json").await;
     for name in
@@ -105,6 +108,7 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
             let thing = match pattern.split('/').next().unwrap() {
                 "tasks" => task.id.to_string(),
                 "experiments" => experiment["id"].to_string(),
+                "pipelines" => pipeline["id"].to_string(),
                 "workdirs" => workdir.clone(),
                 "users" if method == "GET" => "owner".to_owned(),
                 "tokens" => admin.ok("POST", "users/owner/tokens", "").await["id"].to_string(),

@@ -3,12 +3,14 @@
 mod access;
 mod agent;
 mod api;
+mod arrays;
 mod bad_nodes;
 mod bad_pools;
 mod chart;
 mod command_line;
 mod dashboard;
 mod databases;
+mod dependencies;
 mod dev;
 mod distributed;
 mod doctor;
@@ -26,6 +28,7 @@ mod logs;
 mod notifications;
 mod outcomes;
 mod owners;
+mod pipelines;
 mod reach;
 mod recordings;
 mod restarts;
@@ -78,6 +81,9 @@ fn main() -> ExitCode {
         evidence::TESTS,
         results::TESTS,
         updates::TESTS,
+        pipelines::TESTS,
+        arrays::TESTS,
+        dependencies::TESTS,
         spine::TESTS,
         agent::TESTS,
         followers::TESTS,

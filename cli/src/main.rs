@@ -58,9 +58,9 @@ enum Verb {
 
 #[derive(Subcommand)]
 enum ClientVerb {
-    /// Submit a task or an experiment, and follow it
+    /// Submit a task, an experiment, an array or a pipeline, and follow it
     Run(Box<verbs::run::Args>),
-    /// Submit a task or an experiment again, with the same code
+    /// Submit work again with the same code, or run again what failed of it
     Rerun(Box<verbs::rerun::Args>),
     /// Run a command in a task's live pod
     Exec(verbs::exec::Args),
@@ -105,6 +105,11 @@ enum ClientVerb {
     Experiment {
         #[command(subcommand)]
         verb: Option<verbs::experiment::Verb>,
+    },
+    /// List and show pipelines
+    Pipeline {
+        #[command(subcommand)]
+        verb: Option<verbs::pipeline::Verb>,
     },
     /// List, show and change pools
     Pool {
@@ -205,6 +210,7 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Resume(selection) => verbs::steer::steer(client, output, "resume", selection).await,
         ClientVerb::Cancel(selection) => verbs::steer::steer(client, output, "cancel", selection).await,
         ClientVerb::Priority { id, priority } => verbs::update::set_priority(client, output, id, priority).await,
+        ClientVerb::Pipeline { verb } => verbs::pipeline::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Usage(args) => verbs::usage::main(client, output, args).await,
         ClientVerb::Audit(args) => verbs::audit::main(client, output, args).await,

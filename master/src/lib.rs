@@ -31,5 +31,5 @@ pub use self::metrics::Metrics;
 pub use self::ops::{
     Actor, LogPage, LogRecord, SESSION_LIFE, Submission, TrialOrder, Work, check_admin_token, new_token,
 };
-pub use self::query::{AllocationFilter, LogQuery, MetricsQuery, Paging, TaskFilter, UsageQuery};
+pub use self::query::{AllocationFilter, ExperimentFilter, LogQuery, MetricsQuery, Paging, TaskFilter, UsageQuery};
 pub use self::settings::{Limits, Oidc, Retention, Settings};

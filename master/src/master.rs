@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use crate::control::Leader;
 use crate::following::{Replica, follow_logs};
 use crate::ops::{
-    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, People, Pools, Reach, Readers,
-    Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks, Workdirs,
+    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, People, Pipelines, Pools, Reach,
+    Readers, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks, Workdirs,
 };
 use crate::signals::Signals;
 use crate::store::Store;
@@ -28,6 +28,7 @@ pub struct Master {
     pub logs: Logs,
     pub nodes: Nodes,
     pub people: People,
+    pub pipelines: Pipelines,
     pub pools: Pools,
     pub reach: Reach,
     pub submissions: Arc<Submissions>,
@@ -114,6 +115,13 @@ impl Master {
                 installation: installation(),
                 signals: signals(),
                 audit: audit.clone(),
+            },
+            pipelines: Pipelines {
+                store: store(),
+                signals: signals(),
+                audit: audit.clone(),
+                views: views.clone(),
+                submissions: Arc::clone(&submissions),
             },
             pools: Pools { store: store(), signals: signals(), audit: audit.clone(), views, advisor },
             reach: Reach { cluster: cluster(), tasks: tasks.clone(), pod_streams },

@@ -30,8 +30,18 @@ pub struct TaskFilter {
     pub user: Option<String>,
     pub team: Option<String>,
     pub experiment: Option<i64>,
+    /// Leaves out the elements of arrays.
+    pub without_elements: bool,
     /// Each key, with the value that it must have, if any.
     pub labels: Vec<(String, Option<String>)>,
+}
+
+#[derive(Default)]
+pub struct ExperimentFilter {
+    pub states: Vec<State>,
+    pub user: Option<String>,
+    /// Only arrays, or only the others.
+    pub is_array: Option<bool>,
 }
 
 #[derive(Default)]

@@ -16,7 +16,9 @@ pub struct Signals {
     pub outgoing_log_news: Notify,
     /// This replica has stored the end of a log.
     pub whole_log: Notify,
-    pub experiments: ExperimentNews,
+    pub experiments: WorkNews,
+    /// Work that has ended. Its signal also tells of new gates.
+    pub endings: WorkNews,
     is_leader: AtomicBool,
 }
 
@@ -44,6 +46,11 @@ impl Signals {
         self.outgoing_log_news.notify_one();
     }
 
+    /// Call after committing work with prerequisites. Another replica's leader finds it within a second.
+    pub fn wake_gatekeeper(&self) {
+        self.endings.signal.notify_one();
+    }
+
     /// Another replica's leader finds the experiment within a second, by its generation.
     pub fn wake_experiment(&self, id: Option<i64>) {
         if self.is_leading() {
@@ -52,14 +59,14 @@ impl Signals {
     }
 }
 
-/// The experiments that are worth another look.
+/// Ids that are worth a look.
 #[derive(Default)]
-pub struct ExperimentNews {
+pub struct WorkNews {
     ids: Mutex<BTreeSet<i64>>,
     pub signal: Notify,
 }
 
-impl ExperimentNews {
+impl WorkNews {
     /// Call after the commit that made the news.
     pub fn add(&self, ids: impl IntoIterator<Item = i64>) {
         let mut known = self.ids.lock();

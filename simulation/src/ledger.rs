@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use berth_core::TaskRecord;
 use berth_core::{Batch, Core};
 use berth_model::api::State;
+use berth_model::{After, On};
 use berth_model::{Quota, TaskId};
+use berth_planner::gate::Gate;
 use berth_planner::lifecycle::{Phase, Wish};
 use berth_planner::{Cause, Reason};
 use jiff::{SignedDuration, Timestamp};
@@ -106,6 +109,7 @@ impl Ledger {
         }
         for task in batch.tasks.keys() {
             let row = store.row(*task);
+            check_prerequisites(row, store, now)?;
             let truth = self.tasks.entry(*task).or_default();
             truth.recorded_pods.extend(row.record.status.ranks().iter().map(|rank| rank.uid.clone()));
             let may_run = matches!(row.record.status.phase, Phase::Launching { .. } | Phase::Running { .. });
@@ -135,9 +139,33 @@ pub fn check_none_is_lost(store: &Store, core: &Core) -> Check {
     for row in store.open_rows() {
         let task = row.record.id;
         let is_at_rest = row.state == State::Paused && row.record.wish == Wish::Pause;
+        if matches!(row.record.gate, Some(Gate::Closed(_))) {
+            require(row.record.status.allocation.is_none(), task, "it is admitted while its gate is closed")?;
+            continue;
+        }
         require(is_at_rest || core.knows(task) || store.has_intent_for(task), task, "the leader has lost it")?;
     }
     Ok(())
+}
+
+/// By the rows alone, without the gate.
+fn check_prerequisites(row: &Row, store: &Store, now: Timestamp) -> Check {
+    let TaskRecord { id, spec, status, .. } = &row.record;
+    let needs = &spec.prerequisites;
+    let is_met = |after: &After| match (after.on, store.row(after.id).state) {
+        (_, state) if !state.is_final() => None,
+        (on, state) => {
+            Some(matches!((on, state), (On::End, _) | (On::Success, State::Succeeded) | (On::Failure, State::Failed)))
+        }
+    };
+    if status.allocation.is_some() {
+        let may_start = needs.after.iter().all(|after| is_met(after) == Some(true)) && needs.start_after <= Some(now);
+        require(may_start, *id, "it is admitted before what it waits for")?;
+    }
+    let is_given_up =
+        matches!(&status.phase, Phase::Finished { cause, .. } if cause.reason == Reason::DependencyFailed);
+    let is_hopeless = needs.after.iter().any(|after| is_met(after) == Some(false));
+    require(!is_given_up || is_hopeless, *id, "it is given up though its wait could still be met")
 }
 
 fn running_ranks(task: TaskId, truth: &Truth, cluster: &Cluster) -> Vec<u32> {
@@ -213,6 +241,7 @@ fn is_outcome_true(row: &Row, truth: &Truth, state: State, cause: &Cause, exit_c
     match (state, &cause.reason) {
         (State::Succeeded, Reason::Completed) => spec.target_ranks().all(|rank| code_of(rank) == Some(0)),
         (State::Succeeded, Reason::StoppedEarly) => truth.wishes.contains(&Wish::StopEarly),
+        (State::Cancelled, Reason::DependencyFailed) => truth.started_pods.is_empty(),
         (State::Cancelled, Reason::Cancelled) => truth.wishes.contains(&Wish::Cancel),
         (State::Failed, Reason::NonZeroExit) => {
             let has_such_an_exit = exit_code != Some(0) && (0..spec.size()).any(|rank| code_of(rank) == exit_code);

@@ -13,6 +13,7 @@
 mod cluster;
 mod dice;
 mod faults;
+mod gates;
 mod history;
 mod leaders;
 mod ledger;

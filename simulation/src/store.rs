@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use berth_core::{Alike, Batch, Event, Intent, NewWish, Settings, TaskRecord};
 use berth_model::api::State;
 use berth_model::{Seconds, TaskId, TaskSpec};
+use berth_planner::Cause;
+use berth_planner::gate::{Gate, Inputs, Verdict};
 use berth_planner::lifecycle::{Status, Wish};
 use jiff::Timestamp;
 
+use crate::gates::GateTables;
 use crate::setting::POOLS;
 
 pub type Epoch = u64;
@@ -48,6 +51,7 @@ pub struct Store {
     /// The tasks whose generation is above the observed one.
     unobserved: BTreeSet<TaskId>,
     settings: Settings,
+    pub gates: GateTables,
 }
 
 impl Store {
@@ -58,6 +62,7 @@ impl Store {
             open: BTreeSet::new(),
             arrivals: BTreeSet::new(),
             unobserved: BTreeSet::new(),
+            gates: GateTables::default(),
             settings: Settings { version: 1, pools: POOLS.to_vec(), ..Settings::default() },
         }
     }
@@ -81,12 +86,16 @@ impl Store {
 
     pub fn submit(&mut self, spec: TaskSpec, now: Timestamp) -> TaskId {
         let id = self.rows.len() as TaskId + 1;
+        let is_gated = !spec.prerequisites.is_empty();
         let record = TaskRecord {
             id,
             created_at: now,
             user: format!("{}-user", spec.team),
             checkpoint_of: id,
             is_sealed: false,
+            folder: id.to_string(),
+            gate: is_gated.then(|| Gate::Closed(Cause::default())),
+            inputs: Inputs::new(),
             spec,
             wish: Wish::Run,
             generation: 0,
@@ -105,8 +114,32 @@ impl Store {
             },
         );
         self.open.insert(id);
-        self.arrivals.insert(id);
+        if is_gated {
+            self.gates.checks.insert(id, now);
+        } else {
+            self.arrivals.insert(id);
+        }
         id
+    }
+
+    pub fn take_verdict(&mut self, task: TaskId, verdict: Verdict) {
+        self.gates.checks.remove(&task);
+        self.gates.waits.retain(|(_, waiting)| *waiting != task);
+        let is_closed = |row: &&mut Row| matches!(row.record.gate, Some(Gate::Closed(_))) && !row.state.is_final();
+        let Some(row) = self.rows.get_mut(&task).filter(is_closed) else { return };
+        match verdict {
+            Verdict::Closed { cause, awaited, until } => {
+                row.record.gate = Some(Gate::Closed(cause));
+                self.gates.waits.extend(awaited.into_iter().map(|upstream| (upstream, task)));
+                self.gates.checks.extend(until.map(|time| (task, time)));
+            }
+            Verdict::Open(_) if row.record.generation == 0 => {
+                row.record.gate = None;
+                self.arrivals.insert(task);
+            }
+            Verdict::Open(_) => drop(self.change_intent(task, |record| record.gate = None)),
+            Verdict::Failed(cause) => drop(self.change_intent(task, |record| record.gate = Some(Gate::Failed(cause)))),
+        }
     }
 
     /// Returns whether it has changed anything.
@@ -154,7 +187,10 @@ impl Store {
     /// What a new leader reads.
     pub fn everything(&self) -> [Event; 3] {
         let attended = self.rows().filter(|row| row.needs_attention).map(Row::read).collect();
-        let waiting = || self.open_rows().filter(|row| row.state == State::Queued && !row.needs_attention);
+        let waiting = || {
+            self.open_rows()
+                .filter(|row| row.state == State::Queued && !row.needs_attention && row.record.gate.is_none())
+        };
         let groups = waiting().filter_map(Row::as_group).collect();
         let with_status = waiting().filter(|row| row.has_status).map(Row::read).collect();
         [Event::Settings(self.settings.clone()), Event::Attended(attended), Event::Waiting(groups, with_status)]

@@ -1,7 +1,7 @@
 //! The people: they submit tasks, change their minds, and undo what would otherwise last for ever.
 
 use berth_core::Batch;
-use berth_model::{Seconds, Submitter, TaskId, TaskSpec, document};
+use berth_model::{After, On, Prerequisites, Seconds, Submitter, TaskId, TaskSpec, document};
 use berth_planner::lifecycle::Wish;
 use jiff::Timestamp;
 use serde_json::json;
@@ -52,7 +52,8 @@ impl Users {
     pub fn act(&mut self, store: &mut Store, now: Timestamp, history: &mut History) -> Option<(TaskId, Wish)> {
         match self.requests.pop()? {
             Request::Submit => {
-                let spec = self.dice.pick(&self.specs)?;
+                let mut spec = self.dice.pick(&self.specs)?.clone();
+                spec.prerequisites = self.random_prerequisites(store.rows().count() as u32, now);
                 let task = store.submit(spec.clone(), now);
                 history.note(now, Some(task), format_args!("submitted to {}, with {} ranks", spec.pool, spec.size()));
                 self.plan_changes_of_mind(task, now);
@@ -78,6 +79,19 @@ impl Users {
             Request::EnableNode(node) => store.enable_node(&node),
         }
         None
+    }
+
+    /// They name recent tasks, so that chains form.
+    fn random_prerequisites(&mut self, last_task: u32, now: Timestamp) -> Prerequisites {
+        let mut needs = Prerequisites::default();
+        for id in (1..=last_task).rev().take(3) {
+            if self.dice.one_in(8) {
+                let on = [On::Success, On::Success, On::End, On::Failure][self.dice.number(0..=3) as usize];
+                needs.after.push(After { id: id.into(), on });
+            }
+        }
+        needs.start_after = self.dice.one_in(15).then(|| self.dice.seconds_after(now, 0..=60));
+        needs
     }
 
     fn plan_changes_of_mind(&mut self, task: TaskId, now: Timestamp) {

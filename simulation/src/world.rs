@@ -10,6 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::cluster::Cluster;
 use crate::dice::Dice;
 use crate::faults::{Fault, Faults};
+use crate::gates::Gatekeeper;
 use crate::history::History;
 use crate::leaders::{Leaders, Surroundings};
 use crate::ledger::{Check, Ledger, Violation, violation};
@@ -25,6 +26,8 @@ const PATIENCE: SignedDuration = SignedDuration::from_hours(2);
 pub struct Tally {
     pub seeds: u64,
     pub tasks: u64,
+    /// Terms that ended between the end of a task and the start of one that waited for it.
+    pub interrupted_steps: u64,
     pub faults: BTreeMap<Fault, u64>,
     /// How often a task has had each.
     pub reasons: BTreeMap<Reason, u64>,
@@ -42,6 +45,7 @@ impl Tally {
     pub fn add(&mut self, other: Self) {
         self.seeds += other.seeds;
         self.tasks += other.tasks;
+        self.interrupted_steps += other.interrupted_steps;
         other.faults.into_iter().for_each(|(fault, count)| *self.faults.entry(fault).or_default() += count);
         other.reasons.into_iter().for_each(|(reason, count)| *self.reasons.entry(reason).or_default() += count);
     }
@@ -93,6 +97,7 @@ enum Part {
     Faults,
     Cluster,
     Leaders,
+    Gatekeeper,
 }
 
 struct World {
@@ -100,6 +105,7 @@ struct World {
     store: Store,
     cluster: Cluster,
     leaders: Leaders,
+    gatekeeper: Gatekeeper,
     users: Users,
     faults: Faults,
     ledger: Ledger,
@@ -117,6 +123,7 @@ impl World {
             leaders: Leaders::new(dice.split(), START),
             users: Users::new(dice.split(), START),
             faults: Faults::new(dice.split(), START),
+            gatekeeper: Gatekeeper::new(dice.split()),
             ledger: Ledger::default(),
             history,
             reasons: BTreeMap::new(),
@@ -124,7 +131,13 @@ impl World {
     }
 
     fn tally(self) -> Tally {
-        Tally { seeds: 1, tasks: self.store.rows().count() as u64, faults: self.faults.struck, reasons: self.reasons }
+        Tally {
+            seeds: 1,
+            interrupted_steps: self.gatekeeper.interruptions,
+            tasks: self.store.rows().count() as u64,
+            faults: self.faults.struck,
+            reasons: self.reasons,
+        }
     }
 
     fn run(&mut self) -> Check {
@@ -165,6 +178,7 @@ impl World {
             (self.faults.next_at(), Part::Faults),
             (self.cluster.next_at(), Part::Cluster),
             (self.leaders.next_at(), Part::Leaders),
+            (self.gatekeeper.next_at(), Part::Gatekeeper),
         ];
         let next = turns.into_iter().filter_map(|(time, part)| Some((time?, part))).min_by_key(|(time, _)| *time);
         let Some((now, part)) = next else { return violation(None, "nothing more happens") };
@@ -181,6 +195,10 @@ impl World {
             Part::Faults => self.faults.take_turn(&mut self.leaders, &mut world),
             Part::Cluster => world.cluster.take_turn(now, world.history),
             Part::Leaders => self.leaders.take_turn(&mut world)?,
+            Part::Gatekeeper => {
+                self.gatekeeper.take_turn(world.store, now, world.history);
+                self.leaders.hint(world.store.epoch, now);
+            }
         }
         self.pass_on_what_happened()
     }
@@ -194,11 +212,13 @@ impl World {
         }
         for batch in self.leaders.commits.drain(..) {
             self.ledger.check_commit(&batch, &self.store, &self.cluster, self.now)?;
+            self.gatekeeper.hear(&batch);
             self.users.read_news(&batch, self.now);
             for event in batch.events {
                 *self.reasons.entry(event.reason).or_default() += 1;
             }
         }
+        self.gatekeeper.look_up(&self.store, self.now);
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ fn no_fault_breaks_an_invariant() {
     }
 
     // A run that meets no trouble proves nothing.
-    assert!(tally.has_every_fault(), "{tally}");
+    assert!(tally.has_every_fault() && tally.interrupted_steps > 0, "{tally}");
     let reasons = [
         Reason::Completed,
         Reason::NonZeroExit,
@@ -31,6 +31,7 @@ fn no_fault_breaks_an_invariant() {
         Reason::JobDeleted,
         Reason::JobRejected,
         Reason::Retrying,
+        Reason::DependencyFailed,
     ];
     for reason in reasons {
         assert!(tally.reasons.contains_key(&reason), "no task was {reason}: {tally}");

@@ -72,7 +72,7 @@ async fn put(client: &Client, output: Output, Put { path, name, pool, team, labe
     let sent = send::send(client, &Remote::top(id), &locals, &HashMap::new()).await;
     let tally =
         sent.with_context(|| format!("data {id} is not whole; go on with `berth cp {} {id}:`", source.display()))?;
-    output::note(format!("{} Tasks get it with `checkpoint_from: {id}`.", tally.sentence()));
+    output::note(format!("{} Tasks get it with `inputs: {{/data: {id}}}`.", tally.sentence()));
     output.show(&data, |_| id.to_string())
 }
 

@@ -1,13 +1,13 @@
 //! `berth experiment`, and following an experiment to its end.
 
 use anyhow::Result;
-use berth_model::api::{Experiment, Page, Task};
+use berth_model::api::{Experiment, FailureGroup, Page, Task};
 use berth_model::experiment::Reranking;
 use berth_model::{excerpt, plural};
 use reqwest::Method;
 
 use super::follow;
-use super::phrases::{dashboard_link, headline};
+use super::phrases::{dashboard_link, headline, prerequisites, tally};
 use super::trials::{self, Names, hparam_cells, hparam_names, leaderboard, metric};
 use super::work::Work;
 use crate::client::Client;
@@ -65,7 +65,8 @@ pub async fn narrate(client: &Client, id: i64) -> Result<Experiment> {
     follow::poll(async || {
         let it: Experiment = client.get(&[&"experiments", &id]).await?;
         let best = it.best_trial.as_ref().map(|best| format!(" Best so far: {}, by task {}.", metric(best), best.id));
-        let line = format!("Experiment {id}: {}{}", headline(it.state, &it.reason, &it.message), or_empty(best));
+        let noun = if it.is_array { "Array" } else { "Experiment" };
+        let line = format!("{noun} {id}: {}{}", headline(it.state, &it.reason, &it.message), or_empty(best));
         if !it.state.is_final() && std::mem::replace(&mut told, line.clone()) != line {
             output::note(line);
         }
@@ -86,28 +87,22 @@ pub async fn attach(client: &Client, output: Output, id: i64) -> Result<u8> {
 
 pub async fn show(client: &Client, output: Output, id: i64) -> Result<()> {
     let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
-    let leaders = trials::best(client, id, LEADERS).await?;
+    let leaders = if experiment.is_array { Vec::new() } else { trials::best(client, id, LEADERS).await? };
+    let has_failures = experiment.spec.is_some() && experiment.counts.failed + experiment.counts.cancelled > 0;
+    let failures = match has_failures {
+        true => client.get::<Page<FailureGroup>>(&[&"experiments", &id, &"failures"]).await?.items,
+        false => Vec::new(),
+    };
     output.show(&experiment, |it| {
-        let (counts, best) = (it.counts, it.best_trial.as_ref());
-        let parts = [
-            (counts.succeeded, "succeeded"),
-            (counts.stopped_early, "stopped early"),
-            (counts.failed, "failed"),
-            (counts.cancelled, "cancelled"),
-            (counts.running, "running"),
-            (counts.queued, "queued"),
-            (counts.paused, "paused"),
-            (counts.total.saturating_sub(counts.created), "not made"),
-        ];
-        let parts: Vec<String> =
-            parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+        let best = it.best_trial.as_ref();
         let name = or_empty(it.spec.as_ref().and_then(|spec| spec.searcher.metric.as_ref()));
         let at_step = |best: &Task| or_empty(best.step.map(|step| format!(" at step {step}")));
         let summary = output::fields([
-            ("Experiment", format!("{id} ({})", it.name)),
+            (if it.is_array { "Array" } else { "Experiment" }, format!("{id} ({})", it.name)),
             ("State", headline(it.state, &it.reason, &it.message)),
             ("Last lines", or_empty(it.message.split_once('\n').map(|(_, quote)| quote))),
-            ("Trials", parts.join(", ")),
+            ("After", or_empty(it.spec.as_ref().map(|spec| prerequisites(&spec.task.prerequisites)))),
+            (if it.is_array { "Elements" } else { "Trials" }, tally(it.counts)),
             ("Ranked by", or_empty(trials::order(it, &Reranking::default()))),
             (
                 "Best trial",
@@ -117,11 +112,34 @@ pub async fn show(client: &Client, output: Output, id: i64) -> Result<()> {
             ("Checkpoints", or_empty(best.and_then(|best| best.checkpoint_dir.as_ref()))),
             ("Dashboard", dashboard_link(client, Work::Experiment(id))),
         ]);
-        format!("{summary}\n\n{}", leaderboard(&leaders))
+        let mut parts = vec![summary];
+        parts.extend((!it.is_array).then(|| leaderboard(&leaders)));
+        parts.extend((!failures.is_empty()).then(|| failure_table(it, &failures)));
+        parts.join("\n\n")
     })
 }
 
+fn failure_table(experiment: &Experiment, groups: &[FailureGroup]) -> String {
+    let row = |group: &FailureGroup| {
+        let mut first: Vec<String> = match experiment.is_array {
+            true => group.indexes.iter().map(u32::to_string).collect(),
+            false => group.tasks.iter().map(i64::to_string).collect(),
+        };
+        first.extend((group.count > first.len() as i64).then(|| "…".to_owned()));
+        [group.count.to_string(), excerpt(&group.cause, 120), first.join(","), or_empty(group.tasks.first())]
+    };
+    let header = ["COUNT", "CAUSE", if experiment.is_array { "INDEXES" } else { "TASKS" }, "FIRST TASK"];
+    let has_retry = experiment.state.is_final() && (experiment.is_array || experiment.counts.failed > 0);
+    let hint = has_retry.then(|| format!("\n\n`berth rerun {} --failed` runs them again.", experiment.id));
+    output::table(header, groups.iter().map(row)) + &or_empty(hint)
+}
+
 pub fn preview(experiment: &Experiment) -> String {
+    if let Some(spec) = experiment.spec.as_ref().filter(|_| experiment.is_array) {
+        let indexes: Vec<String> = experiment.preview.iter().map(|element| element["index"].to_string()).collect();
+        let (size, first) = (plural(spec.size(), "element"), excerpt(&indexes.join(", "), 70));
+        return format!("{size}, at most {} at once, with the indexes {first}", spec.width());
+    }
     let names = hparam_names(experiment.preview.iter().map(Some), Names::All);
     let total = experiment.counts.total;
     let row = |(number, point): (u32, _)| [vec![number.to_string()], hparam_cells(Some(point), &names)].concat();

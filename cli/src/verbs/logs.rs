@@ -1,7 +1,7 @@
 //! `berth logs`.
 
 use anyhow::Result;
-use berth_model::api::{Experiment, LogEntry, LogLine, Page, Task};
+use berth_model::api::{Experiment, LogEntry, LogLine, Page, Pipeline, Task, WorkKind};
 use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 
@@ -16,7 +16,7 @@ const FOLLOWED_TRIALS: usize = 16;
 
 #[derive(clap::Args, serde::Serialize, Default, Clone)]
 pub struct Args {
-    /// A task, or an experiment for all its trials
+    /// A task, or an experiment or a pipeline for all its tasks
     #[serde(skip)]
     id: i64,
     /// Go on until the task has ended
@@ -34,10 +34,10 @@ pub struct Args {
     #[arg(short, long)]
     #[serde(skip)]
     timestamps: bool,
-    /// Whether other trials' lines are printed too.
+    /// Whether other tasks' lines are printed too.
     #[arg(skip)]
     #[serde(skip)]
-    is_among_trials: bool,
+    is_among_others: bool,
 }
 
 impl Args {
@@ -51,8 +51,10 @@ impl Args {
 }
 
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
-    if Work::of(client, args.id).await == Work::Experiment(args.id) {
-        return print_trials(client, output, &args).await;
+    match Work::any(client, args.id).await? {
+        Work::Experiment(_) => return print_trials(client, output, &args).await,
+        Work::Pipeline(_) => return print_steps(client, output, &args).await,
+        Work::Task(_) => {}
     }
     let task: Task = client.get(&[&"tasks", &args.id]).await?;
     if args.follow || args.timestamps || output.json {
@@ -67,10 +69,24 @@ pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     Ok(())
 }
 
+async fn print_steps(client: &Client, output: Output, args: &Args) -> Result<()> {
+    for step in client.get::<Pipeline>(&[&"pipelines", &args.id]).await?.progress {
+        let of_step = Args { id: step.id, is_among_others: true, ..args.clone() };
+        match step.kind {
+            WorkKind::Task => {
+                let task: Task = client.get(&[&"tasks", &step.id]).await?;
+                print(client, output, &of_step, args.shows_ranks(&task)).await?;
+            }
+            WorkKind::Experiment | WorkKind::Array => print_trials(client, output, &of_step).await?,
+        }
+    }
+    Ok(())
+}
+
 /// One trial after another, or with `follow` several at once as they start.
 async fn print_trials(client: &Client, output: Output, args: &Args) -> Result<()> {
     let print_trial = async |trial: Task| {
-        let of_trial = Args { id: trial.id, is_among_trials: true, ..args.clone() };
+        let of_trial = Args { id: trial.id, is_among_others: true, ..args.clone() };
         print(client, output, &of_trial, args.shows_ranks(&trial)).await
     };
     let at_once = if args.follow { FOLLOWED_TRIALS } else { 1 };
@@ -95,8 +111,8 @@ async fn next_trials(client: &Client, args: &Args, seen: Option<usize>) -> Resul
 
 /// After a lost connection it goes on from the last line that it printed.
 pub async fn print(client: &Client, output: Output, args: &Args, with_ranks: bool) -> Result<()> {
-    let redraws = args.follow && !output.json && !args.is_among_trials && live::is_possible();
-    let trial = args.is_among_trials.then_some(args.id);
+    let redraws = args.follow && !output.json && !args.is_among_others && live::is_possible();
+    let trial = args.is_among_others.then_some(args.id);
     let mut printer = Printer { output, trial, timestamps: args.timestamps, with_ranks, redraws, after: None };
     let tries = if args.follow { usize::MAX } else { 1 };
     loop {
@@ -136,7 +152,7 @@ struct TrialLine<'a> {
 
 struct Printer {
     output: Output,
-    /// Its id, if other trials' lines are printed too.
+    /// Its id, if other tasks' lines are printed too.
     trial: Option<i64>,
     timestamps: bool,
     with_ranks: bool,

@@ -1,6 +1,7 @@
 //! Sentences about a task that several verbs print.
 
-use berth_model::api::{State, Task};
+use berth_model::api::{State, Task, TrialCounts};
+use berth_model::{Prerequisites, excerpt};
 use jiff::Timestamp;
 
 use super::work::Work;
@@ -15,6 +16,29 @@ pub fn headline(state: State, reason: &str, message: &str) -> String {
 
 pub fn dashboard_link(client: &Client, work: Work) -> String {
     format!("{}/#/{}/{}", client.endpoint.url.trim_end_matches('/'), work.route(), work.id())
+}
+
+/// Such as `3 failed, 2 running`.
+pub fn tally(counts: TrialCounts) -> String {
+    let parts = [
+        (counts.succeeded, "succeeded"),
+        (counts.stopped_early, "stopped early"),
+        (counts.failed, "failed"),
+        (counts.cancelled, "cancelled"),
+        (counts.running, "running"),
+        (counts.queued, "queued"),
+        (counts.paused, "paused"),
+        (counts.total.saturating_sub(counts.created), "not made"),
+    ];
+    let present = parts.iter().filter(|(count, _)| *count > 0);
+    present.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")
+}
+
+pub fn prerequisites(needs: &Prerequisites) -> String {
+    let mut parts: Vec<String> = needs.after.iter().map(|after| format!("the {} of {}", after.on, after.id)).collect();
+    parts.extend(needs.inputs.iter().map(|(path, id)| format!("{id}, whose files are in {path}")));
+    parts.extend(needs.start_after.map(clock));
+    excerpt(&parts.join("; "), 500)
 }
 
 /// Its position and its start, as sentences.

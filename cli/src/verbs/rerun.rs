@@ -1,23 +1,27 @@
 //! `berth rerun`.
 
 use anyhow::{Context, Result, ensure};
-use berth_model::api::{DATA_LABEL, Experiment, Task};
+use berth_model::api::{DATA_LABEL, Experiment, Pipeline, Task, WorkKind};
 use berth_model::experiment::Hparams;
 use berth_model::{Command, TaskFile, document};
+use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::work::Work;
-use super::{interactive, run};
+use super::{experiment, interactive, pipeline, run, submit};
 use crate::client::Client;
 use crate::output::{Output, note};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A task or an experiment
+    /// A task, an experiment, an array or a pipeline
     id: i64,
     /// Go on in that task's checkpoint folder
     #[arg(long = "continue")]
     continues: bool,
+    /// Run only its failed trials, elements or steps again, under the same id
+    #[arg(long, conflicts_with = "continues")]
+    failed: bool,
     /// A program and its arguments, in place of the stored `run`
     #[arg(last = true)]
     command: Vec<String>,
@@ -25,34 +29,27 @@ pub struct Args {
     options: run::Options,
 }
 
-pub async fn main(client: &Client, output: Output, Args { id, continues, command, options }: Args) -> Result<u8> {
-    let hidden = |team: &str| format!("only the team {team} may see what {id} ran, and so run it again");
-    let mut stored = if Work::of(client, id).await == Work::Experiment(id) {
-        ensure!(!continues, "{id} is an experiment, which has no folder of its own; continue one of its trials");
-        let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
-        json!(experiment.spec.with_context(|| hidden(&experiment.team))?)
-    } else {
-        let task: Task = client.get(&[&"tasks", &id]).await?;
-        let spec = task.spec.with_context(|| hidden(&task.team))?;
-        let was_interactive = spec.all_roles().iter().any(|role| interactive::is_holder(&role.run));
-        ensure!(!was_interactive, "task {id} was a shell; start another with `berth run -it`");
+pub async fn main(
+    client: &Client,
+    output: Output,
+    Args { id, continues, failed, command, options }: Args,
+) -> Result<u8> {
+    let work = Work::any(client, id).await?;
+    if failed {
+        let changes_nothing = command.is_empty()
+            && options.workdir.is_none()
+            && options.apply(TaskFile::default())? == TaskFile::default();
         ensure!(
-            !spec.labels.contains_key(DATA_LABEL),
-            "{id} is stored data; give it to a task with `checkpoint_from: {id}`"
+            changes_nothing && !options.dry_run,
+            "--failed runs the work again as it was; to change it, leave out --failed"
         );
-        let mut stored = json!(spec);
-        // A trial runs again as an experiment of one, which is what gives it its hyperparameters.
-        if let Some(hparams) = task.hparams {
-            let parent: Experiment = client.get(&[&"experiments", &task.experiment.unwrap_or_default()]).await?;
-            let searcher = parent.spec.map(|spec| spec.searcher).unwrap_or_default();
-            stored["hyperparameters"] = constants(hparams);
-            stored["searcher"] = json!({
-                "name": "single", "metric": searcher.metric,
-                "smaller_is_better": searcher.smaller_is_better, "time_metric": searcher.time_metric,
-                "rank_by": searcher.rank_by,
-            });
-        }
-        stored
+        return retry(client, output, work, options.detach).await;
+    }
+    ensure!(!continues || work == Work::Task(id), "{id} has no folder of its own; continue one of its tasks");
+    let mut stored = match work {
+        Work::Task(_) => file_of_task(client, id).await?,
+        Work::Experiment(_) => file_of_experiment(client, id).await?,
+        Work::Pipeline(_) => file_of_pipeline(client, id).await?,
     };
     if continues {
         stored["checkpoint_from"] = json!(id);
@@ -68,6 +65,11 @@ pub async fn main(client: &Client, output: Output, Args { id, continues, command
             source.0
         ));
     }
+    if file.steps.is_some()
+        && (changed != TaskFile { steps: changed.steps.clone(), ..file.clone() } || options.workdir.is_some())
+    {
+        note("Each step keeps what it had, and a flag only fills a gap. Change one with --set steps.NAME.KEY=VALUE.");
+    }
     let [before, after] = [&file, &changed].map(|it| it.resources.unwrap_or_default());
     if (before.gpus != after.gpus || file.pool != changed.pool)
         && before.memory.is_some()
@@ -77,7 +79,79 @@ pub async fn main(client: &Client, output: Output, Args { id, continues, command
             "It keeps the memory and CPU of {id}. For the pool's defaults, add --set resources.memory=null --set resources.cpu=null."
         ));
     }
-    run::submit(client, output, file, None, &options).await
+    submit::submit(client, output, file, None, &options).await
+}
+
+async fn retry(client: &Client, output: Output, work: Work, detach: bool) -> Result<u8> {
+    let id = work.id();
+    ensure!(
+        work != Work::Task(id),
+        "--failed is for an array, a search or a pipeline; `berth rerun {id}` runs a task again"
+    );
+    let answer: Value = client.json(client.request(Method::POST, &[&work.route(), &id, &"retry"])).await?;
+    note(format!("{work} runs again what fell short."));
+    match work {
+        _ if detach => output.show(&answer, |_| id.to_string()).map(|()| 0),
+        Work::Pipeline(_) => pipeline::attach(client, output, id).await,
+        _ => experiment::attach(client, output, id).await,
+    }
+}
+
+fn hidden(id: i64, team: &str) -> String {
+    format!("only the team {team} may see what {id} ran, and so run it again")
+}
+
+async fn file_of_experiment(client: &Client, id: i64) -> Result<Value> {
+    let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
+    Ok(json!(experiment.spec.with_context(|| hidden(id, &experiment.team))?))
+}
+
+async fn file_of_task(client: &Client, id: i64) -> Result<Value> {
+    let task: Task = client.get(&[&"tasks", &id]).await?;
+    let spec = task.spec.with_context(|| hidden(id, &task.team))?;
+    let was_interactive = spec.all_roles().iter().any(|role| interactive::is_holder(&role.run));
+    ensure!(!was_interactive, "task {id} was a shell; start another with `berth run -it`");
+    ensure!(
+        !spec.labels.contains_key(DATA_LABEL),
+        "{id} is stored data; give it to a task with `inputs: {{/data: {id}}}`"
+    );
+    let mut stored = json!(spec);
+    // An element runs again as an array of one, and a trial as an experiment of one, for the sake of their variables.
+    if let Some(index) = task.index {
+        stored["array"] = json!({"indexes": index});
+    }
+    if let Some(hparams) = task.hparams {
+        let parent: Experiment = client.get(&[&"experiments", &task.experiment.unwrap_or_default()]).await?;
+        let searcher = parent.spec.map(|spec| spec.searcher).unwrap_or_default();
+        stored["hyperparameters"] = constants(hparams);
+        stored["searcher"] = json!({
+            "name": "single", "metric": searcher.metric,
+            "smaller_is_better": searcher.smaller_is_better, "time_metric": searcher.time_metric,
+            "rank_by": searcher.rank_by,
+        });
+    }
+    Ok(stored)
+}
+
+/// The steps' stored specs, with their names in place of each other's ids.
+async fn file_of_pipeline(client: &Client, id: i64) -> Result<Value> {
+    let pipeline: Pipeline = client.get(&[&"pipelines", &id]).await?;
+    let name_step = |reference: &mut Value| {
+        if let Some((name, _)) = pipeline.steps.iter().find(|(_, id)| reference == **id) {
+            *reference = json!(name);
+        }
+    };
+    let mut file = json!({"name": pipeline.name, "steps": {}});
+    for step in &pipeline.progress {
+        let mut own = match step.kind {
+            WorkKind::Task => file_of_task(client, step.id).await?,
+            WorkKind::Experiment | WorkKind::Array => file_of_experiment(client, step.id).await?,
+        };
+        own["after"].as_array_mut().into_iter().flatten().for_each(|after| name_step(&mut after["id"]));
+        own["inputs"].as_object_mut().into_iter().flat_map(|inputs| inputs.values_mut()).for_each(name_step);
+        file["steps"][&step.name] = own;
+    }
+    Ok(file)
 }
 
 /// A chosen value that has a `type` of its own must not be taken for a range.

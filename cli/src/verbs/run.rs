@@ -3,24 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use berth_model::api::{Experiment, Task};
-use berth_model::experiment::determined::{DeterminedFile, STARTUP_HOOK, add_startup_hook};
-use berth_model::{Command, TaskFile};
-use reqwest::Method;
-use serde::Serialize;
+use berth_model::{Command, On, Reference, TaskFile, WrittenAfter};
 
-use super::{convert, experiment, follow, interactive, show};
+use super::convert;
+use super::submit::{is_determineds, submit};
 use crate::client::source::Source;
-use crate::client::workdir::{Listing, Packed, Selection};
-use crate::client::{Client, env_file, persist};
+use crate::client::{Client, env_file};
 use crate::output::{self, Output};
-
-/// The idempotency key makes a repeat safe.
-const SUBMISSION_TRIES: usize = 5;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A task or experiment file, or - for standard input
+    /// A task, experiment or pipeline file, or - for standard input
     pub file: Option<PathBuf>,
     /// The folder to upload, in place of the file's `workdir`
     dir: Option<PathBuf>,
@@ -38,16 +31,16 @@ pub struct Options {
     set: Vec<String>,
     /// Print the id and return
     #[arg(short, long)]
-    detach: bool,
+    pub detach: bool,
     /// Check the task, list its upload and estimate its start, but submit nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Connect to the command once the task runs, and end the task with it
     #[arg(short, long, conflicts_with = "detach")]
-    interactive: bool,
+    pub interactive: bool,
     /// The same as -i, which takes a terminal if you have one
     #[arg(short, long, conflicts_with = "detach")]
-    tty: bool,
+    pub tty: bool,
     /// GPUs for each pod
     #[arg(long)]
     gpus: Option<String>,
@@ -74,13 +67,19 @@ pub struct Options {
     time_limit: Option<String>,
     /// The folder to upload
     #[arg(long, value_name = "DIR")]
-    workdir: Option<PathBuf>,
+    pub workdir: Option<PathBuf>,
     /// A variable for the command; may be repeated. A name alone takes its value from your shell
     #[arg(short, long, value_name = "NAME[=VALUE]")]
     env: Vec<String>,
     /// A file of NAME=VALUE lines; may be repeated
     #[arg(long, value_name = "FILE")]
     env_file: Vec<PathBuf>,
+    /// A task or an experiment that must succeed first; may be repeated
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    after: Vec<i64>,
+    /// Run it once for each of these indexes, such as 0-199
+    #[arg(long, value_name = "INDEXES")]
+    array: Option<String>,
     /// A label to find the task by; may be repeated
     #[arg(short, long, value_name = "KEY=VALUE")]
     label: Vec<String>,
@@ -93,7 +92,13 @@ impl Args {
 }
 
 impl Options {
-    pub fn apply(&self, file: TaskFile) -> Result<TaskFile> {
+    pub fn apply(&self, mut file: TaskFile) -> Result<TaskFile> {
+        for id in &self.after {
+            file.after.get_or_insert_default().push(WrittenAfter { id: Reference::Id(*id), on: On::Success });
+        }
+        if let Some(array) = file.array.as_mut().filter(|_| self.array.is_some()) {
+            array.count = None;
+        }
         let flags = [
             ("resources.gpus", &self.gpus),
             ("resources.cpu", &self.cpu),
@@ -103,6 +108,7 @@ impl Options {
             ("pool", &self.pool),
             ("name", &self.name),
             ("time_limit", &self.time_limit),
+            ("array.indexes", &self.array),
         ];
         let flags = flags.into_iter().filter_map(|(field, value)| Some(format!("{field}={}", value.as_ref()?)));
         let variables = self.variables()?.into_iter().map(|(name, value)| format!("env.{name}={value}"));
@@ -164,109 +170,10 @@ pub async fn main(client: &Client, output: Output, Args { file, dir, command, mu
     submit(client, output, task, source.as_ref(), &options).await
 }
 
-pub async fn submit(
-    client: &Client,
-    output: Output,
-    file: TaskFile,
-    source: Option<&Source>,
-    options: &Options,
-) -> Result<u8> {
-    let mut file = options.apply(file)?;
-    let shell = (options.interactive || options.tty).then(|| interactive::prepare(&mut file)).transpose()?;
-    let base = source.map_or(Path::new("."), Source::folder);
-    let named = file
-        .workdir
-        .as_ref()
-        .filter(|workdir| !workdir.starts_with("sha256:"))
-        .map(|workdir| base.join(workdir).components().collect());
-    let mut workdir_files = None;
-    if let Some(folder) = options.workdir.clone().or(named) {
-        let is_for_determined = source.is_some_and(is_determineds);
-        let selection = Selection::of(&folder, is_for_determined).await?;
-        output::warn(&selection.warnings());
-        if is_for_determined && selection.has_file(STARTUP_HOOK) {
-            add_startup_hook(&mut file);
-        }
-        workdir_files = options.dry_run.then(|| selection.listing());
-        let packed = Packed::of(client, selection).await?;
-        file.workdir = (!options.dry_run).then(|| packed.id.clone());
-        if !options.dry_run {
-            persist(SUBMISSION_TRIES, async || packed.upload(client).await).await?;
-        }
-    }
-    let place = format!("{} (from {})", client.endpoint.url, client.endpoint.origin);
-    if file.is_experiment() {
-        let experiment: Experiment = post(client, "experiments", &file, source, options.dry_run).await?;
-        output::warn(&experiment.warnings);
-        if options.dry_run {
-            return DryRun { answer: experiment, workdir_files }.show(output, experiment::preview).map(|()| 0);
-        }
-        output::note(format!("Submitted experiment {} to {place}.", experiment.id));
-        if options.detach {
-            return output.show(&experiment, |experiment| experiment.id.to_string()).map(|()| 0);
-        }
-        return experiment::attach(client, output, experiment.id).await;
-    }
-    let task: Task = post(client, "tasks", &file, source, options.dry_run).await?;
-    output::warn(&task.warnings);
-    if options.dry_run {
-        let spec = serde_saphyr::to_string(&task.spec)?;
-        let describe = |task: &Task| format!("{spec}\n# {}", show::outlook(task).replace('\n', "\n# "));
-        return DryRun { answer: task, workdir_files }.show(output, describe).map(|()| 0);
-    }
-    output::note(format!("Submitted task {} to {place}.", task.id));
-    if options.detach {
-        return output.show(&task, |task| task.id.to_string()).map(|()| 0);
-    }
-    match shell {
-        Some(command) => interactive::attach(client, task.id, command).await,
-        None => follow::attach(client, output, task).await,
-    }
-}
-
 fn interpreter_of(file: &Path) -> Option<&'static str> {
     match file.extension()?.to_str()?.to_lowercase().as_str() {
         "py" => Some("python"),
         "sh" => Some("bash"),
         _ => None,
-    }
-}
-
-fn is_determineds(source: &Source) -> bool {
-    matches!(DeterminedFile::read(&source.text), Ok(Some(_)))
-}
-
-/// The master's answer to a dry run, and what would be uploaded.
-#[derive(Serialize)]
-struct DryRun<T> {
-    #[serde(flatten)]
-    answer: T,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    workdir_files: Option<Listing>,
-}
-
-impl<T: Serialize> DryRun<T> {
-    /// The files are listed as comments, so that a task's output stays a task file.
-    fn show(&self, output: Output, describe: impl FnOnce(&T) -> String) -> Result<()> {
-        let files = self.workdir_files.iter().flat_map(Listing::lines);
-        let comments: String = files.map(|line| format!("\n# {}", line.replace(char::is_control, "?"))).collect();
-        output.show(self, |_| describe(&self.answer) + &comments)
-    }
-}
-
-async fn post<T: serde::de::DeserializeOwned>(
-    client: &Client,
-    path: &str,
-    file: &TaskFile,
-    source: Option<&Source>,
-    dry_run: bool,
-) -> Result<T> {
-    let key = hex::encode(rand::random::<[u8; 16]>());
-    let request =
-        || client.request(Method::POST, &[&path]).query(&[("dry_run", dry_run)]).header("Idempotency-Key", &key);
-    match (persist(SUBMISSION_TRIES, async || client.json(request().json(file)).await).await, source) {
-        (Err(error), Some(source)) => Err(source.blame(error)),
-        (Err(error), None) => Err(crate::client::source::complaint(&error).map_or(error, Into::into)),
-        (answer, _) => answer,
     }
 }

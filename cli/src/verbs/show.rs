@@ -4,7 +4,7 @@ use anyhow::Result;
 use berth_model::api::{Allocation, Event, Experiment, State, Task};
 use berth_model::{Command, Role, Seconds, TaskSpec, excerpt, plural};
 
-use super::phrases::{dashboard_link, headline, place};
+use super::phrases::{dashboard_link, headline, place, prerequisites};
 use super::work::Work;
 use crate::client::Client;
 use crate::output::{self, Output, clock, or_empty};
@@ -14,8 +14,10 @@ const COMMAND_LINES_SHOWN: usize = 6;
 const TRIALS_EXPLAINED: usize = 200;
 
 pub async fn show(client: &Client, output: Output, id: i64) -> Result<()> {
-    if Work::of(client, id).await == Work::Experiment(id) {
-        return super::experiment::show(client, output, id).await;
+    match Work::any(client, id).await? {
+        Work::Experiment(_) => return super::experiment::show(client, output, id).await,
+        Work::Pipeline(_) => return super::pipeline::show(client, output, id).await,
+        Work::Task(_) => {}
     }
     let task: Task = client.get(&[&"tasks", &id]).await?;
     let events: Vec<Event> = client.all(&[&"tasks", &id, &"events"], &[]).await?;
@@ -48,6 +50,8 @@ fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: Str
         ("Owner", format!("{}, team {}", task.user, task.team)),
         ("Pool", task.pool.clone()),
         ("Experiment", or_empty(task.experiment)),
+        ("Index", or_empty(task.index)),
+        ("After", or_empty(spec.map(|spec| prerequisites(&spec.prerequisites)))),
         ("Hyperparameters", or_empty(task.hparams.as_ref().map(|it| serde_json::json!(it)))),
         ("Command", or_empty(spec.map(command))),
         ("Image", or_empty(spec.map(|spec| &spec.image))),
@@ -118,10 +122,11 @@ fn ranks(attempts: &[Allocation]) -> String {
 }
 
 pub async fn why(client: &Client, output: Output, id: i64) -> Result<()> {
-    if Work::of(client, id).await == Work::Experiment(id) {
-        return why_experiment(client, output, id).await;
+    match Work::any(client, id).await? {
+        Work::Task(_) => output.show(&client.get::<Task>(&[&"tasks", &id]).await?, explain),
+        Work::Experiment(_) => why_experiment(client, output, id).await,
+        Work::Pipeline(_) => super::pipeline::show(client, output, id).await,
     }
-    output.show(&client.get::<Task>(&[&"tasks", &id]).await?, explain)
 }
 
 fn explain(task: &Task) -> String {

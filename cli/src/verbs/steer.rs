@@ -1,7 +1,7 @@
 //! `berth pause`, `resume`, `cancel` and `wait`.
 
 use anyhow::{Result, bail};
-use berth_model::api::{Experiment, Page, State, Task};
+use berth_model::api::{Experiment, Page, Pipeline, State, Task};
 use berth_model::plural;
 use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::phrases::headline;
 use super::work::Work;
-use super::{experiment, follow, list};
+use super::{experiment, follow, list, pipeline};
 use crate::client::{Client, persist};
 use crate::exit::{OTHER_FAILURE, exit_code};
 use crate::output::{self, Output};
@@ -31,7 +31,7 @@ pub struct Selection {
 impl Selection {
     /// What the ids name, and then the tasks that a label finds, the oldest first.
     async fn work(&self, client: &Client, with_finished: bool) -> Result<Vec<Work>> {
-        let named = stream::iter(&self.ids).map(|id| Work::try_of(client, *id)).buffered(CONCURRENT_REQUESTS);
+        let named = stream::iter(&self.ids).map(|id| Work::any(client, *id)).buffered(CONCURRENT_REQUESTS);
         let named: Vec<Work> = named.try_collect().await?;
         if self.label.is_empty() {
             return Ok(named);
@@ -59,12 +59,13 @@ impl Selection {
     }
 }
 
-/// The master's answer about a task or an experiment.
+/// The master's answer about some work.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Standing {
     Task(Box<Task>),
     Experiment(Box<Experiment>),
+    Pipeline(Box<Pipeline>),
 }
 
 impl Standing {
@@ -72,6 +73,7 @@ impl Standing {
         match self {
             Self::Task(task) => Work::Task(task.id),
             Self::Experiment(experiment) => Work::Experiment(experiment.id),
+            Self::Pipeline(pipeline) => Work::Pipeline(pipeline.id),
         }
     }
 
@@ -79,13 +81,14 @@ impl Standing {
         match self {
             Self::Task(task) => task.state,
             Self::Experiment(experiment) => experiment.state,
+            Self::Pipeline(pipeline) => pipeline.state,
         }
     }
 
     fn exit_code(&self) -> u8 {
         match self {
             Self::Task(task) => exit_code(task.state, task.exit_code),
-            Self::Experiment(experiment) => exit_code(experiment.state, None),
+            _ => exit_code(self.state(), None),
         }
     }
 
@@ -93,6 +96,7 @@ impl Standing {
         match self {
             Self::Task(task) => headline(task.state, &task.reason, &task.message),
             Self::Experiment(it) => headline(it.state, &it.reason, &it.message),
+            Self::Pipeline(it) => headline(it.state, &it.reason, &it.message),
         }
     }
 }
@@ -104,6 +108,7 @@ pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selec
         Ok(match work {
             Work::Task(_) => Standing::Task(client.json(request).await?),
             Work::Experiment(_) => Standing::Experiment(client.json(request).await?),
+            Work::Pipeline(_) => Standing::Pipeline(client.json(request).await?),
         })
     };
     let send = async |work: Work| persist(3, async || send_once(work).await).await;
@@ -129,8 +134,10 @@ pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selec
 
 pub async fn wait(client: &Client, output: Output, selection: Selection) -> Result<u8> {
     let selected = persist(usize::MAX, async || selection.work(client, true).await).await?;
-    if let [Work::Experiment(id)] = selected[..] {
-        return experiment::attach(client, output, id).await;
+    match selected[..] {
+        [Work::Experiment(id)] => return experiment::attach(client, output, id).await,
+        [Work::Pipeline(id)] => return pipeline::attach(client, output, id).await,
+        _ => {}
     }
     let mut ended = Vec::new();
     for work in selected {
@@ -149,8 +156,10 @@ pub async fn wait(client: &Client, output: Output, selection: Selection) -> Resu
 
 /// A paused task would otherwise keep its user waiting without a word.
 async fn end_of(client: &Client, work: Work) -> Result<Standing> {
-    let Work::Task(id) = work else {
-        return Ok(Standing::Experiment(experiment::narrate(client, work.id()).await?.into()));
+    let id = match work {
+        Work::Task(id) => id,
+        Work::Experiment(id) => return Ok(Standing::Experiment(experiment::narrate(client, id).await?.into())),
+        Work::Pipeline(id) => return Ok(Standing::Pipeline(pipeline::narrate(client, id).await?.into())),
     };
     let mut was_paused = false;
     follow::poll(async || {

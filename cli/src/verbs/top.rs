@@ -28,9 +28,9 @@ pub struct Args {
 
 pub async fn main(client: &Client, output: Output, Args { id, follow }: Args) -> Result<()> {
     let tries = if follow { usize::MAX } else { 1 };
-    let work = persist(tries, async || Work::try_of(client, id).await).await?;
+    let work = persist(tries, async || Work::any(client, id).await).await?;
     let look = async || match work {
-        Work::Task(_) => look_at_task(client, id).await,
+        Work::Task(_) | Work::Pipeline(_) => look_at_task(client, id).await,
         Work::Experiment(_) => look_at_trials(client, id).await,
     };
     loop {

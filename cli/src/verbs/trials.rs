@@ -97,6 +97,10 @@ pub fn hparam_cells(point: Option<&Hparams>, names: &[String]) -> Vec<String> {
 }
 
 pub fn leaderboard(trials: &[Task]) -> String {
+    if trials.iter().any(|trial| trial.index.is_some()) {
+        let row = |it: &Task| [it.id.to_string(), or_empty(it.index), it.state.to_string(), it.reason.clone()];
+        return output::table(["TASK", "INDEX", "STATE", "REASON"], trials.iter().map(row));
+    }
     let names = hparam_names(trials.iter().map(|trial| trial.hparams.as_ref()), Names::Varying);
     let rows = trials.iter().map(|trial| {
         let state = if trial.reason == "StoppedEarly" { trial.reason.clone() } else { trial.state.to_string() };
@@ -115,7 +119,10 @@ fn csv(trials: &[Task]) -> Vec<u8> {
     let names = hparam_names(trials.iter().map(|trial| trial.hparams.as_ref()), Names::All);
 
     let header = ["id", "name", "state", "reason", "metric", "checkpoint_dir", "step"].map(String::from);
-    let mut rows = vec![header.into_iter().chain(names.iter().map(|name| format!("hparams.{name}"))).collect()];
+    let mut rows: Vec<Vec<String>> =
+        vec![header.into_iter().chain(names.iter().map(|name| format!("hparams.{name}"))).collect()];
+    let is_array = trials.iter().any(|trial| trial.index.is_some());
+    rows[0].extend(is_array.then(|| "index".to_owned()));
     for trial in trials {
         let own = [
             trial.id.to_string(),
@@ -126,7 +133,12 @@ fn csv(trials: &[Task]) -> Vec<u8> {
             or_empty(trial.checkpoint_dir.as_ref()),
             or_empty(trial.step),
         ];
-        rows.push(own.into_iter().chain(hparam_cells(trial.hparams.as_ref(), &names)).collect());
+        rows.push(
+            own.into_iter()
+                .chain(hparam_cells(trial.hparams.as_ref(), &names))
+                .chain(trial.index.map(|it| it.to_string()))
+                .collect(),
+        );
     }
     berth_model::to_csv(rows)
 }

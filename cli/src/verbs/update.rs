@@ -15,7 +15,7 @@ use crate::output::{self, Output};
 pub struct Args {
     /// A task or an experiment
     id: i64,
-    /// name, labels.KEY, priority, time_limit, grace_period, sealed, max_trials or max_concurrent_trials.
+    /// name, labels.KEY, priority, time_limit, grace_period, sealed, max_trials, max_concurrent_trials or max_running.
     /// The value null removes a label or a time limit
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -58,10 +58,10 @@ fn parse(assignments: &[String]) -> Result<Update> {
         let malformed = || format!("`{assignment}` is not KEY=VALUE, such as time_limit=8h");
         let (key, text) = assignment.split_once('=').with_context(malformed)?;
         let value = if text == "null" { Value::Null } else { json!(text) };
-        // The searcher's fields may be named as in the experiment's file.
+        // A searcher's and an array's fields may be named as in the experiment's file.
         match key.strip_prefix("labels.") {
             Some(label) => labels.insert(label.to_owned(), value),
-            None => fields.insert(key.strip_prefix("searcher.").unwrap_or(key).to_owned(), value),
+            None => fields.insert(key.trim_start_matches("searcher.").trim_start_matches("array.").to_owned(), value),
         };
     }
     fields.entry("labels").or_insert(labels.into());

@@ -1,9 +1,10 @@
-//! Tasks and experiments share their ids, so a verb takes either.
+//! Tasks, experiments and pipelines share their ids, so a verb takes any.
 
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use berth_model::api::{Experiment, State, Task};
+use berth_model::api::{State, Task};
+use serde::de::IgnoredAny;
 
 use crate::client::{Client, Failure};
 
@@ -11,25 +12,32 @@ use crate::client::{Client, Failure};
 pub enum Work {
     Task(i64),
     Experiment(i64),
+    Pipeline(i64),
 }
 
 impl Work {
-    /// An id of nothing is taken for a task's, of which the next request tells the truth.
+    /// For a verb that takes no pipeline. Any other id is taken for a task's, of which the next request tells the truth.
     pub async fn of(client: &Client, id: i64) -> Self {
-        Self::try_of(client, id).await.unwrap_or(Self::Task(id))
-    }
-
-    /// The same, but it fails while the master is away.
-    pub async fn try_of(client: &Client, id: i64) -> Result<Self> {
-        match client.get::<Experiment>(&[&"experiments", &id]).await {
-            Ok(_) => Ok(Self::Experiment(id)),
-            Err(error) if Failure::is_passing(&error) => Err(error),
-            Err(_) => Ok(Self::Task(id)),
+        match Self::any(client, id).await {
+            Ok(Self::Experiment(_)) => Self::Experiment(id),
+            _ => Self::Task(id),
         }
     }
 
+    /// It fails only while the master is away.
+    pub async fn any(client: &Client, id: i64) -> Result<Self> {
+        for work in [Self::Task(id), Self::Experiment(id), Self::Pipeline(id)] {
+            match client.get::<IgnoredAny>(&[&work.route(), &id]).await {
+                Ok(_) => return Ok(work),
+                Err(error) if Failure::is_passing(&error) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(Self::Task(id))
+    }
+
     pub fn id(self) -> i64 {
-        let (Self::Task(id) | Self::Experiment(id)) = self;
+        let (Self::Task(id) | Self::Experiment(id) | Self::Pipeline(id)) = self;
         id
     }
 
@@ -38,6 +46,7 @@ impl Work {
         match self {
             Self::Task(_) => "tasks",
             Self::Experiment(_) => "experiments",
+            Self::Pipeline(_) => "pipelines",
         }
     }
 
@@ -56,6 +65,7 @@ impl fmt::Display for Work {
         match self {
             Self::Task(id) => write!(f, "Task {id}"),
             Self::Experiment(id) => write!(f, "Experiment {id}"),
+            Self::Pipeline(id) => write!(f, "Pipeline {id}"),
         }
     }
 }

@@ -75,6 +75,7 @@ impl Leader {
         let mut parts = tokio::task::JoinSet::new();
         parts.spawn(Term::serve(Arc::clone(self), epoch, sight));
         parts.spawn(Arc::clone(self).run_experiments());
+        parts.spawn(Arc::clone(self).keep_gates(epoch));
         parts.spawn(Arc::clone(self).run_outbox());
         parts.spawn(Arc::clone(self).run_retention());
         parts.spawn(Arc::clone(self).keep_lease(epoch, to_publish));

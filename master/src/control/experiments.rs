@@ -9,7 +9,7 @@ use berth_core::{TrialInfo, notices};
 use berth_model::TaskId;
 use berth_model::api::{Notice, NoticeType, State};
 use berth_model::experiment::{Hparams, SearcherKind, Space};
-use berth_planner::search::{Ladder, Merit, Rungs, Search, Tpe, Trial, hparams_of};
+use berth_planner::search::{Ladder, Making, Merit, Rungs, Search, Tpe, Trial, hparams_of};
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -50,7 +50,8 @@ impl Leader {
         let Some(mut look) = self.store.look_at(id).await? else { return Ok(true) };
         let (mut trials, notes) = look.uncounted_trials().await?;
         let spec = look.experiment.spec.clone();
-        let (searcher, mut rungs) = (&spec.searcher, Rungs::new());
+        let searcher = &spec.counted_searcher();
+        let mut rungs = Rungs::new();
         // A trial's end counts only once all of its reports have.
         let is_behind = notes.iter().any(|notes| notes.has_more);
         trials
@@ -74,12 +75,19 @@ impl Leader {
         let lacks_metric = searcher.metric.is_some() && !look.experiment.progress.has_metric;
         let other_metrics = if lacks_metric { look.metric_names().await? } else { Vec::new() };
 
-        let search =
-            Search { searcher, wish: look.experiment.wish, other_metrics: &other_metrics, now: Timestamp::now() };
-        let numbers = search.step(&mut look.experiment.progress, &mut trials, &mut rungs);
+        let search = Search {
+            searcher,
+            is_array: spec.array.is_some(),
+            gate: look.experiment.gate.as_ref(),
+            wish: look.experiment.wish,
+            other_metrics: &other_metrics,
+            now: Timestamp::now(),
+        };
+        let Making { again, new } = search.step(&mut look.experiment.progress, &mut trials, &mut rungs);
         let merit = |trial: &Trial| trial.merit(searcher, ladder.as_ref());
         let just_ended = trials.iter().filter(|trial| trial.state.is_final()).map(|trial| (trial.task, merit(trial)));
-        let made = make_trials(&mut look, numbers, just_ended.collect()).await?;
+        let mut made = if again > 0 { look.trials_to_retry(again).await? } else { Vec::new() };
+        made.extend(make_trials(&mut look, new, just_ended.collect()).await?);
         let ExperimentRecord { user, progress, .. } = &look.experiment;
         let ending = |state| Notice {
             kind: NoticeType::ExperimentFinished,
@@ -87,12 +95,14 @@ impl Leader {
             data: notices::ending(id, user, &spec.task, state, &progress.cause),
         };
         let notice = progress.state.filter(|state| state.is_final()).map(ending);
+        let has_ended = notice.is_some();
         let scored = trials.into_iter().zip(notes).map(|(trial, notes)| {
             let merit = merit(&trial);
             (trial, notes, merit)
         });
         let is_stored = look.commit(&scored.collect::<Vec<_>>(), &made, notice).await?;
         self.signals.news.notify_one();
+        self.signals.endings.add((is_stored && has_ended).then_some(id));
         Ok(is_stored && !is_behind)
     }
 }
@@ -115,7 +125,12 @@ async fn make_trials(
         metric: searcher.metric.clone(),
         time_metric: searcher.time_metric.clone(),
         pick: searcher.ranking().map(|ranking| ranking.pick()).unwrap_or_default(),
+        index: None,
     };
+    if let Some(array) = &look.experiment.spec.array {
+        let element = |number| TrialInfo { index: Some(array.index_of(number)), ..info(Hparams::new()) };
+        return Ok(numbers.map(|number| (number, element(number))).collect());
+    }
     if searcher.name != SearcherKind::Tpe {
         return Ok(numbers.map(|number| (number, info(hparams_of(&searcher, &space, number)))).collect());
     }

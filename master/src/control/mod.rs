@@ -3,6 +3,7 @@
 mod budgets;
 mod campaign;
 mod experiments;
+mod gates;
 mod leader;
 mod log_book;
 mod log_leases;

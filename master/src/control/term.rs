@@ -159,6 +159,7 @@ impl Term {
             tracing::debug!(task = event.task_id, state, reason, "task changed");
             metrics.task_events.with_label_values(&[state, reason]).inc();
         }
+        signals.endings.add(batch.endings());
         signals.experiments.add(batch.experiments);
         Ok(())
     }

@@ -39,8 +39,10 @@ impl Data {
         let submitter = Submitter { teams: &user.teams, is_admin: user.role == UserRole::Admin };
         let mut spec = TaskSpec::resolve(file, &pool, &submitter)?;
         spec.labels.insert(DATA_LABEL.to_owned(), String::new());
-        let cause =
-            Cause::new(Reason::Stored, "It holds files for `berth cp` and `checkpoint_from`, and runs nothing.");
+        let cause = Cause::new(
+            Reason::Stored,
+            "It holds files for `inputs`, `checkpoint_from` and `berth cp`, and runs nothing.",
+        );
         let phase = Phase::Finished { state: State::Succeeded, cause, exit_code: None, at: Timestamp::now() };
         let id = self.store.insert_ended_task(&user.name, &spec, &Status { phase, ..Status::default() }).await?;
         self.tasks.task(actor, id).await

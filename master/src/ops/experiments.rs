@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use berth_model::api::{Experiment, Page, State, Task, TrialCounts};
+use berth_model::TaskFile;
+use berth_model::api::{Experiment, FailureGroup, Page, State, Task, TrialCounts};
 use berth_model::experiment::determined::{Converted, DeterminedFile};
-use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
-use berth_model::{Invalid, TaskFile};
+use berth_model::experiment::{ExperimentSpec, Hparams, Space};
+use berth_planner::gate::Gate;
 use berth_planner::lifecycle::Wish;
 use berth_planner::search::{Progress, hparams_of};
 use berth_planner::{Cause, Reason};
@@ -13,13 +14,15 @@ use jiff::Timestamp;
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
 use super::audit::Audit;
-use super::submit::{Lookups, Submissions, idempotency};
+use super::checks::Lookups;
+use super::submit::{Submissions, idempotency};
 use super::view::Views;
 use crate::signals::Signals;
-use crate::store::{ExperimentRecord, Store};
-use crate::{Error, Paging, Result};
+use crate::store::{ExperimentRecord, Store, WorkSpec};
+use crate::{Error, ExperimentFilter, Paging, Result};
 
 const PREVIEWED_TRIALS: u32 = 100;
+const FAILURE_GROUPS: i64 = 50;
 
 #[derive(Clone)]
 pub struct Experiments {
@@ -40,7 +43,7 @@ impl Experiments {
     pub async fn submit_experiment(
         &self,
         actor: &Actor,
-        mut file: TaskFile,
+        file: TaskFile,
         key: Option<&str>,
         dry_run: bool,
     ) -> Result<Experiment> {
@@ -49,47 +52,44 @@ impl Experiments {
         if let Some([id]) = self.submissions.replay(user, idempotency.as_ref()).await?.as_deref() {
             return self.experiment(actor, *id).await;
         }
-        let (hyperparameters, searcher) =
-            (file.hyperparameters.take().unwrap_or_default(), file.searcher.take().unwrap_or_default());
-        let space = Space::new(&hyperparameters)?;
-        let advice = advice(&hyperparameters, &space, &searcher);
-        let searcher = searcher.resolve(&space, rand::random())?;
-        let mut lookups = Lookups::default();
-        let task = self.submissions.check_task(user, file, &mut lookups).await?;
-        let total = searcher.max_trials.unwrap_or_default().0;
-        if task.checkpoint_of.is_some() {
-            check_shared_folder(&searcher, lookups.is_sealed(task.checkpoint_of))?;
+        let (work, warnings) = self.submissions.checks.check_experiment(actor, file, &mut Lookups::default()).await?;
+        if let (true, WorkSpec::Experiment(spec)) = (dry_run, &work.spec) {
+            return Ok(Experiment { warnings, ..preview(actor, spec, work.gate.clone())? });
         }
-        let mut warnings = lookups.warnings(&task.spec, task.checkpoint_of);
-        warnings.extend(advice);
-        let spec = ExperimentSpec { task: task.spec, hyperparameters, searcher };
-        if dry_run {
-            let preview =
-                (1..=total.min(PREVIEWED_TRIALS)).map(|number| hparams_of(&spec.searcher, &space, number)).collect();
-            let (created_at, user, progress) = (Timestamp::now(), user.name.clone(), Progress::default());
-            let record = ExperimentRecord {
-                id: DRY_RUN_ID,
-                created_at,
-                user,
-                spec,
-                wish: Wish::Run,
-                generation: 1,
-                progress,
-                best: None,
-            };
-            return Ok(Experiment { preview, warnings, ..show(actor, record, None) });
-        }
-        self.submissions
-            .backlogs
-            .add(&user.name, spec.searcher.max_concurrent_trials.map_or(total, |it| it.0.min(total)).into())
-            .await?;
-        let id = match self.store.insert_experiment(&user.name, &spec, task.checkpoint_of, idempotency.as_ref()).await?
+        self.submissions.backlogs.add(&user.name, work.spec.width()).await?;
+        let mut id = self.store.new_ids(1).await?.pop().unwrap_or_default();
+        let mut writing = self.store.begin_writing().await?;
+        if writing.claim_key(&user.name, idempotency.as_ref(), id).await?
+            && writing.insert_work(id, &user.name, &work).await?
         {
-            Some(id) => id,
-            None => self.submissions.replay_after_race(user, idempotency.as_ref()).await?.pop().unwrap_or_default(),
-        };
+            writing.commit().await?;
+        } else {
+            drop(writing);
+            id = self.submissions.replay_after_race(user, idempotency.as_ref()).await?.pop().unwrap_or_default();
+        }
         self.signals.wake_experiment(Some(id));
+        self.signals.wake_gatekeeper();
         Ok(Experiment { warnings, ..self.experiment(actor, id).await? })
+    }
+
+    /// Runs the trials that fell short again, each as a new task.
+    pub async fn retry_experiment(&self, actor: &Actor, id: i64) -> Result<Experiment> {
+        let before = self.owned_experiment(actor, "experiment.retry", id).await?;
+        begin_retry(&mut before.clone())?;
+        self.submissions.checks.check_can_run_again(actor, &before.spec.task).await?;
+        self.submissions.backlogs.add(&before.user, most_retried_at_once(&before)).await?;
+        let mut writing = self.store.begin_writing().await?;
+        let mut record = writing.lock_experiment(id).await?;
+        begin_retry(&mut record)?;
+        writing.reopen_experiment(&record).await?;
+        writing.commit().await?;
+        self.signals.wake_experiment(Some(id));
+        self.experiment(actor, id).await
+    }
+
+    pub async fn failures(&self, actor: &Actor, id: i64) -> Result<Vec<FailureGroup>> {
+        insider_of(actor, &self.experiment_record(actor, id).await?)?;
+        self.store.failure_groups(id, FAILURE_GROUPS).await
     }
 
     /// For what only the owner and admins may do.
@@ -118,13 +118,11 @@ impl Experiments {
     pub async fn list_experiments(
         &self,
         actor: &Actor,
-        states: &[State],
-        user: Option<&str>,
+        filter: &ExperimentFilter,
         paging: &Paging<i64>,
     ) -> Result<Page<Experiment>> {
         actor.user()?;
-        let Page { items, next_cursor } =
-            paging.page(self.store.list_experiments(states, user, paging).await?, |it| it.id);
+        let Page { items, next_cursor } = paging.page(self.store.list_experiments(filter, paging).await?, |it| it.id);
         let best = self.views.tasks_by_id(actor, &items.iter().filter_map(|it| it.best).collect::<Vec<_>>()).await?;
         let items = items.into_iter().map(|it| (best.iter().find(|task| Some(task.id) == it.best).cloned(), it));
         Ok(Page { items: items.map(|(best, it)| show(actor, it, best)).collect(), next_cursor })
@@ -142,7 +140,7 @@ impl Experiments {
                 "experiment {id} has ended or is being cancelled; submit it again to run it"
             )));
         }
-        self.store.set_experiment_wish(id, wish).await?;
+        self.store.set_wishes(&[id], wish).await?;
         self.signals.wake_experiment(Some(id));
         self.experiment(actor, id).await
     }
@@ -160,19 +158,58 @@ pub(super) fn insider_of(actor: &Actor, record: &ExperimentRecord) -> Result<()>
     }
 }
 
-/// For an experiment with `checkpoint_from`.
-pub(super) fn check_shared_folder(searcher: &Searcher, is_sealed: bool) -> Result<(), Invalid> {
-    Invalid::unless(is_sealed || searcher.max_trials.unwrap_or_default().0 == 1, "checkpoint_from", || {
-        "would make every trial write to one folder; seal that folder, or pass the starting model in a volume".into()
+pub(super) fn most_retried_at_once(record: &ExperimentRecord) -> u64 {
+    let counts = &record.progress.counts;
+    counts.total.saturating_sub(counts.succeeded + counts.stopped_early).min(record.spec.width()).into()
+}
+
+pub(super) fn begin_retry(record: &mut ExperimentRecord) -> Result<()> {
+    let id = record.id;
+    let refusal = if record.progress.finished_at.is_none() {
+        "has not ended; wait for that, or cancel it"
+    } else if record.gate.is_some() {
+        "never began, so it has nothing to run again; `berth rerun` submits it anew"
+    } else if !record.progress.begin_retry(record.spec.array.is_some(), record.wish == Wish::Cancel) {
+        "has nothing that failed"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Conflict(format!("experiment {id} {refusal}")))
+}
+
+/// The answer to a dry run.
+fn preview(actor: &Actor, spec: &ExperimentSpec, gate: Option<Gate>) -> Result<Experiment> {
+    let space = Space::new(&spec.hyperparameters)?;
+    let values = |number| match &spec.array {
+        Some(array) => Hparams::from_iter([("index".to_owned(), array.index_of(number).into())]),
+        None => hparams_of(&spec.searcher, &space, number),
+    };
+    let record = ExperimentRecord {
+        id: DRY_RUN_ID,
+        created_at: Timestamp::now(),
+        user: actor.user()?.name.clone(),
+        spec: spec.clone(),
+        wish: Wish::Run,
+        generation: 1,
+        progress: Progress::default(),
+        gate,
+        best: None,
+    };
+    Ok(Experiment {
+        preview: (1..=spec.size().min(PREVIEWED_TRIALS)).map(values).collect(),
+        ..show(actor, record, None)
     })
 }
 
-fn show(
+pub(super) fn show(
     actor: &Actor,
-    ExperimentRecord { id, created_at, user, spec, progress, .. }: ExperimentRecord,
+    ExperimentRecord { id, created_at, user, spec, progress, gate, .. }: ExperimentRecord,
     best_trial: Option<Task>,
 ) -> Experiment {
-    let unseen = || Cause::new(Reason::Waiting, "No trial has been made yet.");
+    let unseen = || match gate {
+        Some(Gate::Closed(cause) | Gate::Failed(cause)) => cause,
+        None => Cause::new(Reason::Waiting, "No trial has been made yet."),
+    };
     let is_insider = actor.is_insider(Owner { name: &user, submission: id }, &spec.task.team);
     let cause = progress.state.map_or_else(unseen, |_| progress.cause_with_quote());
     Experiment {
@@ -183,7 +220,8 @@ fn show(
         message: if is_insider { cause.text() } else { cause.message },
         team: spec.task.team.clone(),
         pool: spec.task.pool.clone(),
-        counts: TrialCounts { total: spec.searcher.max_trials.unwrap_or_default().0, ..progress.counts },
+        is_array: spec.array.is_some(),
+        counts: TrialCounts { total: spec.size(), ..progress.counts },
         spec: is_insider.then_some(spec),
         user,
         best_trial,

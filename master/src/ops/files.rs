@@ -38,12 +38,15 @@ impl Files {
         let pattern = Pattern::new(text)?;
         let place = self.folders.for_reading(actor, work).await?;
         let _slot = self.pod_streams.take(actor)?;
-        let found = self.cluster.search_folders(&place.folder(), &place.tasks, &pattern, recursive).await;
-        let shown = |(task, entry): (TaskId, FileEntry)| match work {
-            Work::Task(_) => entry,
-            Work::Experiment(_) => FileEntry { path: format!("{task}/{}", entry.path), ..entry },
+        let names: Vec<&str> = place.folders.iter().map(|(_, name)| name.as_str()).collect();
+        let found = self.cluster.search_folders(&place.folder(), &names, &pattern, recursive).await;
+        let shown = |(position, entry): (usize, FileEntry)| match work {
+            Work::Task(_) => Some(entry),
+            Work::Experiment(_) => {
+                Some(FileEntry { path: format!("{}/{}", place.folders.get(position)?.0, entry.path), ..entry })
+            }
         };
-        Ok(found.map_err(|error| explain(id_of(work), text, error))?.into_iter().map(shown).collect())
+        Ok(found.map_err(|error| explain(id_of(work), text, error))?.into_iter().filter_map(shown).collect())
     }
 
     /// A tar archive of those of the files that are small and can be read.
@@ -57,10 +60,13 @@ impl Files {
             let is_one_line = !path.is_empty() && !path.starts_with('/') && !path.contains('\n');
             Invalid::unless(is_one_line, &field, || "must be a relative path with no newline in it".into())?;
             let in_folder = match work {
-                Work::Task(_) => place.tasks.first().map(|task| (*task, path.as_str())),
+                Work::Task(_) => place.folders.first().map(|(task, _)| (*task, path.as_str())),
                 Work::Experiment(_) => path.split_once('/').and_then(|(id, rest)| Some((id.parse().ok()?, rest))),
             };
-            let in_folder = in_folder.filter(|(task, _)| place.tasks.contains(task));
+            let in_folder = in_folder.and_then(|(task, path): (TaskId, &str)| {
+                let (_, name) = place.folders.iter().find(|(known, _)| *known == task)?;
+                Some((name.as_str(), path))
+            });
             wanted.push(in_folder.ok_or_else(|| Invalid::new(&field, "must start with the id of one of its trials"))?);
         }
         let _slot = self.pod_streams.take(actor)?;

@@ -41,8 +41,9 @@ pub(super) struct Place {
     node: Option<String>,
     purpose: Purpose,
     id: i64,
-    /// The tasks that the folders are named after.
-    pub tasks: Vec<TaskId>,
+    name_on_volume: String,
+    /// Each folder's task, and its name in the pod that mounts it.
+    pub folders: Vec<(TaskId, String)>,
 }
 
 impl Place {
@@ -54,6 +55,7 @@ impl Place {
             queue: self.pool.spec.queue_for(&self.team),
             purpose: self.purpose,
             id: self.id,
+            name_on_volume: &self.name_on_volume,
             node: self.node.as_deref(),
         }
     }
@@ -93,13 +95,13 @@ impl Folders {
                 "experiment {id} uses the folder of task {source}; ask for that task's files"
             )));
         }
-        let tasks = self.store.trials_in_order(id, 0, MOST_TRIALS + 1).await?;
-        if tasks.len() as i64 > MOST_TRIALS {
+        let folders = self.store.trial_folders(id, MOST_TRIALS + 1).await?;
+        if folders.len() as i64 > MOST_TRIALS {
             return Err(Error::TooLarge(format!(
                 "experiment {id} has over {MOST_TRIALS} trials; ask for one trial's files"
             )));
         }
-        Ok(Place { tasks, ..self.place(&record.spec.task, id, Purpose::ReadTrials).await? })
+        Ok(Place { folders, ..self.place(&record.spec.task, id, Purpose::ReadTrials).await? })
     }
 
     /// For the owner of the task that the folder is named after, and for an admin on the record.
@@ -121,6 +123,7 @@ impl Folders {
         if let Some(allocation) = &task.status.allocation {
             place.namespace.clone_from(&allocation.job.namespace);
         }
+        place.name_on_volume.clone_from(&task.folder);
         place.node = task.status.ranks().first().and_then(|rank| rank.node.clone());
         Ok(place)
     }
@@ -141,7 +144,8 @@ impl Folders {
             node: None,
             purpose,
             id,
-            tasks: vec![id],
+            name_on_volume: id.to_string(),
+            folders: vec![(id, id.to_string())],
         })
     }
 }

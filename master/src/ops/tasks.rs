@@ -34,6 +34,9 @@ impl Tasks {
             None if self.store.experiment(id).await?.is_some() => Err(Error::NotFound(format!(
                 "there is no task {id}, but an experiment; `berth experiment trials {id}` lists its tasks"
             ))),
+            None if self.store.pipeline(id).await?.is_some() => Err(Error::NotFound(format!(
+                "there is no task {id}, but a pipeline; `berth show {id}` lists its steps"
+            ))),
             None => Err(no_task(id)),
         }
     }
@@ -88,7 +91,7 @@ impl Tasks {
             Wish::Cancel | Wish::StopEarly => "task.cancel",
         };
         let before = self.owned_task(actor, action, id).await?;
-        self.store.set_wish(id, wish).await?;
+        self.store.set_wishes(&[id], wish).await?;
         self.signals.wake_leader();
         let task = self.record(actor, id).await?;
         if wish != Wish::Cancel && task.generation == before.generation {

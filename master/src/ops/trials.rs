@@ -97,7 +97,10 @@ impl Trials {
         let ids: Vec<TaskId> = self.store.trials_in_order(id, skipped, paging.fetch()).await?;
         let mut items = Vec::new();
         let mut points = 0;
-        for row in self.store.tasks(&ids).await?.into_iter().take(paging.limit as usize) {
+        let mut rows = self.store.tasks(&ids).await?;
+        // A trial that was made again has a later id than its neighbours.
+        rows.sort_by_cached_key(|row| ids.iter().position(|id| *id == row.id));
+        for row in rows.into_iter().take(paging.limit as usize) {
             let task = row.read()?;
             let series = self.store.series(task.id, &query.names, most, i64::from(MAX_POINTS) + 1).await?;
             points += count_points(&series)?;

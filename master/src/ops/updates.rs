@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use berth_model::api::{Experiment, State, Task, Update};
-use berth_model::experiment::{ExperimentSpec, Searcher, Space};
+use berth_model::experiment::{Array, ExperimentSpec, Space};
 use berth_model::{Invalid, TaskId, TaskSpec, plural};
 use berth_planner::lifecycle::Wish;
 
 use super::actor::Actor;
+use super::checks::check_shared_folder;
 use super::experiments::Experiments;
 use super::submit::Submissions;
 use super::tasks::{Tasks, refuse_if_over};
@@ -49,15 +50,13 @@ impl Updates {
         // Whatever needs another connection comes before the lock.
         let pool = self.pool_of(&before.spec.task).await?;
         if update.changes_the_search() {
-            actor.member_of(&before.spec.task.team)?;
-            self.make_room_for_trials(&before, update, pool.as_ref()).await?;
+            self.make_room_for_trials(actor, &before, update).await?;
         }
         let mut change = self.store.begin_experiment_change(id).await?;
         let record = &mut change.experiment;
         let updated = ExperimentSpec {
             task: updated_spec(&record.spec.task, update, pool.as_ref())?,
-            searcher: updated_searcher(record, update)?,
-            hyperparameters: record.spec.hyperparameters.clone(),
+            ..resized(record, update)?
         };
         if let Some(max_trials) = update.max_trials {
             record.progress.resize(&record.spec.searcher, max_trials.0);
@@ -74,29 +73,16 @@ impl Updates {
     }
 
     /// Checks for further trials what a submission checks.
-    async fn make_room_for_trials(
-        &self,
-        record: &ExperimentRecord,
-        update: &Update,
-        pool: Option<&PoolRow>,
-    ) -> Result<()> {
-        let task = &record.spec.task;
-        let searcher = updated_searcher(record, update)?;
-        let pool = pool.ok_or_else(|| Error::Conflict(format!("its pool, {}, has been deleted", task.pool)))?;
-        task.check_against(&pool.spec.clone()?)?;
-        if let Some(workdir) = &task.workdir
-            && self.store.touch_workdir(workdir).await?.is_none()
-        {
-            return Err(Error::Conflict("its workdir is stored no longer; submit the experiment again".to_owned()));
-        }
-        if let Some(source) = task.checkpoint_from {
+    async fn make_room_for_trials(&self, actor: &Actor, record: &ExperimentRecord, update: &Update) -> Result<()> {
+        let resized = resized(record, update)?;
+        self.submissions.checks.check_can_run_again(actor, &resized.task).await?;
+        if let Some(source) = resized.task.checkpoint_from {
             let folder = self.store.tasks(&[source.into()]).await?.pop().map(|row| row.read()).transpose()?;
-            super::experiments::check_shared_folder(&searcher, folder.is_some_and(|task| task.is_sealed))?;
+            check_shared_folder(resized.size(), folder.is_some_and(|task| task.is_sealed))?;
         }
         let counts = &record.progress.counts;
-        let live = counts.queued + counts.running + counts.paused;
-        let room = searcher.max_concurrent_trials.unwrap_or_default().0.saturating_sub(live);
-        let to_come = searcher.max_trials.unwrap_or_default().0.saturating_sub(counts.created);
+        let room = resized.width().saturating_sub(counts.queued + counts.running + counts.paused);
+        let to_come = resized.size().saturating_sub(counts.created);
         self.submissions.backlogs.add(&record.user, room.min(to_come).into()).await
     }
 }
@@ -122,19 +108,29 @@ fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Res
     }
 }
 
-fn updated_searcher(record: &ExperimentRecord, update: &Update) -> Result<Searcher> {
-    let mut searcher = record.spec.searcher.clone();
+/// Its spec with the counts of `update`.
+fn resized(record: &ExperimentRecord, update: &Update) -> Result<ExperimentSpec> {
+    let mut spec = record.spec.clone();
     if !update.changes_the_search() {
-        return Ok(searcher);
+        return Ok(spec);
     }
-    let created = record.progress.counts.created;
-    Invalid::unless(update.max_trials.is_none_or(|most| most.0 >= created), "max_trials", || {
-        format!("the search has made {} already; use at least {created}", plural(created, "trial"))
+    if let Some(array) = spec.array {
+        Invalid::unless(update.max_trials.is_none(), "max_trials", || {
+            "an array keeps its indexes; submit another".into()
+        })?;
+        spec.array = Some(Array { max_running: update.max_concurrent_trials, ..array }.resolve()?);
+        return Ok(spec);
+    }
+    let made = record.progress.numbered();
+    Invalid::unless(update.max_trials.is_none_or(|most| most.0 >= made), "max_trials", || {
+        format!("the search has made {} already; use at least {made}", plural(made, "trial"))
     })?;
+    let searcher = &mut spec.searcher;
     searcher.max_trials = update.max_trials.or(searcher.max_trials);
     searcher.max_concurrent_trials = update.max_concurrent_trials.or(searcher.max_concurrent_trials);
     let seed = searcher.seed.unwrap_or_default().0;
-    Ok(searcher.resolve(&Space::new(&record.spec.hyperparameters)?, seed)?)
+    spec.searcher = spec.searcher.resolve(&Space::new(&spec.hyperparameters)?, seed)?;
+    Ok(spec)
 }
 
 /// `record` is as it would be after the update.
@@ -143,7 +139,7 @@ fn check_fits_state(record: &ExperimentRecord, update: &Update) -> Result<()> {
     let has_ended = record.progress.finished_at.is_some();
     if (update.changes_the_run() || update.changes_the_search()) && (has_ended || record.wish == Wish::Cancel) {
         let may_go_on = record.progress.state == Some(State::Succeeded) && record.wish != Wish::Cancel;
-        let fix = if may_go_on { "raise `max_trials` to go on with it" } else { "submit it again to run it" };
+        let fix = if may_go_on { "raise `max_trials` to go on with it" } else { "`berth rerun` runs it again" };
         return Err(Error::Conflict(format!("experiment {id} has ended or is being cancelled; {fix}")));
     }
     if update.sealed.is_some_and(|sealed| sealed.0) && !has_ended {

@@ -51,7 +51,7 @@ impl Views {
     pub(super) async fn show_tasks(&self, actor: &Actor, tasks: Vec<TaskRecord>) -> Result<Vec<Task>> {
         let has_place =
             |status: &Status| status.standing() == Standing::Waiting || status.is_in_window() || status.is_set_back();
-        let waiting = || tasks.iter().filter(|task| has_place(&task.status));
+        let waiting = || tasks.iter().filter(|task| has_place(&task.status) && task.gate.is_none());
         let ids: Vec<String> = waiting().map(|task| task.id.to_string()).collect();
         let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =
@@ -76,6 +76,9 @@ impl Views {
         let of_group = || (!context.groups.is_empty()).then(|| context.groups.get(&group_of(&task)).cloned()).flatten();
         if let Some(why) = head.as_ref().and_then(|head| head.cause.clone()).or_else(of_group) {
             view.waiting_because(&task.status, why);
+        }
+        if let Some(gate) = &task.gate {
+            view.held_at(gate);
         }
         if let Some(why) = &context.blindness {
             view.unobserved(why);
@@ -119,12 +122,14 @@ impl Views {
             exit_code,
             checkpoint_dir: has_checkpoints.then(|| checkpoint_dir(&self.installation.id, task.checkpoint_of)),
             allocation,
-            queue: (view.state == State::Queued).then(|| head.map(|head| head.place).unwrap_or_default()),
+            queue: (view.state == State::Queued && task.gate.is_none())
+                .then(|| head.map(|head| head.place).unwrap_or_default()),
             created_at: task.created_at,
             started_at: task.status.started_at,
             finished_at,
             experiment: task.trial.as_ref().map(|trial| trial.experiment),
-            hparams: task.trial.filter(|_| is_insider).map(|trial| trial.hparams),
+            index: task.trial.as_ref().and_then(|trial| trial.index),
+            hparams: task.trial.filter(|trial| is_insider && trial.index.is_none()).map(|trial| trial.hparams),
             metric: point.as_ref().map(|point| point.value),
             step: point.map(|point| point.step),
         }

@@ -48,6 +48,11 @@ pub(super) fn read_each<T: DeserializeOwned>(rows: Vec<String>) -> Vec<T> {
     rows.iter().filter_map(|row| read_or_report(serde_json::from_str(row).map_err(unreadable))).collect()
 }
 
+/// For a column of JSON that may be null.
+pub(super) fn read_optional<T: DeserializeOwned>(text: Option<String>) -> serde_json::Result<Option<T>> {
+    text.as_deref().map(serde_json::from_str).transpose()
+}
+
 pub(super) fn silent() -> Error {
     Error::Unavailable(format!("the database did not answer in {} s", CALL_LIMIT.as_secs()))
 }

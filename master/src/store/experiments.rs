@@ -1,23 +1,24 @@
 //! Experiment rows, and the lists of their trials.
 
 use berth_model::TaskId;
-use berth_model::api::State;
+use berth_model::api::FailureGroup;
 use berth_model::experiment::ExperimentSpec;
+use berth_planner::gate::Gate;
 use berth_planner::lifecycle::Wish;
 use berth_planner::search::Progress;
 use jiff::Timestamp;
 use sqlx::FromRow;
 
-use super::calls::bounded;
+use super::Store;
+use super::calls::{bounded, read_each, read_optional};
 use super::tasks::{read_wish, wish_word};
-use super::{Idempotency, Store};
-use crate::query::Paging;
+use crate::query::{ExperimentFilter, Paging};
 use crate::{Error, Result};
 
 macro_rules! select_experiments {
     ($rest:expr) => {
         concat!(
-            "SELECT id, created_at, user_name, spec::text, wish, generation, progress::text, (
+            "SELECT id, created_at, user_name, spec::text, wish, generation, progress::text, gate::text, (
                 SELECT task_id FROM trials WHERE experiment_id = id AND (score = 'infinity') = false ",
             super::ranking::best_first!(),
             " LIMIT 1
@@ -37,9 +38,11 @@ pub(super) struct ExperimentRow {
     wish: String,
     generation: i64,
     progress: Option<String>,
+    gate: Option<String>,
     best: Option<TaskId>,
 }
 
+#[derive(Clone)]
 pub struct ExperimentRecord {
     pub id: i64,
     pub created_at: Timestamp,
@@ -48,6 +51,7 @@ pub struct ExperimentRecord {
     pub wish: Wish,
     pub generation: i64,
     pub progress: Progress,
+    pub gate: Option<Gate>,
     pub best: Option<TaskId>,
 }
 
@@ -70,64 +74,72 @@ impl ExperimentRow {
                 .transpose()
                 .map_err(unreadable)?
                 .unwrap_or_default(),
+            gate: read_optional(self.gate).map_err(unreadable)?,
             best: self.best,
         })
     }
 }
 
 impl Store {
-    /// None means that it stored nothing, because the key has been used or the pool is gone.
-    pub async fn insert_experiment(
-        &self,
-        user: &str,
-        spec: &ExperimentSpec,
-        checkpoint_of: Option<TaskId>,
-        idempotency: Option<&Idempotency>,
-    ) -> Result<Option<i64>> {
-        let sql = "WITH pool AS (SELECT FROM pools WHERE name = $2 FOR KEY SHARE),
-            new AS MATERIALIZED (SELECT nextval('work_ids') AS id FROM pool),
-            key AS (
-                INSERT INTO idempotency_keys (user_name, key, request_sha256, ids)
-                SELECT $1, $5, $6, ARRAY[id] FROM new WHERE $5 IS NOT NULL ON CONFLICT DO NOTHING RETURNING 1
-            )
-            INSERT INTO experiments (id, user_name, pool, spec, checkpoint_of)
-            SELECT id, $1, $2, $3::json, $4 FROM new WHERE $5 IS NULL OR EXISTS (SELECT FROM key) RETURNING id";
-        let (key, sha256) = (idempotency.map(|it| &it.key), idempotency.map(|it| &it.request_sha256));
-        let query = sqlx::query_scalar(sql)
-            .bind(user)
-            .bind(&spec.task.pool)
-            .bind(serde_json::to_string(spec).map_err(Error::internal)?);
-        bounded(query.bind(checkpoint_of).bind(key).bind(sha256).fetch_optional(&self.api())).await
-    }
-
     pub async fn experiment(&self, id: i64) -> Result<Option<ExperimentRecord>> {
         let query = sqlx::query_as(select_experiments!("WHERE id = $1")).bind(id);
         bounded(query.fetch_optional(&self.api())).await?.map(ExperimentRow::read).transpose()
     }
 
+    pub async fn experiments(&self, ids: &[i64]) -> Result<Vec<ExperimentRecord>> {
+        let query = sqlx::query_as(select_experiments!("WHERE id = ANY($1)")).bind(ids);
+        bounded(query.fetch_all(&self.api())).await?.into_iter().map(ExperimentRow::read).collect()
+    }
+
+    /// The first trials, each with its checkpoint folder's name on the volume.
+    pub async fn trial_folders(&self, experiment: i64, limit: i64) -> Result<Vec<(TaskId, String)>> {
+        let sql = "SELECT id, coalesce(folder, id::text) FROM trials JOIN tasks ON id = task_id
+            WHERE experiment_id = $1 ORDER BY number LIMIT $2";
+        bounded(sqlx::query_as(sql).bind(experiment).bind(limit).fetch_all(&self.api())).await
+    }
+
+    /// The commonest first.
+    pub async fn failure_groups(&self, experiment: i64, limit: i64) -> Result<Vec<FailureGroup>> {
+        let sql = "SELECT jsonb_build_object('count', count, 'cause', failure, 'tasks', tasks, 'indexes', ARRAY(
+                SELECT (trial ->> 'index')::integer FROM tasks WHERE id = ANY(tasks) AND trial -> 'index' IS NOT NULL ORDER BY 1
+            ))::text FROM (
+                SELECT failure, count(*), (array_agg(task_id ORDER BY number))[:10] AS tasks FROM trials
+                WHERE experiment_id = $1 AND failure IS NOT NULL GROUP BY failure ORDER BY count DESC, failure LIMIT $2
+            ) AS groups";
+        bounded(sqlx::query_scalar(sql).bind(experiment).bind(limit).fetch_all(&self.api())).await.map(read_each)
+    }
+
     /// The newest first.
     pub async fn list_experiments(
         &self,
-        states: &[State],
-        user: Option<&str>,
+        filter: &ExperimentFilter,
         paging: &Paging<i64>,
     ) -> Result<Vec<ExperimentRecord>> {
         let sql = select_experiments!(
-            "WHERE id < $1 AND (cardinality($2) = 0 OR state = ANY($2)) AND user_name = coalesce($3, user_name) ORDER BY id DESC LIMIT $4"
+            "WHERE id < $1 AND (cardinality($2) = 0 OR state = ANY($2)) AND user_name = coalesce($3, user_name)
+            AND ($5::boolean IS NULL OR $5 = (spec -> 'array' IS NOT NULL)) ORDER BY id DESC LIMIT $4"
         );
-        let states: Vec<&str> = states.iter().map(|state| state.as_str()).collect();
-        let query =
-            sqlx::query_as(sql).bind(paging.cursor.unwrap_or(i64::MAX)).bind(states).bind(user).bind(paging.fetch());
+        let states: Vec<&str> = filter.states.iter().map(|state| state.as_str()).collect();
+        let query = sqlx::query_as(sql)
+            .bind(paging.cursor.unwrap_or(i64::MAX))
+            .bind(states)
+            .bind(&filter.user)
+            .bind(paging.fetch())
+            .bind(filter.is_array);
         let rows: Vec<ExperimentRow> = bounded(query.fetch_all(&self.api())).await?;
         Ok(rows.into_iter().filter_map(|row| super::calls::read_or_report(row.read())).collect())
     }
 
-    /// Changes nothing once it is cancelled or over. A resume also reaches trials that were paused one by one.
-    pub async fn set_experiment_wish(&self, id: i64, wish: Wish) -> Result<()> {
-        let sql = "UPDATE experiments SET wish = $2, generation = generation + 1,
+    /// For tasks and experiments, all at once. It leaves those that are cancelled or over.
+    /// A resume also reaches trials that were paused one by one.
+    pub async fn set_wishes(&self, ids: &[i64], wish: Wish) -> Result<()> {
+        let sql = "WITH of_tasks AS (
+                UPDATE tasks SET wish = $2, generation = generation + 1
+                WHERE id = ANY($1) AND wish NOT IN ($2, 'cancel', 'stop') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
+            ) UPDATE experiments SET wish = $2, generation = generation + 1,
                 progress = progress || jsonb_build_object('was_paused', true)
-            WHERE id = $1 AND wish <> 'cancel' AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
-        bounded(sqlx::query(sql).bind(id).bind(wish_word(wish)).execute(&self.api())).await.map(drop)
+            WHERE id = ANY($1) AND wish <> 'cancel' AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+        bounded(sqlx::query(sql).bind(ids).bind(wish_word(wish)).execute(&self.api())).await.map(drop)
     }
 
     /// The unfinished experiments: all, or those with news that no look has seen.

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use berth_model::{TaskId, TaskSpec};
+use berth_planner::gate::Gate;
 use futures::future::join_all;
 use jiff::Timestamp;
+use sqlx::types::Json;
 use tokio::sync::{mpsc, oneshot};
 
 use super::Store;
@@ -19,6 +21,8 @@ const SHARED_BYTES: usize = 8 * 1024;
 pub struct NewTask {
     pub spec: TaskSpec,
     pub checkpoint_of: Option<TaskId>,
+    /// Work with prerequisites has one until the leader has judged them.
+    pub gate: Option<Gate>,
 }
 
 #[derive(Clone)]
@@ -35,6 +39,7 @@ struct Request {
     user: String,
     /// Each task's spec as JSON, and its `checkpoint_of`.
     tasks: Vec<(String, Option<TaskId>)>,
+    gates: Vec<Option<Json<Gate>>>,
     pools: Vec<String>,
     idempotency: Option<Idempotency>,
 }
@@ -59,6 +64,7 @@ impl Intake {
         let request = Request {
             user: user.to_owned(),
             tasks: tasks.iter().map(as_json).collect::<Result<_, _>>().map_err(Error::internal)?,
+            gates: tasks.iter().map(|task| task.gate.clone().map(Json)).collect(),
             pools: distinct(tasks.iter().map(|task| &task.spec.pool)),
             idempotency: idempotency.cloned(),
         };
@@ -118,8 +124,8 @@ impl Store {
         // Keys are taken in order, so that two replicas cannot deadlock on them.
         let sql = "WITH pools_kept AS (SELECT FROM pools WHERE name = ANY($1) FOR KEY SHARE),
             new AS MATERIALIZED (
-                SELECT nextval('work_ids') AS id, request, spec::jsonb, checkpoint_of
-                FROM unnest($2, $3, $4) AS task(request, spec, checkpoint_of)
+                SELECT nextval('work_ids') AS id, request, spec::jsonb, checkpoint_of, gate
+                FROM unnest($2, $3, $4, $8) AS task(request, spec, checkpoint_of, gate)
                 WHERE (SELECT count(*) FROM pools_kept) = cardinality($1)
             ), keys AS (
                 INSERT INTO idempotency_keys (user_name, key, request_sha256, ids)
@@ -127,11 +133,13 @@ impl Store {
                 FROM new WHERE $6[request] IS NOT NULL GROUP BY request ORDER BY 1, 2
                 ON CONFLICT DO NOTHING RETURNING ids
             ), stored AS (
-                INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec, observed_generation)
-                SELECT id, $5[request], spec ->> 'team', spec ->> 'pool', spec -> 'labels', checkpoint_of, spec, 1
+                INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec, observed_generation, gate, folder)
+                SELECT id, $5[request], spec ->> 'team', spec ->> 'pool', spec -> 'labels', checkpoint_of, spec, 1, gate,
+                    (SELECT folder FROM tasks WHERE tasks.id = new.checkpoint_of)
                 FROM new WHERE $6[request] IS NULL OR id IN (SELECT unnest(ids) FROM keys)
-                RETURNING id
-            ), arrived AS (INSERT INTO arrivals SELECT id FROM stored)
+                RETURNING id, gate
+            ), arrived AS (INSERT INTO arrivals SELECT id FROM stored WHERE gate IS NULL),
+            gated AS (INSERT INTO gate_checks SELECT id, '-infinity' FROM stored WHERE gate IS NOT NULL)
             SELECT array_agg(id ORDER BY id), $6[request] IS NULL OR min(id) IN (SELECT ids[1] FROM keys), now()
             FROM new GROUP BY request ORDER BY request";
         let tasks = || requests.iter().flat_map(|request| &request.tasks);
@@ -144,7 +152,8 @@ impl Store {
             .bind(tasks().map(|(_, checkpoint_of)| *checkpoint_of).collect::<Vec<_>>())
             .bind(requests.iter().map(|request| request.user.as_str()).collect::<Vec<_>>())
             .bind(keys().map(|it| it.map(|it| it.key.as_str())).collect::<Vec<_>>())
-            .bind(keys().map(|it| it.map(|it| &it.request_sha256[..])).collect::<Vec<_>>());
+            .bind(keys().map(|it| it.map(|it| &it.request_sha256[..])).collect::<Vec<_>>())
+            .bind(requests.iter().flat_map(|request| request.gates.clone()).collect::<Vec<_>>());
         let rows: Vec<(Vec<TaskId>, bool, jiff_sqlx::Timestamp)> = bounded(query.fetch_all(&self.api())).await?;
         let is_whole = rows.len() == requests.len();
         let stored = rows.into_iter().map(|(ids, is_stored, time)| is_stored.then(|| (ids, time.to_jiff())));

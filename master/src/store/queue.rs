@@ -16,7 +16,7 @@ macro_rules! in_groups {
             "SELECT array_agg(id), user_name, (shape::jsonb || '{\"name\": \"\"}')::text FROM (
                 SELECT id, user_name, CASE
                     WHEN status IS NOT NULL THEN NULL
-                    WHEN jsonb_typeof(spec) = 'object' THEN spec - '{name,run,workdir,env,labels}'::text[]
+                    WHEN jsonb_typeof(spec) = 'object' THEN spec - '{name,run,workdir,env,labels,after,start_after,inputs}'::text[]
                     ELSE spec
                 END::text COLLATE \"C\" AS shape FROM ",
             $tasks,
@@ -69,7 +69,8 @@ impl Store {
 
     /// The waiting tasks that need no attention. A range bounds the work under any plan, as a LIMIT would not.
     pub async fn queue_page(&self, ids: Range<TaskId>) -> Result<QueuePage> {
-        let sql = in_groups!("tasks WHERE state = 'Queued' AND NOT attention AND id >= $1 AND id < $2");
+        let sql =
+            in_groups!("tasks WHERE state = 'Queued' AND NOT attention AND gate IS NULL AND id >= $1 AND id < $2");
         bounded(sqlx::query_as(sql).bind(ids.start).bind(ids.end).fetch_all(&self.leader())).await.map(QueuePage::of)
     }
 

@@ -22,13 +22,17 @@ impl Store {
     }
 }
 
-/// A pod's mount cannot be changed, so this is refused while any unfinished work uses one of the folders.
-pub(super) async fn set_seals(connection: &mut PgConnection, folders: &[TaskId], is_sealed: bool) -> Result<()> {
+/// A pod's mount cannot be changed, so this is refused while any unfinished work uses one of the tasks' folders.
+pub(super) async fn set_seals(connection: &mut PgConnection, tasks: &[TaskId], is_sealed: bool) -> Result<()> {
     let sql = match is_sealed {
-        true => "INSERT INTO seals SELECT unnest($1) ON CONFLICT DO NOTHING RETURNING task_id",
-        false => "DELETE FROM seals WHERE task_id = ANY($1) RETURNING task_id",
+        true => {
+            "INSERT INTO seals SELECT coalesce(checkpoint_of, id) FROM tasks WHERE id = ANY($1) ON CONFLICT DO NOTHING RETURNING task_id"
+        }
+        false => {
+            "DELETE FROM seals WHERE task_id IN (SELECT coalesce(checkpoint_of, id) FROM tasks WHERE id = ANY($1)) RETURNING task_id"
+        }
     };
-    let changed: Vec<TaskId> = bounded(sqlx::query_scalar(sql).bind(folders).fetch_all(&mut *connection)).await?;
+    let changed: Vec<TaskId> = bounded(sqlx::query_scalar(sql).bind(tasks).fetch_all(&mut *connection)).await?;
     let users: Vec<i64> = bounded(sqlx::query_scalar(USERS).bind(changed).fetch_all(connection)).await?;
     if users.is_empty() {
         return Ok(());

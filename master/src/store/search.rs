@@ -5,7 +5,7 @@ use berth_core::TrialInfo;
 use berth_model::TaskId;
 use berth_model::experiment::Hparams;
 use berth_model::metrics::Number;
-use berth_planner::lifecycle::{Status, View, Wish};
+use berth_planner::lifecycle::{Phase, Status, View, Wish};
 use berth_planner::search::{MOST_GOOD_TRIALS, Merit, Trial};
 use serde_json::json;
 use sqlx::types::Json;
@@ -32,6 +32,7 @@ pub struct Look {
 pub struct TrialNotes {
     pub wish_before: Wish,
     pub seen_step: Option<f64>,
+    pub exit_code: Option<i32>,
     /// More reports wait for the next look.
     pub has_more: bool,
 }
@@ -83,11 +84,16 @@ impl Look {
         let read = |row: TrialRow| {
             let status: Option<Status> =
                 row.status.as_deref().map(serde_json::from_str).transpose().map_err(Error::internal)?;
-            let (View { state, cause, .. }, wish) =
-                (View::of(&status.unwrap_or_default(), &spec.task), read_wish(&row.wish)?);
+            let status = status.unwrap_or_default();
+            let View { state, cause, .. } = View::of(&status, &spec.task);
+            let wish = read_wish(&row.wish)?;
             let reports: Vec<_> = row.times.into_iter().flatten().zip(row.values.into_iter().flatten()).collect();
-            let notes =
-                TrialNotes { wish_before: wish, seen_step: row.seen_step, has_more: reports.len() as i64 == REPORTS };
+            let notes = TrialNotes {
+                wish_before: wish,
+                seen_step: row.seen_step,
+                exit_code: if let Phase::Finished { exit_code, .. } = status.phase { exit_code } else { None },
+                has_more: reports.len() as i64 == REPORTS,
+            };
             Ok((
                 Trial {
                     task: row.task_id,
@@ -130,8 +136,25 @@ impl Look {
         bounded(query.fetch_all(&mut *self.transaction)).await
     }
 
+    /// The next trials to make again, each with its number.
+    pub async fn trials_to_retry(&mut self, count: u32) -> Result<Vec<(u32, TrialInfo)>> {
+        let sql = "SELECT number, trial FROM (
+                SELECT number, task_id FROM trials WHERE experiment_id = $1 AND number > $2 AND failure IS NOT NULL
+                    AND ($3 OR failure <> 'Cancelled') ORDER BY number LIMIT $4
+            ) AS next JOIN tasks ON id = task_id ORDER BY number";
+        let retry = &mut self.experiment.progress.retry;
+        let query =
+            sqlx::query_as(sql).bind(self.experiment.id).bind(i64::from(retry.last_number)).bind(retry.takes_cancelled);
+        let rows: Vec<(i32, Json<TrialInfo>)> =
+            bounded(query.bind(i64::from(count)).fetch_all(&mut *self.transaction)).await?;
+        retry.last_number = rows.last().map_or(retry.last_number, |(number, _)| number.unsigned_abs());
+        Ok(rows.into_iter().map(|(number, info)| (number.unsigned_abs(), info.0)).collect())
+    }
+
     /// Stores it all, or nothing if the control loop is writing to one of the tasks: waiting for
     /// that could deadlock. Each trial comes with its merit.
+    ///
+    /// A trial that is made again takes the place of the earlier one. An element keeps its folder.
     pub async fn commit(
         mut self,
         trials: &[(Trial, TrialNotes, Merit)],
@@ -149,23 +172,33 @@ impl Look {
         let changed = trials.iter().map(|(trial, notes, merit)| {
             let scores: Vec<Number> = trial.scores.iter().copied().map(Number).collect();
             json!({"task_id": trial.task, "counted": trial.state.is_final(), "seen_step": notes.seen_step,
-                "scores": scores, "score": Number(merit.score), "reach": merit.reach})
+                "scores": scores, "score": Number(merit.score), "reach": merit.reach, "failure": trial.failure(notes.exit_code)})
         });
         let sql = "WITH steered AS (
                 UPDATE tasks SET wish = new.wish, generation = generation + 1 FROM unnest($2, $3) AS new(id, wish)
                 WHERE tasks.id = new.id AND tasks.wish NOT IN ('cancel', 'stop')
             ), changed AS (
                 UPDATE trials SET counted = new.counted, seen_step = coalesce(new.seen_step, trials.seen_step),
-                    rung_scores = new.scores, score = new.score, reach = new.reach
-                FROM jsonb_to_recordset($4) AS new(task_id bigint, counted boolean, seen_step float8, scores float8[], score float8, reach float8)
+                    rung_scores = new.scores, score = new.score, reach = new.reach, failure = new.failure
+                FROM jsonb_to_recordset($4) AS new(task_id bigint, counted boolean, seen_step float8, scores float8[], score float8, reach float8, failure text)
                 WHERE trials.task_id = new.task_id AND (new.counted OR new.seen_step IS NOT NULL OR (new.score, new.reach) <> (trials.score, trials.reach))
-            ), made AS MATERIALIZED (SELECT nextval('work_ids') AS id, * FROM unnest($5, $6) AS made(number, trial)),
-            new_tasks AS (
-                INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, spec, trial)
-                SELECT made.id, user_name, $7 ->> 'team', pool, $7 -> 'labels', checkpoint_of,
-                    jsonb_set($7, '{name}', to_jsonb(left($7 ->> 'name', 240) || '-' || number)), trial::json
+            ), made AS MATERIALIZED (
+                SELECT nextval('work_ids') AS id, number, trial::json, trial::json ->> 'index' AS index FROM unnest($5, $6) AS made(number, trial)
+            ), new_tasks AS (
+                INSERT INTO tasks (id, user_name, team, pool, labels, checkpoint_of, folder, inputs, spec, trial)
+                SELECT made.id, user_name, $7 ->> 'team', pool, $7 -> 'labels',
+                    coalesce(checkpoint_of, (
+                        SELECT coalesce(earlier.checkpoint_of, earlier.id) FROM trials JOIN tasks AS earlier ON earlier.id = task_id
+                        WHERE index IS NOT NULL AND experiment_id = $1 AND trials.number = made.number
+                    )),
+                    CASE WHEN checkpoint_of IS NULL THEN $1 || '/' || index ELSE (SELECT folder FROM tasks WHERE tasks.id = experiments.checkpoint_of) END,
+                    inputs, jsonb_set($7, '{name}', to_jsonb(left($7 ->> 'name', 240) || '-' || coalesce(index, number::text))), trial
                 FROM made, experiments WHERE experiments.id = $1
-            ), new_trials AS (INSERT INTO trials (task_id, experiment_id, number) SELECT id, $1, number FROM made)
+            ), new_trials AS (
+                INSERT INTO trials (task_id, experiment_id, number) SELECT id, $1, number FROM made
+                ON CONFLICT (experiment_id, number) DO UPDATE SET (task_id, counted, seen_step, rung_scores, score, reach, failure) =
+                    (excluded.task_id, DEFAULT, DEFAULT, DEFAULT, DEFAULT, DEFAULT, DEFAULT)
+            )
             UPDATE experiments SET observed_generation = $8, state = $9 ->> 'state', progress = $9 WHERE id = $1";
         let (numbers, infos): (Vec<i32>, Vec<String>) =
             made.iter().map(|(number, info)| (*number as i32, json!(info).to_string())).unzip();

@@ -7,7 +7,7 @@ use sqlx::types::Json;
 use sqlx::{FromRow, QueryBuilder};
 
 use super::Store;
-use super::calls::{bounded, read_or_report};
+use super::calls::{bounded, read_optional, read_or_report};
 use crate::query::{Paging, TaskFilter};
 use crate::{Error, Result};
 
@@ -17,6 +17,7 @@ macro_rules! select_tasks {
         concat!(
             "SELECT id, created_at, user_name, coalesce(checkpoint_of, id) AS checkpoint_of, spec::text, wish, generation,
                 EXISTS (SELECT FROM seals WHERE task_id = coalesce(checkpoint_of, id)) AS is_sealed,
+                coalesce(folder, coalesce(checkpoint_of, id)::text) AS folder, gate::text, inputs::text,
                 observed_generation - (
                     SELECT count(*) FROM arrivals WHERE task_id = id AND observed_generation = 1 AND status IS NULL
                 ) AS observed_generation, status::text, trial::text FROM tasks ",
@@ -44,6 +45,9 @@ pub struct TaskRow {
     user_name: String,
     checkpoint_of: TaskId,
     is_sealed: bool,
+    folder: String,
+    gate: Option<String>,
+    inputs: Option<String>,
     spec: String,
     wish: String,
     observed_generation: i64,
@@ -75,6 +79,9 @@ impl TaskRow {
             user: self.user_name,
             checkpoint_of: self.checkpoint_of,
             is_sealed: self.is_sealed,
+            folder: self.folder,
+            gate: read_optional(self.gate).map_err(|error| unreadable(&error))?,
+            inputs: read_optional(self.inputs).map_err(|error| unreadable(&error))?.unwrap_or_default(),
             spec: serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?,
             wish: read_wish(&self.wish).map_err(|error| unreadable(&error))?,
             trial: self.trial.as_deref().map(serde_json::from_str).transpose().map_err(|error| unreadable(&error))?,
@@ -137,6 +144,9 @@ impl Store {
         if let Some(experiment) = filter.experiment {
             query.push(" AND id IN (SELECT task_id FROM trials WHERE experiment_id = ").push_bind(experiment).push(")");
         }
+        if filter.without_elements {
+            query.push(" AND (trial IS NULL OR trial -> 'index' IS NULL)");
+        }
         match &filter.states[..] {
             [] => &mut query,
             [state] => query.push(" AND state = ").push_bind(state.as_str()),
@@ -165,13 +175,6 @@ impl Store {
         let sql = "INSERT INTO tasks (user_name, team, pool, labels, spec, observed_generation, state, status)
             VALUES ($1, $2 ->> 'team', $2 ->> 'pool', $2 -> 'labels', $2, 1, 'Succeeded', $3) RETURNING id";
         bounded(sqlx::query_scalar(sql).bind(user).bind(Json(spec)).bind(Json(status)).fetch_one(&self.api())).await
-    }
-
-    /// Changes nothing once the task is cancelled or over.
-    pub async fn set_wish(&self, task: TaskId, wish: Wish) -> Result<()> {
-        let sql = "UPDATE tasks SET wish = $2, generation = generation + 1
-            WHERE id = $1 AND wish NOT IN ($2, 'cancel', 'stop') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
-        bounded(sqlx::query(sql).bind(task).bind(wish_word(wish)).execute(&self.api())).await.map(drop)
     }
 
     /// Ids commit out of order, so this goes by generation and keeps no position.

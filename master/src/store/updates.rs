@@ -46,9 +46,11 @@ impl ExperimentChange {
         let ExperimentRecord { id, progress, .. } = &self.experiment;
         let sql = "UPDATE experiments SET spec = $2::json, progress = $3, state = coalesce($3 ->> 'state', state),
                 generation = generation + 1
-            WHERE id = $1 RETURNING ARRAY(SELECT task_id FROM trials WHERE experiment_id = $1 ORDER BY counted DESC)";
+            WHERE id = $1 RETURNING ARRAY(SELECT task_id FROM trials WHERE experiment_id = $1 AND ($4 OR NOT counted) ORDER BY counted DESC)";
+        // An array may have too many elements to rename those that have ended.
+        let reaches_ended = updated.array.is_none() || update.sealed.is_some();
         let spec = serde_json::to_string(updated).map_err(Error::internal)?;
-        let query = sqlx::query_scalar(sql).bind(id).bind(spec).bind(Json(progress));
+        let query = sqlx::query_scalar(sql).bind(id).bind(spec).bind(Json(progress)).bind(reaches_ended);
         let trials: Vec<TaskId> = bounded(query.fetch_one(&mut *self.transaction)).await?;
         if let Some(sealed) = update.sealed {
             set_seals(&mut self.transaction, &trials, sealed.0).await?;
@@ -86,7 +88,7 @@ async fn change_tasks(
     let sql = "WITH old AS (
             SELECT id, spec, state NOT IN ('Succeeded', 'Failed', 'Cancelled') AS is_live,
                 nullif(jsonb_strip_nulls(coalesce(labels, '{}') || $3), '{}') AS labels,
-                CASE WHEN $5 THEN left($2, 240) || '-' || (SELECT number FROM trials WHERE task_id = id) ELSE $2 END AS name
+                CASE WHEN $5 THEN left($2, 240) || '-' || coalesce(trial ->> 'index', (SELECT number::text FROM trials WHERE task_id = id)) ELSE $2 END AS name
             FROM tasks WHERE id = ANY($1) AND ($2 IS NOT NULL OR $3 <> '{}' OR state NOT IN ('Succeeded', 'Failed', 'Cancelled'))
             ORDER BY id FOR UPDATE
         ), new AS (

@@ -84,6 +84,11 @@ pub struct LogNote {
 }
 
 impl Batch {
+    /// The tasks that have ended, for which other work may wait.
+    pub fn endings(&self) -> impl Iterator<Item = TaskId> {
+        self.tasks.values().filter(|update| update.state.is_some_and(State::is_final)).map(|update| update.id)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.tasks.is_empty() && self.arrivals.is_empty() && self.quarantines.is_empty()
     }

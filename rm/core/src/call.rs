@@ -68,6 +68,9 @@ pub struct NewJob {
     pub allocation: Allocation,
     pub checkpoint_of: TaskId,
     pub is_sealed: bool,
+    pub folder: String,
+    pub inputs: berth_planner::gate::Inputs,
+    pub index: Option<u32>,
     pub hparams: Option<Hparams>,
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use berth_model::TaskId;
 use berth_planner::Reason;
+use berth_planner::gate::Gate;
 use berth_planner::lifecycle::{
     Action, Admission, Decision, Facts, Inputs, Phase, Preparation, Refusal, Standing, Status, Wish, decide,
     pool_unavailable,
@@ -48,7 +49,7 @@ impl Core {
         facts: &Facts,
         now: Timestamp,
     ) -> Option<Decision> {
-        let TaskRecord { spec, user, status, wish, .. } = &self.tracked.get(&task)?.record;
+        let TaskRecord { spec, user, status, wish, gate, .. } = &self.tracked.get(&task)?.record;
         let pool = self.pools.get_or_blank(&spec.pool);
         let offer = pool.offer(spec);
         let withdrawn = self.pools.get(&spec.pool).and_then(|pool| spec.check_offers(&pool.spec).err());
@@ -61,6 +62,7 @@ impl Core {
             fitting_nodes: &|| self.scheduler.fitting_nodes(&Demand::of(spec, user, status)),
             delays_reservation: &|until| self.scheduler.delays_reservation(task, until.map(|time| time.as_second())),
             wish: *wish,
+            unmet: if let Some(Gate::Failed(cause)) = gate { Some(cause) } else { None },
             admission,
             facts,
             now,
@@ -128,10 +130,11 @@ impl Core {
 
     pub(crate) fn tell_scheduler(&mut self, task: TaskId, now: Timestamp) {
         let Some(tracked) = self.tracked.get(&task) else { return };
-        let TaskRecord { spec, user, status, .. } = &tracked.record;
+        let TaskRecord { spec, user, status, gate, .. } = &tracked.record;
         self.scheduler.mark_set_back(task, spec, status.is_set_back());
         match status.standing() {
             Standing::Idle => self.scheduler.forget(task),
+            Standing::Waiting if gate.is_some() => self.scheduler.forget(task),
             Standing::Waiting => self.scheduler.wait(task, &Demand::of(spec, user, status), spec.priority),
             Standing::Holding => {
                 let request = tracked.tended_job().map(|job| self.site.index.request(job)).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Tasks as the store gives them.
 
 use berth_model::{TaskId, TaskSpec};
+use berth_planner::gate::{Gate, Inputs};
 use berth_planner::lifecycle::{Status, Wish};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,10 @@ pub struct TaskRecord {
     pub checkpoint_of: TaskId,
     /// That task's checkpoint folder is read-only.
     pub is_sealed: bool,
+    /// That folder's name on the volume, after the installation's. For an array's element it is `ARRAY/INDEX`.
+    pub folder: String,
+    pub gate: Option<Gate>,
+    pub inputs: Inputs,
     pub spec: TaskSpec,
     pub wish: Wish,
     pub generation: i64,
@@ -29,6 +34,9 @@ pub struct TrialInfo {
     pub time_metric: Option<String>,
     #[serde(default)]
     pub pick: berth_model::experiment::Pick,
+    /// For an element of an array.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<u32>,
 }
 
 impl TaskRecord {
@@ -47,6 +55,6 @@ impl TaskRecord {
 pub struct Alike {
     pub ids: Vec<TaskId>,
     pub user: String,
-    /// Without name, command, code, variables and labels.
+    /// Without name, command, code, variables, labels and prerequisites.
     pub spec: TaskSpec,
 }

@@ -86,6 +86,9 @@ impl Target<'_> {
             spec: &new.spec,
             checkpoint_of: new.checkpoint_of,
             is_sealed: new.is_sealed,
+            folder: &new.folder,
+            inputs: &new.inputs,
+            index: new.index,
             hparams: new.hparams.as_ref(),
         };
         let job = match job::build(&order, &new.allocation) {

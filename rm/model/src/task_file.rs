@@ -8,8 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::experiment::{Hparams, Searcher};
-use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Seconds, document};
+use crate::experiment::{Array, Hparams, Searcher};
+use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Reference, Seconds, StartAfter, WrittenAfter, document};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -66,6 +66,21 @@ pub struct TaskFile {
     pub topology: Option<Topology>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// Tasks or experiments to wait for. An entry may be an id alone.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::prerequisite::one_or_more")]
+    pub after: Option<Vec<WrittenAfter>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_after: Option<StartAfter>,
+    /// By mount path, work whose checkpoint folder is mounted read-only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<BTreeMap<String, Reference>>,
+    /// For an array, which is an experiment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub array: Option<Array>,
+    /// For a pipeline, whose other fields are defaults for each step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(no_recursion)]
+    pub steps: Option<BTreeMap<String, TaskFile>>,
     /// For an experiment.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
@@ -77,15 +92,19 @@ pub struct TaskFile {
 
 impl TaskFile {
     pub fn is_experiment(&self) -> bool {
-        self.hyperparameters.is_some() || self.searcher.is_some()
+        self.hyperparameters.is_some() || self.searcher.is_some() || self.array.is_some()
     }
 
     /// This file with one `path.to.key=value` applied.
     pub fn with(&self, assignment: &str) -> Result<Self, Invalid> {
         let malformed = || Invalid::new("", format!("`{assignment}` is not KEY=VALUE, such as resources.gpus=2"));
         let (path, text) = assignment.split_once('=').ok_or_else(malformed)?;
+        if let Some((name, rest)) = path.strip_prefix("steps.").and_then(|rest| rest.split_once('.')) {
+            return self.with_step_changed(name, &format!("{rest}={text}"));
+        }
         // Keys of these maps may hold dots themselves, and their values are always text.
-        let text_map = path.split_once('.').filter(|(map, _)| matches!(*map, "env" | "labels" | "secrets" | "volumes"));
+        let text_map =
+            path.split_once('.').filter(|(map, _)| matches!(*map, "env" | "labels" | "secrets" | "volumes" | "inputs"));
         let keys = text_map.map_or_else(|| path.split('.').collect(), |(map, key)| vec![map, key]);
         let mut file = serde_json::json!(self);
         let mut place = &mut file;

@@ -8,7 +8,9 @@
 //! ```
 
 mod cause;
+pub mod gate;
 pub mod lifecycle;
+pub mod pipeline;
 mod reason;
 pub mod scheduler;
 pub mod search;

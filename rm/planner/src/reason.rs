@@ -40,10 +40,10 @@ macro_rules! reasons {
 reasons! {
     // Why a task waits.
     Submitted, Waiting, Quota, Budget, Resources, Fragmented, Topology, Priority, NoNodes, Preempting,
-    ResourceQuota, PoolUnavailable, Window, Kueue, AdmissionCheck, Admissible,
+    ResourceQuota, PoolUnavailable, Window, Kueue, AdmissionCheck, Admissible, Dependency, StartAfter,
     // How far it has got.
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
-    Deactivated, Completed, StoppedEarly, Cancelled, KeptOnFailure, Stored,
+    Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored,
     // What has interrupted it.
     Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart,
     // Why it has failed.

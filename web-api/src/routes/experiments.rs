@@ -1,8 +1,8 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
-use berth_master::{TrialOrder, Wish};
-use berth_model::api::{Experiment, Page, Task, Update};
+use berth_master::{ExperimentFilter, TrialOrder, Wish};
+use berth_model::api::{Experiment, FailureGroup, Page, Task, Update};
 use berth_model::experiment::Reranking;
 use berth_model::experiment::determined::{Converted, DeterminedFile, add_startup_hook};
 use berth_model::{Flag, Invalid, TaskFile};
@@ -20,9 +20,11 @@ pub fn routes() -> Routes {
         .routes(routes!(pause_experiment))
         .routes(routes!(resume_experiment))
         .routes(routes!(cancel_experiment))
+        .routes(routes!(retry_experiment))
+        .routes(routes!(list_failures))
 }
 
-/// Submit an experiment file, Berth's or Determined's
+/// Submit an array, or an experiment file of Berth's or Determined's
 #[utoipa::path(
     post, path = "/experiments", tag = "experiments",
     request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
@@ -67,7 +69,8 @@ async fn submit_experiment(
 /// List experiments, the newest first
 #[utoipa::path(
     get, path = "/experiments", tag = "experiments",
-    params(("state" = Option<String>, Query, description = "One or more, with commas between."), ("user" = Option<String>, Query), PageParams),
+    params(("state" = Option<String>, Query, description = "One or more, with commas between."), ("user" = Option<String>, Query),
+        ("array" = Option<bool>, Query, description = "Only arrays, or with `false` only the others."), PageParams),
     responses((status = 200, description = "A page of experiments.", body = Page<Experiment>)),
 )]
 async fn list_experiments(
@@ -75,8 +78,9 @@ async fn list_experiments(
     Auth(actor): Auth,
     mut params: Params,
 ) -> ApiResult<Json<Page<Experiment>>> {
-    let (states, user) = (params.list("state")?, params.get::<String>("user")?);
-    Ok(Json(master.experiments.list_experiments(&actor, &states, user.as_deref(), &params.paging()?).await?))
+    let is_array = params.get("array")?.map(|Flag(holds)| holds);
+    let filter = ExperimentFilter { states: params.list("state")?, user: params.get("user")?, is_array };
+    Ok(Json(master.experiments.list_experiments(&actor, &filter, &params.paging()?).await?))
 }
 
 /// Read an experiment
@@ -177,4 +181,30 @@ async fn cancel_experiment(
     Named(id): Named<i64>,
 ) -> ApiResult<Json<Experiment>> {
     Ok(Json(master.experiments.steer_experiment(&actor, id, Wish::Cancel).await?))
+}
+
+/// Run the failed trials or elements of an experiment that has ended again
+#[utoipa::path(
+    post, path = "/experiments/{id}/retry", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The experiment.", body = Experiment)),
+)]
+async fn retry_experiment(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Experiment>> {
+    Ok(Json(master.experiments.retry_experiment(&actor, id).await?))
+}
+
+/// List an experiment's failures by their cause (its team)
+#[utoipa::path(
+    get, path = "/experiments/{id}/failures", tag = "experiments", params(("id" = i64, Path)),
+    responses((status = 200, description = "The 50 commonest causes, on one page.", body = Page<FailureGroup>)),
+)]
+async fn list_failures(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(id): Named<i64>,
+) -> ApiResult<Json<Page<FailureGroup>>> {
+    Ok(Json(Page { items: master.experiments.failures(&actor, id).await?, next_cursor: None }))
 }

@@ -8,6 +8,7 @@ mod files;
 mod logs;
 mod metrics;
 mod nodes;
+mod pipelines;
 mod pools;
 mod reach;
 mod resources;
@@ -32,6 +33,7 @@ pub fn all() -> Routes {
         files::routes,
         uploads::routes,
         experiments::routes,
+        pipelines::routes,
         allocations::routes,
         pools::routes,
         nodes::routes,

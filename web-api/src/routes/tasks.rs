@@ -2,8 +2,8 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use berth_master::{Error, Submission, TaskFilter};
-use berth_model::TaskFile;
 use berth_model::api::{Batch, Event, Page, Task, Update};
+use berth_model::{Flag, TaskFile};
 use utoipa_axum::routes;
 
 use crate::extract::{Auth, Document, Named, PageParams, Params, idempotency_key};
@@ -88,6 +88,7 @@ async fn submit_batch(
         ("user" = Option<String>, Query),
         ("team" = Option<String>, Query),
         ("experiment" = Option<i64>, Query),
+        ("elements" = Option<bool>, Query, description = "`false` leaves out the elements of arrays."),
         ("label" = Option<Vec<String>>, Query, description = "`key=value`, or `key` for any value. All must match."),
         PageParams,
     ),
@@ -107,6 +108,7 @@ async fn list_tasks(
         user: params.get("user")?,
         team: params.get("team")?,
         experiment: params.get("experiment")?,
+        without_elements: params.get("elements")? == Some(Flag(false)),
         labels: params.all("label").into_iter().map(label).collect(),
     };
     Ok(Json(master.tasks.list_tasks(&actor, &filter, &params.paging()?).await?))

@@ -161,7 +161,7 @@ async fn fetch_matches(
 /// A task's matches go straight into the destination, as with cp. Each trial gets a folder there.
 fn item_of_match(work: Work, pattern: &Pattern, entry: FileEntry) -> Option<Item> {
     let (base, path, local) = match work {
-        Work::Task(task) => {
+        Work::Task(task) | Work::Pipeline(task) => {
             let path = entry.path.splitn(pattern.folder().len() + 1, '/').last()?;
             (Remote { task, parts: pattern.folder().to_vec() }, path, path)
         }

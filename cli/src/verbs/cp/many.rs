@@ -39,7 +39,7 @@ impl Item {
 
     fn name_in_archive(&self, work: Work) -> String {
         match work {
-            Work::Task(_) => self.remote().path(),
+            Work::Task(_) | Work::Pipeline(_) => self.remote().path(),
             Work::Experiment(_) => format!("{}/{}", self.base.task, self.remote().path()),
         }
     }

@@ -45,13 +45,13 @@ pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     let usual_points = match work {
         _ if args.csv || output.json => None,
         _ if args.chart => Some(CHART_POINTS),
-        Work::Task(_) => Some(TABLE_POINTS),
+        Work::Task(_) | Work::Pipeline(_) => Some(TABLE_POINTS),
         Work::Experiment(_) => Some(FEWEST_POINTS),
     };
     let mut query: Vec<(&str, String)> = args.names.iter().map(|name| ("name", name.clone())).collect();
     query.extend(args.points.or(usual_points).map(|points| ("points", points.to_string())));
     match work {
-        Work::Task(_) => of_task(client, output, &args, &query).await,
+        Work::Task(_) | Work::Pipeline(_) => of_task(client, output, &args, &query).await,
         Work::Experiment(_) => of_experiment(client, output, &args, &query).await,
     }
 }

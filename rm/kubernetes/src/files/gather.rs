@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use berth_model::TaskId;
 use berth_model::api::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
 use memchr::memmem;
 
@@ -15,14 +14,14 @@ pub struct SmallFile {
 }
 
 impl Cluster {
-    /// For each path in a task's folder, in order: the file, if it is a small one that could be read whole.
+    /// For each folder's name and path in it, in order: the file, if it is a small one that could be read whole.
     /// The list ends early where they would be too many bytes. No path may hold a newline.
     pub async fn gather_files(
         &self,
         folder: &Folder<'_>,
-        paths: &[(TaskId, &str)],
+        paths: &[(&str, &str)],
     ) -> Result<Vec<Option<SmallFile>>, FileError> {
-        let input: String = paths.iter().map(|(task, path)| format!("{task}/{path}\n")).collect();
+        let input: String = paths.iter().map(|(name, path)| format!("{name}//{path}\n")).collect();
         let mark = format!("<{:016x}>", RandomState::new().hash_one(&input));
         let arguments = [&input.len().to_string(), &folder.stem(), &mark, &SMALL_FILE_BYTES.to_string()];
         let mut script = self.start_script(folder, include_str!("gather.sh"), &arguments.map(String::as_str)).await?;

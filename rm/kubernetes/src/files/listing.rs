@@ -1,19 +1,18 @@
 //! Reads the entries that `list` in `common.sh` prints.
 
-use berth_model::TaskId;
 use berth_model::api::{FileEntry, FileKind};
 
 use super::FileError;
 use super::facts::parse_time;
 
-/// None until the listing is whole. Each entry comes with the task that was last named before it, or 0.
-pub fn parse(bytes: &[u8]) -> Option<Result<Vec<(TaskId, FileEntry)>, FileError>> {
+/// None until the listing is whole. Each entry comes with the position of its folder among those that were searched.
+pub fn parse(bytes: &[u8]) -> Option<Result<Vec<(usize, FileEntry)>, FileError>> {
     if !bytes.ends_with(b"end//\n") && !bytes.ends_with(b"denied//\n") {
         return None;
     }
     let text = String::from_utf8_lossy(bytes);
     let (mut rest, mut entries) = (&*text, Vec::new());
-    let mut task = 0;
+    let mut position = 0;
     loop {
         let record;
         (record, rest) = rest.split_once("//\n")?;
@@ -23,10 +22,12 @@ pub fn parse(bytes: &[u8]) -> Option<Result<Vec<(TaskId, FileEntry)>, FileError>
             (_, Some(link)) if link.kind == FileKind::Link => {
                 let target;
                 (target, rest) = rest.split_once('\0')?;
-                entries.push((task, FileEntry { target: Some(target.to_owned()), ..link }));
+                entries.push((position, FileEntry { target: Some(target.to_owned()), ..link }));
             }
-            (_, Some(other)) => entries.push((task, other)),
-            (_, None) => task = record.strip_prefix("task ").and_then(|id| id.parse().ok()).unwrap_or(task),
+            (_, Some(other)) => entries.push((position, other)),
+            (_, None) => {
+                position = record.strip_prefix("folder ").and_then(|number| number.parse().ok()).unwrap_or(position)
+            }
         }
     }
     entries.sort_by(|a, b| (a.0, &a.1.path).cmp(&(b.0, &b.1.path)));

@@ -2,8 +2,8 @@
 
 use std::io;
 
+use berth_model::Pattern;
 use berth_model::api::FileEntry;
-use berth_model::{Pattern, TaskId};
 use bytes::Bytes;
 use futures::stream::BoxStream;
 
@@ -62,15 +62,15 @@ impl Cluster {
         }
     }
 
-    /// What matches in the folders of `tasks`, with paths from each folder's top.
+    /// What matches in the folders of these names, with each one's position among them and paths from its top.
     pub async fn search_folders(
         &self,
         folder: &Folder<'_>,
-        tasks: &[TaskId],
+        folder_names: &[&str],
         pattern: &Pattern,
         recursive: bool,
-    ) -> Result<Vec<(TaskId, FileEntry)>, FileError> {
-        let input: String = tasks.iter().map(|task| format!("{task}\n")).collect();
+    ) -> Result<Vec<(usize, FileEntry)>, FileError> {
+        let input: String = folder_names.iter().map(|name| format!("{name}\n")).collect();
         let within: String = pattern.folder().iter().map(|part| format!("{part}/")).collect();
         let depth = pattern.depth().filter(|_| !recursive).unwrap_or(DEEPEST);
         let names = pattern.first_names().unwrap_or_default();

@@ -1,16 +1,17 @@
-# Lists what may match a pattern, in many checkpoint folders. The input has a task's id on each line.
-# Arguments: the input's length, a folder's path less the id, the path to look in, a pattern for the names there, a depth.
+# Lists what may match a pattern, in many checkpoint folders. The input has the end of a folder's path on each line.
+# Arguments: the input's length, the start of those paths, the path to look in, a pattern for the names there, a depth.
 stem=$2 within=$3 names=$4 depth=$5
-tasks=$(head -c "$1")
+folders=$(head -c "$1")
 watch_input
 
-for task in $tasks; do
-  echo "task $task//"
-  if ! cd -P "$stem$task/$within" 2>/dev/null; then
-    [ ! -d "$stem$task/$within" ] || finish denied//
+position=-1
+for folder in $folders; do
+  echo "folder $((position += 1))//"
+  if ! cd -P "$stem$folder/$within" 2>/dev/null; then
+    [ ! -d "$stem$folder/$within" ] || finish denied//
     continue
   fi
-  case $PWD/ in "$stem$task"/*) ;; *) continue ;; esac
+  case $PWD/ in "$stem$folder"/*) ;; *) continue ;; esac
   if [ -z "$names" ]; then
     list . -mindepth 1 -maxdepth $((depth + 1)) || finish denied//
     continue

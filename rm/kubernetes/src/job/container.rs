@@ -45,6 +45,8 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
         pod.volumes.get_or_insert_default().push(template::volume(&mount.name, &source, "volumes")?);
         helper_mounts.extend((user != User::Main).then_some(mount));
     }
+    main.volume_mounts.get_or_insert_default().retain(|other| !order.inputs.contains_key(&other.mount_path));
+    main.volume_mounts.get_or_insert_default().extend(input_mounts(order));
 
     main.name = names::MAIN.to_owned();
     main.image = Some(spec.image.clone());
@@ -66,6 +68,17 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     }
     pod.containers.insert(0, main);
     Ok(())
+}
+
+/// They use the checkpoint folder's volume, since a kubelet hangs on a pod that has one claim twice.
+fn input_mounts(order: &JobOrder<'_>) -> impl Iterator<Item = VolumeMount> {
+    order.inputs.iter().map(|(path, input)| VolumeMount {
+        name: format!("berth-{CHECKPOINTS}"),
+        mount_path: path.clone(),
+        sub_path: Some(checkpoint_folder(&order.installation.id, &input.folder)),
+        read_only: Some(true),
+        ..VolumeMount::default()
+    })
 }
 
 fn escape_all(words: &[String]) -> Vec<String> {
@@ -110,7 +123,7 @@ fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
     }
     mounts.extend(pool.checkpoint_volume.clone().map(|source| Mount {
         path: checkpoint_dir(&installation.id, order.checkpoint_of),
-        sub_path: Some(checkpoint_folder(&installation.id, order.checkpoint_of)),
+        sub_path: Some(checkpoint_folder(&installation.id, order.folder)),
         ..own(CHECKPOINTS, source, User::Main)
     }));
     let offered = pool.volumes_for(&spec.team);

@@ -35,6 +35,8 @@ pub struct Folder<'a> {
     pub purpose: Purpose,
     /// The task that the folder is named after, or the experiment.
     pub id: TaskId,
+    /// For one folder, its name on the volume after the installation's.
+    pub name_on_volume: &'a str,
     /// Where it was last written. A volume that one node holds can be read only there.
     pub node: Option<&'a str>,
 }
@@ -49,7 +51,7 @@ impl Folder<'_> {
         checkpoint_dir(self.installation, self.id)
     }
 
-    /// Any task's folder is this and its id.
+    /// With [`Purpose::ReadTrials`] any folder is this and its name on the volume, and else the one is this and the id.
     pub(crate) fn stem(&self) -> String {
         self.path().trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
     }
@@ -60,7 +62,7 @@ impl Folder<'_> {
         let mut mount = VolumeMount {
             name: volume.name.clone(),
             mount_path: self.path(),
-            sub_path: Some(checkpoint_folder(self.installation, self.id)),
+            sub_path: Some(checkpoint_folder(self.installation, self.name_on_volume)),
             read_only: Some(self.purpose != Purpose::Write),
             ..VolumeMount::default()
         };

@@ -14,8 +14,8 @@ pub struct Installation {
 }
 
 /// The installation is in its name, since several may share a volume.
-pub(super) fn checkpoint_folder(installation: &str, task: TaskId) -> String {
-    format!("{installation}-{task}")
+pub(super) fn checkpoint_folder(installation: &str, name: impl std::fmt::Display) -> String {
+    format!("{installation}-{name}")
 }
 
 pub fn checkpoint_dir(installation: &str, task: TaskId) -> String {

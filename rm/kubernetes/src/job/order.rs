@@ -14,5 +14,10 @@ pub struct JobOrder<'a> {
     pub checkpoint_of: TaskId,
     /// That folder is read-only.
     pub is_sealed: bool,
+    /// Its name on the volume, after the installation's.
+    pub folder: &'a str,
+    pub inputs: &'a berth_planner::gate::Inputs,
+    /// For an element of an array.
+    pub index: Option<u32>,
     pub hparams: Option<&'a berth_model::experiment::Hparams>,
 }

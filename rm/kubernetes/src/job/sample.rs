@@ -43,6 +43,9 @@ impl Sample<'_> {
             spec,
             checkpoint_of: 0,
             is_sealed: false,
+            folder: "0",
+            inputs: &Default::default(),
+            index: None,
             hparams: None,
         };
         assemble(&order, &Allocation { attempt: 1, job: self.name(), ..Allocation::default() })

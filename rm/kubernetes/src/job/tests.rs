@@ -27,6 +27,9 @@ pub fn job(task: &str, pool: &str) -> Value {
                 spec: &spec,
                 checkpoint_of: 7,
                 is_sealed: false,
+                folder: "7",
+                inputs: &Default::default(),
+                index: None,
                 hparams: None
             },
             &allocation

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use berth_model::experiment::hparam_variables;
+use berth_model::experiment::{Hparams, hparam_variables};
 use berth_model::{TaskSpec, names as user_names};
 use berth_planner::lifecycle::Allocation;
 use k8s_openapi::api::core::v1::{EnvVar, EnvVarSource, ObjectFieldSelector, SecretKeySelector};
+use serde_json::{Value, json};
 
 use super::{JobOrder, checkpoint_dir};
 use crate::names;
@@ -83,7 +84,9 @@ pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &
     ]);
     all.extend(agents_orders(order));
     all.extend(way_back(order));
-    all.extend(order.hparams.into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
+    all.extend(order.index.map(|index| plain("BERTH_INDEX", index)));
+    all.extend((!order.inputs.is_empty()).then(|| plain("BERTH_INPUTS", describe_inputs(order))));
+    all.extend(hparams_of(order).into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
     // CUDA images ask for every GPU of the node unless told otherwise.
     all.extend((spec.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));
     let checkpoints =
@@ -92,6 +95,19 @@ pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &
 
     let last: BTreeMap<String, usize> = all.iter().enumerate().map(|(index, it)| (it.name.clone(), index)).collect();
     all.into_iter().enumerate().filter(|(index, it)| last.get(&it.name) == Some(index)).map(|(_, it)| it).collect()
+}
+
+/// A trial's own, or else those of the one trial that is among the inputs.
+fn hparams_of<'a>(order: &JobOrder<'a>) -> Option<&'a Hparams> {
+    let of_inputs: Vec<&Hparams> = order.inputs.values().filter_map(|input| input.hparams.as_ref()).collect();
+    match of_inputs[..] {
+        [only] if order.hparams.is_none_or(Hparams::is_empty) => Some(only),
+        _ => order.hparams,
+    }
+}
+
+fn describe_inputs(order: &JobOrder<'_>) -> Value {
+    order.inputs.iter().map(|(path, input)| (path.clone(), json!({"id": input.id, "hparams": input.hparams}))).collect()
 }
 
 /// What only the agent reads.

@@ -21,6 +21,9 @@ pub struct Experiment {
     pub user: String,
     pub team: String,
     pub pool: String,
+    /// Its trials are then the array's elements.
+    #[serde(default)]
+    pub is_array: bool,
     pub counts: TrialCounts,
     /// Null until a trial that can win has a finite value of the searcher's metric.
     pub best_trial: Option<Task>,
@@ -60,6 +63,18 @@ pub struct Series {
     /// How many points are stored.
     pub total: i64,
     pub points: Vec<Point>,
+}
+
+/// Trials or elements that failed in the same way.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct FailureGroup {
+    pub count: i64,
+    /// The reason, the exit code and the last line of the log, with `#` for each number in that line.
+    pub cause: String,
+    /// The first ten.
+    pub tasks: Vec<i64>,
+    /// Theirs, for an array.
+    pub indexes: Vec<u32>,
 }
 
 /// One trial's curves.

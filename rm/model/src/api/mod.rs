@@ -2,6 +2,7 @@
 
 mod cluster;
 mod experiment;
+mod pipeline;
 mod reach;
 mod resources;
 mod task;
@@ -15,6 +16,7 @@ use utoipa::ToSchema;
 
 pub use self::cluster::*;
 pub use self::experiment::*;
+pub use self::pipeline::*;
 pub use self::reach::*;
 pub use self::resources::*;
 pub use self::task::*;

@@ -72,7 +72,9 @@ pub struct Task {
     pub hparams: Option<crate::experiment::Hparams>,
     /// For a trial: the value by which it is ranked. Null for a reader outside its team.
     pub metric: Option<crate::metrics::Number>,
-    /// The step of that value.
+    /// For an element of an array.
+    pub index: Option<u32>,
+    /// The step of the metric's value.
     pub step: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -30,8 +30,8 @@ pub struct Update {
     /// For an experiment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trials: Option<Count>,
-    /// For an experiment.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// For an experiment. For an array it may be called `max_running`.
+    #[serde(skip_serializing_if = "Option::is_none", alias = "max_running")]
     pub max_concurrent_trials: Option<Count>,
 }
 

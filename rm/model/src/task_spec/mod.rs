@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::resolve::Submitter;
-use crate::{Amount, Command, Count, Operator, Resources, Role, Seconds, SuccessPolicy, Topology};
+use crate::{Amount, Command, Count, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology};
 
 /// The role of every rank in a task that names none.
 const SOLE_ROLE: &str = "main";
@@ -60,6 +60,8 @@ pub struct TaskSpec {
     pub topology: Option<Topology>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub prerequisites: Prerequisites,
 }
 
 /// A number of pods with one image and one request.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::TaskSpec;
 use crate::{
-    Amount, Bytes, Command, Count, Cpu, Invalid, PoolSpec, Resources, SchedulerKind, Seconds, TaskFile, excerpt, names,
-    one_of,
+    Amount, Bytes, Command, Count, Cpu, Invalid, PoolSpec, Prerequisites, Resources, SchedulerKind, Seconds, TaskFile,
+    excerpt, names, one_of,
 };
 
 const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
@@ -39,15 +39,20 @@ impl TaskFile {
 
 impl TaskSpec {
     pub fn resolve(file: TaskFile, pool: &PoolSpec, submitter: &Submitter<'_>) -> Result<Self, Invalid> {
-        Invalid::unless(
-            !file.is_experiment(),
-            if file.searcher.is_some() { "searcher" } else { "hyperparameters" },
-            || "makes this an experiment; send it to POST /experiments".into(),
-        )?;
+        Invalid::unless(file.steps.is_none(), "steps", || "makes this a pipeline; send it to POST /pipelines".into())?;
+        let experiments_field = match (&file.array, &file.searcher) {
+            (Some(_), _) => "array",
+            (_, Some(_)) => "searcher",
+            _ => "hyperparameters",
+        };
+        Invalid::unless(!file.is_experiment(), experiments_field, || {
+            "makes this an experiment; send it to POST /experiments".into()
+        })?;
         check_commands(&file)?;
         let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
         let spec = Self {
             name: file.name_or_default(),
+            prerequisites: Prerequisites::resolve(&file, jiff::Timestamp::now())?,
             image: file.image.as_ref().or(pool.defaults.image.as_ref()).ok_or_else(no_image)?.trim().to_owned(),
             replicas: file.run.as_ref().map(|_| file.replicas.map_or(1, |count| count.0)),
             setup: file.setup.filter(|setup| !setup.trim().is_empty()),
@@ -198,9 +203,13 @@ impl TaskSpec {
                 not_offered("volume", volume, one_of(volume, offered.keys()))
             })?;
         }
-        let needs_volume = self.checkpoint_from.is_some() || !self.outputs.is_empty();
-        let field = if self.checkpoint_from.is_some() { "checkpoint_from" } else { "outputs" };
-        Invalid::unless(!needs_volume || pool.checkpoint_volume.is_some(), field, || {
+        let uses = [
+            ("checkpoint_from", self.checkpoint_from.is_some()),
+            ("outputs", !self.outputs.is_empty()),
+            ("inputs", !self.prerequisites.inputs.is_empty()),
+        ];
+        let Some((field, _)) = uses.into_iter().find(|(_, is_used)| *is_used) else { return Ok(()) };
+        Invalid::unless(pool.checkpoint_volume.is_some(), field, || {
             format!("the pool {} has no checkpoint_volume; ask an admin to add one", pool.name)
         })
     }

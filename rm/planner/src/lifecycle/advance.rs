@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use berth_model::api::State;
 use jiff::Timestamp;
 
 use super::causes::paused_by_user;
@@ -47,6 +48,9 @@ impl Step<'_> {
             matches!(phase, Phase::Queued { .. } | Phase::Paused { .. } | Phase::Offered(_) | Phase::Preparing(_));
         if has_no_pods && self.wish.is_final() {
             return self.cancel();
+        }
+        if let Some(cause) = self.inputs.unmet.filter(|_| has_no_pods) {
+            return self.finish(State::Cancelled, cause.clone(), None);
         }
         match phase {
             Phase::Queued { setback, not_before, blocked } => self.queued(setback, not_before, blocked),

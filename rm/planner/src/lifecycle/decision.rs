@@ -51,6 +51,8 @@ pub struct Inputs<'a> {
     /// Whether a reservation would be late if the task kept its room until then. None stands for no end.
     pub delays_reservation: &'a dyn Fn(Option<Timestamp>) -> bool,
     pub wish: Wish,
+    /// Why what it waits for will never come, if that is so.
+    pub unmet: Option<&'a Cause>,
     pub admission: Option<&'a Admission>,
     /// Of the Job of [`Status::tended_allocation`].
     pub facts: &'a Facts,

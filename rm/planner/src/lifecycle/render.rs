@@ -9,6 +9,7 @@ use super::kept::keeping;
 use super::phase::{Phase, Preparation, Stop};
 use super::status::{Rank, Status};
 use super::trouble::Trouble;
+use crate::gate::Gate;
 use crate::{Cause, Reason};
 
 const ADMITTED: usize = 1;
@@ -77,6 +78,15 @@ impl View {
             None => why.clone(),
         };
         self.conditions[ADMITTED].cause = why;
+    }
+
+    /// For a task whose prerequisites are not met.
+    pub fn held_at(&mut self, gate: &Gate) {
+        let (Gate::Closed(cause) | Gate::Failed(cause)) = gate;
+        if self.state == State::Queued {
+            self.cause = cause.clone();
+            self.conditions[ADMITTED].cause = cause.clone();
+        }
     }
 
     /// Nothing can be said of pods while no master sees the cluster.

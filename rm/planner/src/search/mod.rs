@@ -1,24 +1,29 @@
 //! An experiment's decisions. All that they need is in its row and its trials' rows.
 
 mod asha;
+mod progress;
 #[cfg(test)]
 mod tests;
 mod tpe;
 
-use berth_model::api::{State, TrialCounts};
+use std::ops::Range;
+
+use berth_model::api::State;
 use berth_model::experiment::{Hparams, Searcher, SearcherKind, Space};
-use berth_model::{Count, TaskId, plural};
+use berth_model::{TaskId, plural};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 pub use self::asha::{Ladder, Rungs};
+pub use self::progress::{Progress, Retry};
 pub use self::tpe::{MOST_GOOD_TRIALS, Tpe};
+use crate::gate::Gate;
 use crate::lifecycle::Wish;
 use crate::{Cause, Reason};
 
 /// A search is given up when this many of its first trials have come to nothing, and no other has shown more.
 const FIRST_TRIALS: u32 = 5;
 const NAMES_LISTED: usize = 20;
+const FAILURE_CHARS: usize = 200;
 
 /// Trials count from 1. For `tpe`, this gives only the random trials that come first.
 pub fn hparams_of(searcher: &Searcher, space: &Space, number: u32) -> Hparams {
@@ -34,65 +39,6 @@ pub fn score(searcher: &Searcher, value: f64) -> f64 {
         _ if !value.is_finite() => f64::INFINITY,
         Some(berth_model::Flag(false)) => -value,
         _ => value,
-    }
-}
-
-/// It is stored as JSON, so changes must stay readable.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Progress {
-    /// Null before the first look.
-    pub state: Option<State>,
-    pub cause: Cause,
-    pub counts: TrialCounts,
-    pub finished_at: Option<Timestamp>,
-    /// A resume is passed on once, so that a single trial can still be paused.
-    was_paused: bool,
-    first_failures: u32,
-    /// What anyone may see of the first failure.
-    first_failure: Option<String>,
-    /// What only its team may.
-    first_failure_quote: Option<String>,
-    /// Trials that failed only by reaching their time limit, and have a value.
-    timed_out: u32,
-    /// What `max_trials` was at first, if it has been changed. ASHA's rungs depend on it.
-    first_max_trials: Option<Count>,
-    pub has_metric: bool,
-    has_finite_metric: bool,
-    given_up: Option<Cause>,
-}
-
-impl Progress {
-    /// No trial is made while this holds. Those that are under way may still show that the search can work.
-    fn is_failing(&self) -> bool {
-        self.first_failures >= FIRST_TRIALS.min(self.counts.total) && self.fruitful() == 0
-    }
-
-    /// How many trials have ended with a result.
-    fn fruitful(&self) -> u32 {
-        self.counts.succeeded + self.counts.stopped_early + self.timed_out
-    }
-
-    /// Why it is in its state, as its team may see it.
-    pub fn cause_with_quote(&self) -> Cause {
-        match &self.first_failure_quote {
-            Some(quote) if self.cause.reason == Reason::TrialsFailed => self.cause.clone().quoting(quote),
-            _ => self.cause.clone(),
-        }
-    }
-
-    pub fn ladder(&self, searcher: &Searcher) -> Option<Ladder> {
-        Ladder::new(&Searcher { max_trials: self.first_max_trials.or(searcher.max_trials), ..searcher.clone() })
-    }
-
-    /// Readies it for another `max_trials` than `searcher` has. A search that has succeeded is under way again.
-    pub fn resize(&mut self, searcher: &Searcher, max_trials: u32) {
-        self.first_max_trials = self.first_max_trials.or(searcher.max_trials);
-        if self.state == Some(State::Succeeded) && max_trials > self.counts.created {
-            self.state = Some(State::Running);
-            self.cause = Cause::new(Reason::Running, "The search goes on with more trials.");
-            self.finished_at = None;
-        }
     }
 }
 
@@ -124,6 +70,25 @@ pub struct Merit {
 }
 
 impl Trial {
+    /// For one that has failed, a text that others which failed in the same way have too.
+    pub fn failure(&self, exit_code: Option<i32>) -> Option<String> {
+        let reason = &self.cause.reason;
+        let how = match (self.state, exit_code) {
+            (State::Cancelled, _) => return Some(State::Cancelled.to_string()),
+            (State::Failed, Some(code)) => format!("{reason}, exit code {code}"),
+            (State::Failed, None) => reason.to_string(),
+            _ => return None,
+        };
+        let Some(last_line) = self.cause.quote.as_ref().and_then(|quote| quote.lines().last()) else {
+            return Some(how);
+        };
+        // Numbers tell of the index, the time or an address, which differ for each.
+        let mut masked: Vec<char> =
+            last_line.trim().chars().map(|c| if c.is_ascii_digit() { '#' } else { c }).collect();
+        masked.dedup_by(|a, b| *a == '#' && *b == '#');
+        Some(format!("{how}: {}", String::from_iter(masked.iter().take(FAILURE_CHARS))))
+    }
+
     fn has_timed_out_with_value(&self) -> bool {
         self.state == State::Failed && self.cause.reason == Reason::TimeLimit && self.value.is_some_and(f64::is_finite)
     }
@@ -145,16 +110,28 @@ impl Trial {
 
 pub struct Search<'a> {
     pub searcher: &'a Searcher,
+    /// It never gives up, and succeeds only if every element does.
+    pub is_array: bool,
+    pub gate: Option<&'a Gate>,
     pub wish: Wish,
     /// The names that trials have reported, while the searcher's metric is not among them.
     pub other_metrics: &'a [String],
     pub now: Timestamp,
 }
 
+/// The trials to make.
+#[derive(Debug, PartialEq)]
+pub struct Making {
+    /// How many of those that [`Progress::retry`] stands for.
+    pub again: u32,
+    /// The numbers of new ones.
+    pub new: Range<u32>,
+}
+
 impl Search<'_> {
-    /// Updates `progress` and each trial's wish and scores, and returns the numbers of the trials to make.
+    /// Updates `progress` and each trial's wish and scores, and returns the trials to make.
     /// Trials that have ended are counted now, and must not be passed again.
-    pub fn step(&self, progress: &mut Progress, trials: &mut [Trial], rungs: &mut Rungs) -> std::ops::Range<u32> {
+    pub fn step(&self, progress: &mut Progress, trials: &mut [Trial], rungs: &mut Rungs) -> Making {
         let ladder = progress.ladder(self.searcher);
         for trial in trials.iter_mut() {
             for (time, value) in std::mem::take(&mut trial.reports) {
@@ -174,7 +151,8 @@ impl Search<'_> {
         let wish = if progress.given_up.is_some() { Wish::Cancel } else { self.wish };
         let is_news = std::mem::replace(&mut progress.was_paused, wish == Wish::Pause) || wish != Wish::Run;
         trials.iter_mut().filter(|trial| is_news && !trial.wish.is_final()).for_each(|trial| trial.wish = wish);
-        let may_make = wish == Wish::Run && !progress.is_failing();
+        let may_make = wish == Wish::Run && self.gate.is_none() && (self.is_array || !progress.is_failing());
+        let first_new = progress.numbered() + 1;
         let counts = &mut progress.counts;
         let room = self
             .searcher
@@ -184,18 +162,19 @@ impl Search<'_> {
             .saturating_sub(counts.queued + counts.running + counts.paused);
         let made = if may_make { room.min(counts.total.saturating_sub(counts.created)) } else { 0 };
         (counts.created, counts.queued) = (counts.created + made, counts.queued + made);
-        let numbers = counts.created - made + 1..counts.created + 1;
+        let again = made.min(progress.retry.left);
+        progress.retry.left -= again;
 
         let (state, cause) = self.judge(progress, wish);
         (progress.state, progress.cause, progress.finished_at) =
             (Some(state), cause, state.is_final().then_some(self.now));
-        numbers
+        Making { again, new: first_new..first_new + made - again }
     }
 
     fn reason_to_give_up(&self, progress: &Progress) -> Option<Cause> {
         let Progress { counts, first_failure, has_metric, .. } = progress;
         let (first, live) = (FIRST_TRIALS.min(counts.total), counts.queued + counts.running + counts.paused);
-        if progress.is_failing() && live == 0 {
+        if progress.is_failing() && live == 0 && !self.is_array {
             let which = if first == 1 { "Its trial".to_owned() } else { format!("Its first {first} trials all") };
             return Some(Cause::new(
                 Reason::TrialsFailed,
@@ -226,8 +205,9 @@ impl Search<'_> {
         let live = counts.queued + counts.running + counts.paused;
         let fruitful = progress.fruitful();
         let is_complete = live == 0 && counts.created == counts.total;
+        let noun = if self.is_array { "element" } else { "trial" };
         let mut tally =
-            format!("{} of {} ended, {} failed.", counts.created - live, plural(counts.total, "trial"), counts.failed);
+            format!("{} of {} ended, {} failed.", counts.created - live, plural(counts.total, noun), counts.failed);
         if progress.timed_out > 0 {
             tally += &format!(" Of those, {} reached the time limit with a value, and can win.", progress.timed_out);
         }
@@ -242,13 +222,26 @@ impl Search<'_> {
             ),
             false => Cause::new(reason, &tally),
         };
+        match self.gate {
+            Some(Gate::Failed(cause)) => return (State::Cancelled, cause.clone()),
+            Some(Gate::Closed(cause)) if wish == Wish::Run => return (State::Queued, cause.clone()),
+            _ => {}
+        }
+        let has_shortfall = self.is_array && counts.succeeded < counts.total;
         match (&progress.given_up, wish) {
             (Some(cause), _) => (if live == 0 { State::Failed } else { State::Stopping }, cause.clone()),
-            _ if is_complete && fruitful > 0 && (wish != Wish::Cancel || counts.cancelled == 0) => {
+            _ if is_complete && fruitful > 0 && !has_shortfall && (wish != Wish::Cancel || counts.cancelled == 0) => {
                 (State::Succeeded, plain(Reason::Completed))
             }
             (_, Wish::Cancel) => {
                 (if live == 0 { State::Cancelled } else { State::Stopping }, Cause::new(Reason::Cancelled, &tally))
+            }
+            _ if is_complete && self.is_array && counts.failed == 0 => {
+                (State::Cancelled, Cause::new(Reason::Cancelled, format!("{tally} {} cancelled.", counts.cancelled)))
+            }
+            _ if is_complete && self.is_array => {
+                let first = progress.first_failure.as_deref().unwrap_or_default();
+                (State::Failed, Cause::new(Reason::TrialsFailed, format!("{tally} {first}")))
             }
             _ if is_complete && counts.failed == 0 => {
                 (State::Cancelled, Cause::new(Reason::Cancelled, "Every trial was cancelled."))

@@ -31,8 +31,14 @@ fn run(
     let file: TaskFile = document::parse(&format!("{SPACE}\nsearcher: {searcher}")).unwrap();
     let space = Space::new(&file.hyperparameters.unwrap()).unwrap();
     let searcher = file.searcher.unwrap().resolve(&space, seed).unwrap();
-    let search =
-        Search { searcher: &searcher, wish: Wish::Run, other_metrics: &["lost".into()], now: Timestamp::UNIX_EPOCH };
+    let search = Search {
+        is_array: false,
+        gate: None,
+        searcher: &searcher,
+        wish: Wish::Run,
+        other_metrics: &["lost".into()],
+        now: Timestamp::UNIX_EPOCH,
+    };
     let (mut progress, mut all, mut steps, mut best) =
         (Progress::default(), Vec::<(Trial, Hparams, u32)>::new(), 0, f64::INFINITY);
     let mut live: Vec<usize> = Vec::new();
@@ -56,7 +62,7 @@ fn run(
             .iter()
             .for_each(|it| all.iter().for_each(|(trial, ..)| it.recall(&mut rungs, trial.number, &trial.scores)));
         let mut trials: Vec<Trial> = live.iter().map(|index| all[*index].0.clone()).collect();
-        let numbers = search.step(&mut progress, &mut trials, &mut rungs);
+        let numbers = search.step(&mut progress, &mut trials, &mut rungs).new;
         live.iter().zip(trials).for_each(|(index, trial)| all[*index].0 = trial);
         live.retain(|index| !all[*index].0.state.is_final());
         for number in numbers {
@@ -222,10 +228,17 @@ fn under_asha_a_trial_counts_as_far_as_it_was_let_go() {
 #[test]
 fn a_search_whose_trials_all_reach_their_time_limit_succeeds_if_they_have_values() {
     let searcher = document::parse("{name: random, metric: loss, max_trials: 2, max_concurrent_trials: 2}").unwrap();
-    let search = Search { searcher: &searcher, wish: Wish::Run, other_metrics: &[], now: Timestamp::UNIX_EPOCH };
+    let search = Search {
+        is_array: false,
+        gate: None,
+        searcher: &searcher,
+        wish: Wish::Run,
+        other_metrics: &[],
+        now: Timestamp::UNIX_EPOCH,
+    };
     for (value, state) in [(Some(0.5), State::Succeeded), (Some(f64::NAN), State::Failed), (None, State::Failed)] {
         let mut progress = Progress::default();
-        let numbers = search.step(&mut progress, &mut [], &mut Rungs::new());
+        let numbers = search.step(&mut progress, &mut [], &mut Rungs::new()).new;
         let cause = || Cause::new(Reason::TimeLimit, "");
         let mut trials: Vec<Trial> =
             numbers.map(|number| Trial { state: State::Failed, cause: cause(), value, ..new_trial(number) }).collect();
@@ -246,4 +259,65 @@ fn more_trials_leave_the_rungs_as_they_were() {
     progress.resize(&searcher(8), 100);
     progress.resize(&searcher(100), 500);
     assert_eq!(format!("{:?}", progress.ladder(&searcher(500))), first);
+}
+
+/// Runs an array until it has ended, with `end` giving each element's state. Returns the numbers that it ran.
+fn run_array(progress: &mut Progress, fell_short: &mut Vec<u32>, mut end: impl FnMut(u32) -> State) -> Vec<u32> {
+    let searcher = Searcher {
+        max_trials: Some(berth_model::Count(30)),
+        max_concurrent_trials: Some(berth_model::Count(4)),
+        ..Searcher::default()
+    };
+    let search = Search {
+        searcher: &searcher,
+        is_array: true,
+        gate: None,
+        wish: Wish::Run,
+        other_metrics: &[],
+        now: Timestamp::UNIX_EPOCH,
+    };
+    let mut to_retry = std::mem::take(fell_short).into_iter();
+    let mut ran = Vec::new();
+    let mut live: Vec<Trial> = Vec::new();
+    while progress.finished_at.is_none() {
+        let Making { again, new } = search.step(progress, &mut live, &mut Rungs::new());
+        let numbers = to_retry.by_ref().take(again as usize).chain(new);
+        live = numbers.map(|number| Trial { state: end(number), ..new_trial(number) }).collect();
+        assert!(live.len() <= 4);
+        ran.extend(live.iter().map(|trial| trial.number));
+        fell_short.extend(live.iter().filter(|trial| trial.state != State::Succeeded).map(|trial| trial.number));
+    }
+    ran
+}
+
+#[test]
+fn an_array_never_gives_up_and_a_retry_runs_only_what_fell_short() {
+    for seed in 0..200 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let (mut progress, mut fell_short) = (Progress::default(), Vec::new());
+        let mut expected: Vec<u32> = (1..=30).collect();
+        let mut ends = vec![State::Failed];
+        loop {
+            assert_eq!(run_array(&mut progress, &mut fell_short, |_| *ends.choose(&mut random).unwrap()), expected);
+            assert_eq!(progress.state == Some(State::Succeeded), fell_short.is_empty(), "seed {seed}");
+            assert_eq!(progress.counts.succeeded as usize + fell_short.len(), 30);
+            if !progress.begin_retry(true, false) {
+                break;
+            }
+            expected.clone_from(&fell_short);
+            ends = vec![State::Failed, State::Cancelled, State::Succeeded];
+        }
+        assert!(fell_short.is_empty());
+    }
+}
+
+#[test]
+fn failures_are_alike_but_for_their_numbers() {
+    let failure = |quote: &str| {
+        Trial { state: State::Failed, cause: Cause::new(Reason::NonZeroExit, "").quoting(quote), ..new_trial(1) }
+            .failure(Some(1))
+    };
+    assert_eq!(failure("first\nNo file shard-17.bin").unwrap(), "NonZeroExit, exit code 1: No file shard-#.bin");
+    assert_eq!(failure("No file shard-17.bin"), failure("other\nNo file shard-3.bin"));
+    assert_eq!(new_trial(1).failure(None), None);
 }

@@ -60,14 +60,14 @@ export function experimentPage(view, id) {
  * @returns {Content}
  */
 function summary({ spec, counts, best_trial: best, created_at: start, finished_at: end }) {
-  const searcher = spec?.searcher;
+  const searcher = !spec?.array && spec?.searcher;
   const bestLink = best && h("a", { href: link(["tasks", best.id]) }, best.name);
   return h("div.statistics", null,
     statistic("Trials ended", [amount(endedTrials(counts)), h("small", null, ` / ${amount(counts.total)}`)],
       `${amount(counts.running)} running`),
     searcher
       ? statistic(`Best ${searcher.metric ?? "result"}`, measurement(best?.metric), bestLink)
-      : statistic("Best trial", bestLink ?? NOTHING),
+      : !spec?.array && statistic("Best trial", bestLink ?? NOTHING),
     searcher && statistic("Searcher", searcher.name.replace("_", " "),
       searcher.metric && `${searcher.smaller_is_better ? "Smaller" : "Larger"} is better`),
     statistic("Elapsed", elapsed(start, end), "Since submission"));

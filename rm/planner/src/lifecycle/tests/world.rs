@@ -224,6 +224,7 @@ impl World {
             withdrawn: self.withdrawn.as_ref(),
             fitting_nodes: &|| 5,
             wish: self.wish,
+            unmet: None,
             admission: None,
             facts,
             now: self.now,

@@ -1,0 +1,219 @@
+//! Checks a task's or an experiment's file against its pool, and against the other work that it names.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use berth_core::TaskRecord;
+use berth_kubernetes::Installation;
+use berth_model::api::UserRole;
+use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
+use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
+use berth_planner::lifecycle::Status;
+use berth_planner::scheduler::{Demand, NodeShape, check_fit};
+
+use super::actor::{Actor, DRY_RUN_ID};
+use super::pools::no_such_pool;
+use super::prerequisites::NamedWork;
+use crate::recent::Recent;
+use crate::store::{NewTask, NewWork, Store, WorkSpec};
+use crate::{Error, Result, Settings};
+
+const UNFINISHED_STATES: [&str; 6] = ["Queued", "Starting", "Running", "Pausing", "Paused", "Stopping"];
+
+/// What checking a request has looked up so far.
+#[derive(Default)]
+pub(super) struct Lookups {
+    pub pools: BTreeMap<String, KnownPool>,
+    pub named_work: NamedWork,
+    workdirs: BTreeSet<String>,
+    /// The folder's task, by the `checkpoint_from`, team and pool that were checked.
+    checkpoints: BTreeMap<(u32, String, String), TaskId>,
+    /// By the task that each is named after.
+    pub folders: BTreeMap<TaskId, SharedFolder>,
+}
+
+/// A folder that `checkpoint_from` leads to.
+pub(super) struct SharedFolder {
+    pub is_sealed: bool,
+    /// A few of the unfinished tasks that can write to it.
+    pub writers: Vec<TaskId>,
+}
+
+impl Lookups {
+    pub fn is_sealed(&self, folder: Option<TaskId>) -> bool {
+        folder.and_then(|id| self.folders.get(&id)).is_some_and(|folder| folder.is_sealed)
+    }
+
+    pub fn warnings(&self, spec: &TaskSpec, folder: Option<TaskId>) -> Vec<String> {
+        let mut warnings = self.pools.get(&spec.pool).map(|pool| spec.warnings(&pool.0)).unwrap_or_default();
+        warnings.extend(self.named_work.warning(spec));
+        warnings.extend(folder.and_then(|id| match self.folders.get(&id)? {
+            SharedFolder { is_sealed: true, .. } => {
+                Some(format!("checkpoint_from: the folder of task {id} is sealed, so nothing can be saved there"))
+            }
+            SharedFolder { writers, .. } => super::warnings::shared_folder(id, writers),
+        }));
+        warnings
+    }
+}
+
+/// A pool, and the kinds of node that it has.
+pub type KnownPool = Arc<(PoolSpec, Vec<NodeShape>)>;
+
+pub struct Checks {
+    store: Store,
+    settings: Arc<Settings>,
+    installation: Installation,
+    recent_pools: Recent<KnownPool>,
+}
+
+impl Checks {
+    pub fn new(store: Store, settings: Arc<Settings>, installation: Installation) -> Self {
+        Self { store, settings, installation, recent_pools: Recent::default() }
+    }
+
+    /// For a task's file or an experiment's. Also returns the warnings.
+    pub(super) async fn check_work(
+        &self,
+        actor: &Actor,
+        file: TaskFile,
+        lookups: &mut Lookups,
+    ) -> Result<(NewWork, Vec<String>)> {
+        if file.is_experiment() {
+            return self.check_experiment(actor, file, lookups).await;
+        }
+        let NewTask { spec, checkpoint_of, gate } = self.check_task(actor, file, lookups).await?;
+        let warnings = lookups.warnings(&spec, checkpoint_of);
+        Ok((NewWork { spec: WorkSpec::Task(spec.into()), checkpoint_of, gate }, warnings))
+    }
+
+    pub(super) async fn check_experiment(
+        &self,
+        actor: &Actor,
+        mut file: TaskFile,
+        lookups: &mut Lookups,
+    ) -> Result<(NewWork, Vec<String>)> {
+        let hyperparameters = file.hyperparameters.take().unwrap_or_default();
+        let mut searcher = file.searcher.take().unwrap_or_default();
+        let array = file.array.take().map(|array| array.resolve()).transpose()?;
+        let mut warnings = Vec::new();
+        if array.is_some() {
+            Invalid::unless(hyperparameters.is_empty() && searcher == Searcher::default(), "array", || {
+                "cannot go with `hyperparameters` or a `searcher`; each element finds its part by BERTH_INDEX".into()
+            })?;
+        } else {
+            let space = Space::new(&hyperparameters)?;
+            warnings = advice(&hyperparameters, &space, &searcher);
+            searcher = searcher.resolve(&space, rand::random())?;
+        }
+        let NewTask { spec: task, checkpoint_of, gate } = self.check_task(actor, file, lookups).await?;
+        warnings.splice(..0, lookups.warnings(&task, checkpoint_of));
+        let spec = ExperimentSpec { task, hyperparameters, searcher, array };
+        if checkpoint_of.is_some() {
+            check_shared_folder(spec.size(), lookups.is_sealed(checkpoint_of))?;
+        }
+        Ok((NewWork { spec: WorkSpec::Experiment(spec.into()), checkpoint_of, gate }, warnings))
+    }
+
+    /// Checks for work that is to run again what may have changed since its submission.
+    pub(super) async fn check_can_run_again(&self, actor: &Actor, spec: &TaskSpec) -> Result<()> {
+        actor.member_of(&spec.team)?;
+        let gone = || Error::Conflict(format!("its pool, {}, has been deleted", spec.pool));
+        let pool = &self.known_pool(&spec.pool).await?.ok_or_else(gone)?.0;
+        spec.check_against(pool)?;
+        NamedWork::default().first_gate(&self.store, actor, spec, pool).await?;
+        match &spec.workdir {
+            Some(workdir) if self.store.touch_workdir(workdir).await?.is_none() => {
+                Err(Error::Conflict("its workdir is stored no longer; submit it again".to_owned()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn known_pool(&self, name: &str) -> Result<Option<KnownPool>> {
+        let reading = async {
+            let Some(row) = self.store.pools(Some(&[name])).await?.pop() else { return Ok(None) };
+            let shapes = row.record.filter(|record| record.version >= row.version).map(|record| record.shapes);
+            Ok(Some(Arc::new((row.spec?, shapes.unwrap_or_default()))))
+        };
+        self.recent_pools.get(name.as_bytes(), reading).await
+    }
+
+    pub(super) async fn check_task(&self, actor: &Actor, file: TaskFile, lookups: &mut Lookups) -> Result<NewTask> {
+        let user = actor.writer()?;
+        let name = file.pool_name().to_owned();
+        if !lookups.pools.contains_key(&name)
+            && let Some(pool) = self.known_pool(&name).await?
+        {
+            lookups.pools.insert(name.clone(), pool);
+        }
+        let Some((pool, shapes)) = lookups.pools.get(&name).map(|known| &**known) else {
+            return Err(Invalid::new("pool", no_such_pool(&self.store, &name).await?).into());
+        };
+        let spec =
+            TaskSpec::resolve(file, pool, &Submitter { teams: &user.teams, is_admin: user.role == UserRole::Admin })?;
+        let (size, most) = (spec.size(), self.settings.limits.replicas.0);
+        Invalid::unless(size <= most, if spec.roles.is_empty() { "replicas" } else { "roles" }, || {
+            format!("asks for {size} pods, above the limit of {most}; use fewer")
+        })?;
+        check_fit(&Demand::of(&spec, &user.name, &Status::default()), shapes)?;
+        if let Some(workdir) = spec.workdir.as_ref().filter(|workdir| lookups.workdirs.insert((*workdir).clone())) {
+            Invalid::unless(self.installation.pod_url.is_some(), "workdir", || {
+                "pods have no address at which to fetch it; ask an admin to set the master's pod_url".into()
+            })?;
+            let is_stored = self.store.touch_workdir(workdir).await?.is_some();
+            Invalid::unless(is_stored, "workdir", || {
+                "is not stored here, or no longer; upload it with `--workdir DIR` or POST /workdirs".into()
+            })?;
+        }
+        let gate = lookups.named_work.first_gate(&self.store, actor, &spec, pool).await?;
+        let Some(source) = spec.checkpoint_from else { return Ok(NewTask { checkpoint_of: None, spec, gate }) };
+        let folder = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(unknown) => {
+                let TaskRecord { checkpoint_of, is_sealed, .. } = self.checkpoint_source(source, &spec, pool).await?;
+                let writers = self.store.others_in_folder(checkpoint_of, DRY_RUN_ID, &UNFINISHED_STATES).await?;
+                lookups.folders.insert(checkpoint_of, SharedFolder { is_sealed, writers });
+                *unknown.insert(checkpoint_of)
+            }
+        };
+        Invalid::unless(spec.outputs.is_empty() || !lookups.is_sealed(Some(folder)), "outputs", || {
+            format!("cannot be kept, since the folder of task {folder} is sealed; remove them, or unseal it")
+        })?;
+        Ok(NewTask { checkpoint_of: Some(folder), spec, gate })
+    }
+
+    async fn checkpoint_source(&self, id: u32, spec: &TaskSpec, pool: &PoolSpec) -> Result<TaskRecord> {
+        let refuse = |why: String| Error::from(Invalid::new("checkpoint_from", why));
+        let source = self
+            .store
+            .tasks(&[id.into()])
+            .await?
+            .pop()
+            .ok_or_else(|| refuse(format!("there is no task {id}")))?
+            .read()?;
+        if source.spec.team != spec.team {
+            return Err(refuse(format!(
+                "task {id} is of the team {}, and folders are shared only within a team",
+                source.spec.team
+            )));
+        }
+        let place = |pool: &PoolSpec| (pool.checkpoint_volume.clone(), pool.namespace_for(&spec.team).to_owned());
+        let theirs = self.store.pools(Some(&[&source.spec.pool])).await?.pop().and_then(|row| row.spec.ok());
+        if theirs.is_some_and(|theirs| place(&theirs) != place(pool)) {
+            return Err(refuse(format!(
+                "task {id} ran in the pool {}, which has another checkpoint volume; use that pool",
+                source.spec.pool
+            )));
+        }
+        Ok(source)
+    }
+}
+
+/// For an experiment of this size with `checkpoint_from`.
+pub(super) fn check_shared_folder(size: u32, is_sealed: bool) -> Result<(), Invalid> {
+    Invalid::unless(is_sealed || size == 1, "checkpoint_from", || {
+        "would make every trial write to one folder; pass the starting model under `inputs`, or seal that folder".into()
+    })
+}
