@@ -16,7 +16,8 @@ const BATCH: usize = 1000;
 pub async fn run(world: &'static World, sized: impl Fn(u32) -> usize, figures: &mut Figures) {
     chain(world, figures).await;
     for count in [sized(10_000), sized(100_000)] {
-        many_wait_for_one(world, count, figures).await;
+        many_wait_for_one(world, count, "end", figures).await;
+        many_wait_for_one(world, count, "success", figures).await;
         one_waits_for_many(world, count, figures).await;
     }
     for count in [1000, 1_000_000] {
@@ -68,26 +69,29 @@ async fn longest_step_millis(master: &Master) -> f64 {
     full.next().unwrap().0.parse::<f64>().unwrap() * 1000.0
 }
 
-/// The pool is full, so the tasks go no further than its queue.
-async fn many_wait_for_one(world: &'static World, count: usize, figures: &mut Figures) {
+/// The one is cancelled. Those that wait for its end then join the queue of a full pool, and any others are cancelled.
+async fn many_wait_for_one(world: &'static World, count: usize, on: &str, figures: &mut Figures) {
     let (master, pool) = new_master(world).await;
     pool.hold(8, "").await.reaches("Running").await;
     let first = pool.submit("run: x\nstart_after: 100h").await;
-    let file =
-        json!({"run": "x", "pool": pool.name, "resources": {"gpus": 1}, "after": [{"id": first.id, "on": "end"}]});
+    let file = json!({"run": "x", "pool": pool.name, "resources": {"gpus": 1}, "after": [{"id": first.id, "on": on}]});
     let (api, batch) = (pool.api.keeping_connections(), json!({"items": vec![file; BATCH]}).to_string());
     let began = Instant::now();
     stream::iter(0..count / BATCH).for_each_concurrent(2, |_| post(&api, "tasks/batch", batch.clone())).await;
     until_sql_gives(&master, "SELECT count(*) FROM gate_checks", "1").await;
-    let name = format!("15. Workflows: {count} wait for one");
+    let name = format!("15. Workflows: {count} wait for one's {on}");
     figures.add(format!("{name}, seconds to submit them"), began.elapsed().as_secs_f64());
 
     let began = Instant::now();
     first.post("cancel").await;
-    while api.get(&format!("pools/{}", pool.name)).await["status"]["waiting"] != count {
-        sleep(Duration::from_millis(50)).await;
+    if on == "end" {
+        while api.get(&format!("pools/{}", pool.name)).await["status"]["waiting"] != count {
+            sleep(Duration::from_millis(50)).await;
+        }
+    } else {
+        until_sql_gives(&master, "SELECT EXISTS (SELECT FROM tasks WHERE state = 'Queued')", "f").await;
     }
-    figures.add(format!("{name}, seconds until all are in the queue"), began.elapsed().as_secs_f64());
+    figures.add(format!("{name}, seconds until all have moved on"), began.elapsed().as_secs_f64());
     figures.add(format!("{name}, longest step of the loop at most, ms"), longest_step_millis(&master).await);
     master.kill().await;
 }

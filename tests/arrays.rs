@@ -31,6 +31,10 @@ run: |
         "{listed}"
     );
 
+    master.says(&["update", id, "--set", "sealed=true"]).await;
+    master.complains(&["rerun", id, "--failed"], "is sealed").await;
+    master.says(&["update", id, "--set", "sealed=false"]).await;
+
     let before = trials(&pool, &path, "number").await;
     assert_has(master.says(&["rerun", id, "--failed"]).await, "6 succeeded");
     let after = trials(&pool, &path, "number").await;

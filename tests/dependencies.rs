@@ -47,7 +47,7 @@ async fn work_waits_without_a_place_and_starts_in_any_pool(world: &'static World
         pool.submit(&format!("run: x\nstart_after: 2s\nafter: {}", search.trim_start_matches("experiments/"))).await;
     let ended = late.reaches("Succeeded").await;
     let time = |value: &Value| text(value).parse::<jiff::Timestamp>().unwrap();
-    assert!(time(&ended["finished_at"]) >= time(&ended["spec"]["start_after"]), "{ended}");
+    assert!(time(&ended["conditions"][0]["last_transition_time"]) >= time(&ended["spec"]["start_after"]), "{ended}");
 }
 
 async fn a_wait_that_cannot_be_met_is_cancelled_down_the_chain(world: &'static World) {

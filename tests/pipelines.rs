@@ -7,6 +7,7 @@ tests! {
     Containers: a_pipeline_that_fell_short_runs_only_what_is_left,
     ControlPlane: a_pipeline_is_stored_whole_or_not_at_all,
     ControlPlane: a_step_that_still_waits_follows_one_that_is_run_again,
+    ControlPlane: an_array_that_is_run_again_waits_for_a_step_that_is,
     ControlPlane: pause_resume_and_cancel_reach_every_step,
 }
 
@@ -136,4 +137,30 @@ async fn a_step_that_still_waits_follows_one_that_is_run_again(world: &'static W
     assert!(second["a"] != first["a"] && second["last"] == first["last"], "{second}");
     task(&first["last"]).when(|it| text(&it["message"]).contains(&format!("task {} (pipeline-a)", second["a"]))).await;
     pool.api.ok("POST", &format!("pipelines/{id}/cancel"), "").await;
+}
+
+async fn an_array_that_is_run_again_waits_for_a_step_that_is(world: &'static World) {
+    let (master, pool) = (world.master().await, world.fake_pool(1, json!({})).await);
+    let file = "run: x
+steps:
+  a: {start_after: 100h}
+  shards: {after: [{id: a, on: end}], array: {count: 2}, env: {FAKE_EXIT_CODE: 1}}
+  note: {after: [{id: a, on: end}]}";
+    let (id, first) = submit(&pool, file).await;
+    pool.task(first["a"].as_i64().unwrap()).post("cancel").await;
+    when_it_is(&pool, &id, "Failed").await;
+    let second = pool.api.ok("POST", &format!("pipelines/{id}/retry"), "").await["steps"].clone();
+    let shards = format!("experiments/{}", second["shards"]);
+    let waiting = until(async || pool.api.get(&shards).await, |it| it["reason"] == "Dependency").await;
+    assert_has(text(&waiting["message"]), &format!("task {} (pipeline-a)", second["a"]));
+    assert_eq!(waiting["counts"]["created"], 0);
+    pool.task(second["a"].as_i64().unwrap()).post("cancel").await;
+    when_it_is(&pool, &id, "Failed").await;
+    assert_eq!(pool.api.get(&shards).await["counts"]["failed"], 2);
+
+    // `note` has succeeded, and so still names the first `a`.
+    let again: Value = serde_json::from_str(&master.says(&["rerun", &id, "-d", "--json"]).await).unwrap();
+    let note = pool.task(again["steps"]["note"].as_i64().unwrap()).get().await;
+    assert_eq!(note["spec"]["after"][0]["id"], again["steps"]["a"]);
+    master.says(&["cancel", &again["id"].to_string()]).await;
 }

@@ -111,9 +111,13 @@ pub async fn history(client: &Client, pool: &str) -> Result<Vec<Entry>> {
         let length = runs.map(|pair| pair[1].time.as_second() - pair[0].time.as_second()).sum::<i64>().max(1);
         let file: TaskFile = serde_json::from_value(serde_json::json!(task.spec))?;
         let file = TaskFile { secrets: None, volumes: None, checkpoint_from: None, ..file };
+        let file = TaskFile { after: None, start_after: None, inputs: None, ..file };
+        // A task that waited for other work or for a time joined the queue only afterwards.
+        let is_gate = |event: &Event| ["Dependency", "StartAfter"].contains(&event.reason.as_str());
+        let after_gate = events.iter().rposition(is_gate).and_then(|last| events.get(last + 1));
         Ok(Entry {
             origin: format!("task {}", task.id),
-            submitted: task.created_at.as_second(),
+            submitted: after_gate.map_or(task.created_at, |event| event.time).as_second(),
             length,
             user: task.user,
             file,

@@ -1,7 +1,7 @@
 //! `berth rerun`.
 
 use anyhow::{Context, Result, ensure};
-use berth_model::api::{DATA_LABEL, Experiment, Pipeline, Task, WorkKind};
+use berth_model::api::{DATA_LABEL, Experiment, Pipeline, StepProgress, Task, WorkKind};
 use berth_model::experiment::Hparams;
 use berth_model::{Command, TaskFile, document};
 use reqwest::Method;
@@ -137,8 +137,9 @@ async fn file_of_task(client: &Client, id: i64) -> Result<Value> {
 async fn file_of_pipeline(client: &Client, id: i64) -> Result<Value> {
     let pipeline: Pipeline = client.get(&[&"pipelines", &id]).await?;
     let name_step = |reference: &mut Value| {
-        if let Some((name, _)) = pipeline.steps.iter().find(|(_, id)| reference == **id) {
-            *reference = json!(name);
+        let is_named = |step: &&StepProgress| step.earlier_ids.iter().chain([&step.id]).any(|id| *reference == *id);
+        if let Some(step) = pipeline.progress.iter().find(is_named) {
+            *reference = json!(step.name);
         }
     };
     let mut file = json!({"name": pipeline.name, "steps": {}});

@@ -4,6 +4,8 @@
 //! either its judgement sees that end, or its waits are stored before the news is taken up. News that is lost with
 //! a term is made good by a sweep of all that is waited for.
 
+use std::collections::BTreeSet;
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,11 +14,12 @@ use jiff::Timestamp;
 use tokio::time::{Instant, timeout};
 
 use super::leader::Leader;
-use crate::Result;
-use crate::store::{Epoch, Gated, patiently};
+use crate::store::{Epoch, patiently};
+use crate::{Error, Result};
 
 /// Few enough for the loop to take in without a pause.
 const GATES_PER_WRITE: usize = 500;
+const BYTES_PER_WRITE: usize = 2 << 20;
 const POLL_PAUSE: Duration = Duration::from_secs(1);
 /// A deposed leader may still end an experiment after the first sweep.
 const SWEEP_PAUSE: Duration = Duration::from_secs(60);
@@ -49,24 +52,57 @@ impl Leader {
         Ok(())
     }
 
+    /// A gate that the database refuses holds up no other.
     async fn judge_gates(&self, epoch: Epoch, ids: &[i64]) -> Result<()> {
+        match self.judge_together(epoch, ids).await {
+            Err(Error::Internal(_) | Error::Invalid(_)) => {}
+            outcome => return outcome,
+        }
+        for id in ids {
+            match self.judge_together(epoch, &[*id]).await {
+                Err(error @ (Error::Internal(_) | Error::Invalid(_))) => {
+                    tracing::error!(work = id, "cannot judge what it waits for, and will try again: {error}");
+                }
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn judge_together(&self, epoch: Epoch, ids: &[i64]) -> Result<()> {
         if ids.is_empty() {
             return Ok(());
         }
         let gated = patiently(|| self.store.gated(ids)).await?;
-        let mut awaited: Vec<i64> = gated.iter().flat_map(|work| work.needs.awaited()).map(|after| after.id).collect();
-        awaited.sort_unstable();
-        awaited.dedup();
+        let awaited: BTreeSet<i64> = gated.iter().flat_map(|work| work.needs.awaited()).map(|after| after.id).collect();
+        let awaited = Vec::from_iter(awaited);
         let upstreams = patiently(|| self.store.upstreams_for_leader(&awaited)).await?;
         let now = Timestamp::now();
-        let verdicts: Vec<(i64, Verdict)> =
-            gated.iter().map(|work| (work.id, judge(&work.needs, &upstreams, now))).collect();
-        patiently(|| self.store.store_verdicts(epoch, ids, &verdicts)).await?;
 
+        // The first write also forgets the work that waits no longer.
+        let mut looked_at = Vec::from_iter(ids.iter().copied().filter(|id| gated.iter().all(|work| work.id != *id)));
+        let mut verdicts = Vec::new();
+        let mut bytes = 0;
+        for work in &gated {
+            let verdict = judge(&work.needs, &upstreams, now);
+            bytes += verdict.bytes();
+            looked_at.push(work.id);
+            verdicts.push((work.id, verdict));
+            if bytes >= BYTES_PER_WRITE {
+                self.store_verdicts(epoch, &take(&mut looked_at), &take(&mut verdicts)).await?;
+                bytes = 0;
+            }
+        }
+        self.store_verdicts(epoch, &looked_at, &verdicts).await?;
+        self.signals.experiments.add(gated.iter().filter(|work| work.is_experiment).map(|work| work.id));
+        Ok(())
+    }
+
+    async fn store_verdicts(&self, epoch: Epoch, looked_at: &[i64], verdicts: &[(i64, Verdict)]) -> Result<()> {
+        patiently(|| self.store.store_verdicts(epoch, looked_at, verdicts)).await?;
         if verdicts.iter().any(|(_, verdict)| !matches!(verdict, Verdict::Closed { .. })) {
             self.signals.news.notify_one();
         }
-        self.signals.experiments.add(gated.iter().filter(|work| work.is_experiment).map(|work: &Gated| work.id));
         Ok(())
     }
 }

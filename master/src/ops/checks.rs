@@ -16,7 +16,7 @@ use super::actor::{Actor, DRY_RUN_ID};
 use super::pools::no_such_pool;
 use super::prerequisites::NamedWork;
 use crate::recent::Recent;
-use crate::store::{NewTask, NewWork, Store, WorkSpec};
+use crate::store::{ExperimentRecord, NewTask, NewWork, Store, WorkSpec};
 use crate::{Error, Result, Settings};
 
 const UNFINISHED_STATES: [&str; 6] = ["Queued", "Starting", "Running", "Pausing", "Paused", "Stopping"];
@@ -131,6 +131,28 @@ impl Checks {
         }
     }
 
+    /// The same for an experiment that is to make more trials.
+    pub(super) async fn check_can_make_trials(&self, actor: &Actor, spec: &ExperimentSpec) -> Result<()> {
+        self.check_can_run_again(actor, &spec.task).await?;
+        if let Some(source) = spec.task.checkpoint_from {
+            let folder = self.store.tasks(&[source.into()]).await?.pop().map(|row| row.read()).transpose()?;
+            check_shared_folder(spec.size(), folder.is_some_and(|task| task.is_sealed))?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn check_can_retry(&self, actor: &Actor, record: &ExperimentRecord) -> Result<()> {
+        self.check_can_make_trials(actor, &record.spec).await?;
+        let id = record.id;
+        let reuses_folders = record.spec.array.is_some() && record.spec.task.checkpoint_from.is_none();
+        if reuses_folders && self.store.has_sealed_failure(id).await? {
+            return Err(Error::Conflict(format!(
+                "the folder of an element that fell short is sealed; `berth update {id} --set sealed=false` opens it"
+            )));
+        }
+        Ok(())
+    }
+
     async fn known_pool(&self, name: &str) -> Result<Option<KnownPool>> {
         let reading = async {
             let Some(row) = self.store.pools(Some(&[name])).await?.pop() else { return Ok(None) };
@@ -212,7 +234,7 @@ impl Checks {
 }
 
 /// For an experiment of this size with `checkpoint_from`.
-pub(super) fn check_shared_folder(size: u32, is_sealed: bool) -> Result<(), Invalid> {
+fn check_shared_folder(size: u32, is_sealed: bool) -> Result<(), Invalid> {
     Invalid::unless(is_sealed || size == 1, "checkpoint_from", || {
         "would make every trial write to one folder; pass the starting model under `inputs`, or seal that folder".into()
     })

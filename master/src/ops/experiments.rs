@@ -76,7 +76,7 @@ impl Experiments {
     pub async fn retry_experiment(&self, actor: &Actor, id: i64) -> Result<Experiment> {
         let before = self.owned_experiment(actor, "experiment.retry", id).await?;
         begin_retry(&mut before.clone())?;
-        self.submissions.checks.check_can_run_again(actor, &before.spec.task).await?;
+        self.submissions.checks.check_can_retry(actor, &before).await?;
         self.submissions.backlogs.add(&before.user, most_retried_at_once(&before)).await?;
         let mut writing = self.store.begin_writing().await?;
         let mut record = writing.lock_experiment(id).await?;
@@ -167,11 +167,13 @@ pub(super) fn begin_retry(record: &mut ExperimentRecord) -> Result<()> {
     let id = record.id;
     let refusal = if record.progress.finished_at.is_none() {
         "has not ended; wait for that, or cancel it"
-    } else if record.gate.is_some() {
+    } else if !record.has_begun() {
         "never began, so it has nothing to run again; `berth rerun` submits it anew"
     } else if !record.progress.begin_retry(record.spec.array.is_some(), record.wish == Wish::Cancel) {
         "has nothing that failed"
     } else {
+        // A gate that has failed is judged anew.
+        record.gate = record.gate.take().map(|(Gate::Closed(cause) | Gate::Failed(cause))| Gate::Closed(cause));
         return Ok(());
     };
     Err(Error::Conflict(format!("experiment {id} {refusal}")))

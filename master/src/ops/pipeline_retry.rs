@@ -27,6 +27,9 @@ impl Pipelines {
         if !steps.iter().any(has_fallen_short) {
             return Err(Error::Conflict(format!("no step of pipeline {id} has failed or been cancelled")));
         }
+        if let Some(step) = self.store.being_cancelled(&record.step_ids()).await? {
+            return Err(Error::Conflict(format!("the step {step} is being cancelled; try again once it has ended")));
+        }
         // A step that was not needed may be by now, so it too is judged anew.
         let unsuccessful = steps.iter().filter(|step| step.state.is_final() && step.state != State::Succeeded);
         let old_ids: Vec<i64> = unsuccessful.map(|step| step.id).collect();
@@ -36,7 +39,14 @@ impl Pipelines {
         for (old_id, new_id) in old_ids.iter().copied().zip(self.store.new_ids(old_ids.len()).await?) {
             let mut redo = self.redo_of(actor, old_id).await?;
             match &mut redo {
-                Redo::Reopen(record) => named_work.add_step(old_id, &WorkSpec::Experiment(record.spec.clone().into())),
+                Redo::Reopen(record) => {
+                    let task = &mut record.spec.task;
+                    if task.prerequisites.named().any(|(_, id)| old_ids.contains(&id)) {
+                        task.prerequisites.replace_ids(&new_ids);
+                        record.gate = named_work.look_up(&self.store, task).await?;
+                    }
+                    named_work.add_step(old_id, &WorkSpec::Experiment(record.spec.clone().into()));
+                }
                 Redo::Replace(work) => {
                     work.spec.task_mut().prerequisites.replace_ids(&new_ids);
                     work.gate = named_work.look_up(&self.store, work.spec.task()).await?;
@@ -62,7 +72,7 @@ impl Pipelines {
         self.submissions.backlogs.add(&record.user_name, redos.iter().map(width).sum()).await?;
 
         let renamed =
-            |step: &StoredStep| StoredStep { id: new_ids.get(&step.id).copied().unwrap_or(step.id), ..step.clone() };
+            |step: &StoredStep| new_ids.get(&step.id).map_or_else(|| step.clone(), |id| step.submitted_again_as(*id));
         let mut writing = self.store.begin_writing().await?;
         let mut is_stored =
             writing.replace_steps(&record, &record.steps.iter().map(renamed).collect::<Vec<_>>()).await?;
@@ -71,6 +81,8 @@ impl Pipelines {
                 Redo::Replace(work) => is_stored &= writing.insert_work(*new_id, &record.user_name, work).await?,
                 Redo::Reopen(experiment) => {
                     let mut locked = writing.lock_experiment(experiment.id).await?;
+                    locked.spec.task.prerequisites.replace_ids(&new_ids);
+                    locked.gate.clone_from(&experiment.gate);
                     begin_retry(&mut locked)?;
                     writing.reopen_experiment(&locked).await?;
                 }
@@ -89,8 +101,8 @@ impl Pipelines {
 
     async fn redo_of(&self, actor: &Actor, id: i64) -> Result<Redo> {
         let spec = match self.store.experiment(id).await? {
-            Some(record) if record.gate.is_none() => {
-                self.submissions.checks.check_can_run_again(actor, &record.spec.task).await?;
+            Some(record) if record.has_begun() => {
+                self.submissions.checks.check_can_retry(actor, &record).await?;
                 return Ok(Redo::Reopen(record.into()));
             }
             Some(record) => WorkSpec::Experiment(record.spec.into()),

@@ -100,7 +100,8 @@ impl Pipelines {
                 checked => checked?,
             };
             lookups.named_work.add_step(id, &work.spec);
-            plan.record.steps.push(StoredStep { name: step.name, id, after: step.after.into_iter().collect() });
+            let after = step.after.into_iter().collect();
+            plan.record.steps.push(StoredStep { name: step.name, id, after, earlier_ids: Vec::new() });
             plan.work.push(work);
             plan.warnings.extend(warnings.iter().map(|warning| format!("{field}: {warning}")));
         }
@@ -195,6 +196,7 @@ fn unstarted(kind: WorkKind) -> StepProgress {
     StepProgress {
         name: String::new(),
         id: DRY_RUN_ID,
+        earlier_ids: Vec::new(),
         kind,
         after: Vec::new(),
         state: State::Queued,
@@ -206,7 +208,8 @@ fn unstarted(kind: WorkKind) -> StepProgress {
 }
 
 fn named(step: &StoredStep, progress: StepProgress) -> StepProgress {
-    StepProgress { name: step.name.clone(), id: step.id, after: step.after.clone(), ..progress }
+    let StoredStep { name, id, after, earlier_ids } = step.clone();
+    StepProgress { name, id, after, earlier_ids, ..progress }
 }
 
 fn summarize(record: &PipelineRecord, progress: Vec<StepProgress>) -> Pipeline {

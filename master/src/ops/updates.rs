@@ -8,7 +8,6 @@ use berth_model::{Invalid, TaskId, TaskSpec, plural};
 use berth_planner::lifecycle::Wish;
 
 use super::actor::Actor;
-use super::checks::check_shared_folder;
 use super::experiments::Experiments;
 use super::submit::Submissions;
 use super::tasks::{Tasks, refuse_if_over};
@@ -75,11 +74,7 @@ impl Updates {
     /// Checks for further trials what a submission checks.
     async fn make_room_for_trials(&self, actor: &Actor, record: &ExperimentRecord, update: &Update) -> Result<()> {
         let resized = resized(record, update)?;
-        self.submissions.checks.check_can_run_again(actor, &resized.task).await?;
-        if let Some(source) = resized.task.checkpoint_from {
-            let folder = self.store.tasks(&[source.into()]).await?.pop().map(|row| row.read()).transpose()?;
-            check_shared_folder(resized.size(), folder.is_some_and(|task| task.is_sealed))?;
-        }
+        self.submissions.checks.check_can_make_trials(actor, &resized).await?;
         let counts = &record.progress.counts;
         let room = resized.width().saturating_sub(counts.queued + counts.running + counts.paused);
         let to_come = resized.size().saturating_sub(counts.created);

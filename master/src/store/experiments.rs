@@ -55,6 +55,13 @@ pub struct ExperimentRecord {
     pub best: Option<TaskId>,
 }
 
+impl ExperimentRecord {
+    /// Whether its gate has ever opened.
+    pub fn has_begun(&self) -> bool {
+        self.gate.is_none() || self.progress.numbered() > 0
+    }
+}
+
 impl ExperimentRow {
     pub(super) fn read(self) -> Result<ExperimentRecord> {
         let id = self.id;

@@ -76,6 +76,15 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(ids).fetch_all(&self.leader())).await.map(read_each)
     }
 
+    /// One of `ids` that is about to be cancelled, and has not ended yet.
+    pub async fn being_cancelled(&self, ids: &[i64]) -> Result<Option<i64>> {
+        let sql = "SELECT min(id) FROM (
+                SELECT id, wish, gate, state FROM tasks WHERE id = ANY($1)
+                UNION ALL SELECT id, wish, gate, state FROM experiments WHERE id = ANY($1)
+            ) AS work WHERE (wish = 'cancel' OR gate ? 'Failed') AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')";
+        bounded(sqlx::query_scalar(sql).bind(ids).fetch_one(&self.api())).await
+    }
+
     pub async fn upstreams(&self, ids: &[i64]) -> Result<HashMap<i64, Upstream>> {
         read_upstreams(&self.api(), ids).await
     }

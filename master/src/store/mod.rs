@@ -41,7 +41,6 @@ mod writing;
 pub use self::calls::patiently;
 pub use self::connections::Store;
 pub use self::experiments::ExperimentRecord;
-pub use self::gates::Gated;
 pub use self::hints::Hint;
 pub use self::history::OwnedEvent;
 pub use self::intake::{Idempotency, Intake, NewTask};

@@ -29,6 +29,14 @@ pub struct StoredStep {
     pub name: String,
     pub id: i64,
     pub after: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_ids: Vec<i64>,
+}
+
+impl StoredStep {
+    pub fn submitted_again_as(&self, id: i64) -> Self {
+        Self { id, earlier_ids: [&self.earlier_ids[..], &[self.id]].concat(), ..self.clone() }
+    }
 }
 
 impl PipelineRecord {

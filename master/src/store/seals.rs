@@ -14,6 +14,15 @@ const USERS: &str = "SELECT id FROM tasks WHERE (id = ANY($1) OR checkpoint_of =
     ORDER BY id LIMIT 5";
 
 impl Store {
+    /// Whether a trial that failed or was cancelled has a sealed folder.
+    pub async fn has_sealed_failure(&self, experiment: i64) -> Result<bool> {
+        let sql = "SELECT EXISTS (
+                SELECT FROM trials JOIN tasks ON id = trials.task_id JOIN seals ON seals.task_id = coalesce(checkpoint_of, id)
+                WHERE experiment_id = $1 AND failure IS NOT NULL
+            )";
+        bounded(sqlx::query_scalar(sql).bind(experiment).fetch_one(&self.api())).await
+    }
+
     /// A few of the unfinished tasks that use the folder, beside `task`, which are in one of the `states`.
     pub async fn others_in_folder(&self, folder: TaskId, task: TaskId, states: &[&str]) -> Result<Vec<TaskId>> {
         let sql = "SELECT id FROM tasks WHERE (id = $1 OR checkpoint_of = $1) AND id <> $2 AND state = ANY($3)

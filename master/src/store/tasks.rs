@@ -99,9 +99,15 @@ impl TaskRow {
 
 impl Store {
     pub async fn waiting_tasks(&self, user: &str) -> Result<u64> {
-        let query =
-            sqlx::query_scalar("SELECT count(*) FROM tasks WHERE user_name = $1 AND state IN ('Queued', 'Paused')")
-                .bind(user);
+        // An experiment that waits at its gate counts with the trials that it will make at once.
+        let sql = "SELECT count(*) + (
+                SELECT coalesce(sum(least(
+                    (progress #>> '{counts,total}')::bigint,
+                    coalesce(spec #>> '{array,max_running}', spec #>> '{searcher,max_concurrent_trials}')::bigint
+                )), 0)::bigint FROM experiments
+                WHERE user_name = $1 AND gate IS NOT NULL AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
+            ) FROM tasks WHERE user_name = $1 AND state IN ('Queued', 'Paused')";
+        let query = sqlx::query_scalar(sql).bind(user);
         bounded(query.fetch_one(&self.api())).await.map(i64::unsigned_abs)
     }
 

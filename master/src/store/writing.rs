@@ -134,10 +134,18 @@ impl Writing {
 
     /// For an experiment that is locked, and whose progress has begun a retry.
     pub async fn reopen_experiment(&mut self, record: &ExperimentRecord) -> Result<()> {
-        let sql =
-            "UPDATE experiments SET progress = $2, state = $2 ->> 'state', wish = 'run', generation = generation + 1
-            WHERE id = $1";
+        // An older master, which may lead during an upgrade, counts a trial without noting its failure.
+        let sql = "WITH noted AS (
+                UPDATE trials SET failure = state FROM tasks
+                WHERE experiment_id = $1 AND id = task_id AND failure IS NULL AND state IN ('Failed', 'Cancelled')
+            ), gated AS (
+                INSERT INTO gate_checks SELECT $1, '-infinity' WHERE $3 IS NOT NULL
+                ON CONFLICT (work_id) DO UPDATE SET due_at = excluded.due_at
+            ) UPDATE experiments SET progress = $2, state = $2 ->> 'state', wish = 'run', generation = generation + 1,
+                gate = $3, spec = $4::json WHERE id = $1";
+        let spec = serde_json::to_string(&record.spec).map_err(Error::internal)?;
         let query = sqlx::query(sql).bind(record.id).bind(Json(&record.progress));
+        let query = query.bind(record.gate.as_ref().map(Json)).bind(spec);
         bounded(query.execute(&mut *self.transaction)).await.map(drop)
     }
 

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Cause, Reason};
 
 const NAMED_IN_MESSAGE: usize = 5;
+/// They reach the pod as one variable, and Linux starts no program with one above 128 KiB.
+const MAX_INPUTS_BYTES: usize = 100_000;
 /// Stored causes are recognised by it, so it must stay as it is.
 const NEEDLESS: &str = "It is not needed, because ";
 
@@ -60,6 +62,22 @@ pub enum Verdict {
     Failed(Cause),
 }
 
+impl Verdict {
+    /// About how much storing it takes.
+    pub fn bytes(&self) -> usize {
+        const ROW_BYTES: usize = 200;
+        match self {
+            Self::Open(inputs) => ROW_BYTES + json_bytes(inputs),
+            Self::Closed { awaited, .. } => ROW_BYTES * (1 + awaited.len()),
+            Self::Failed(_) => ROW_BYTES,
+        }
+    }
+}
+
+fn json_bytes(inputs: &Inputs) -> usize {
+    serde_json::to_string(inputs).map_or(0, |text| text.len())
+}
+
 pub fn judge(needs: &Prerequisites, upstreams: &HashMap<i64, Upstream>, now: Timestamp) -> Verdict {
     let mut pending = Vec::new();
     let mut failures = Vec::new();
@@ -87,6 +105,9 @@ pub fn judge(needs: &Prerequisites, upstreams: &HashMap<i64, Upstream>, now: Tim
             )));
         };
         inputs.insert(path.clone(), input);
+    }
+    if json_bytes(&inputs) > MAX_INPUTS_BYTES {
+        return Verdict::Failed(cannot_run("its inputs' hyperparameters take more than 100 kB; name fewer trials"));
     }
     match needs.start_after {
         Some(time) if time > now => {
@@ -189,6 +210,17 @@ mod tests {
         let needs = after(&[(1, On::Failure), (2, On::Success), (3, On::Success)]);
         assert_eq!(judge(&needs, &upstreams.into(), NOW), Verdict::Failed(first));
         assert!(words(judge(&needs, &HashMap::new(), NOW)).contains("is gone"));
+    }
+
+    #[test]
+    fn inputs_that_no_pod_could_be_told_of_fail_the_gate() {
+        let hparams = Hparams::from_iter([("text".to_owned(), "x".repeat(60_000).into())]);
+        let input = Some(Input { id: 1, folder: "1".into(), hparams: Some(hparams) });
+        let upstreams = [(1, Upstream { input, ..upstream(State::Succeeded, Cause::default()) })].into();
+        let mut needs = Prerequisites { inputs: [("/a".to_owned(), 1)].into(), ..Prerequisites::default() };
+        assert_eq!(words(judge(&needs, &upstreams, NOW)), "open");
+        needs.inputs.insert("/b".to_owned(), 1);
+        assert!(words(judge(&needs, &upstreams, NOW)).contains("more than 100 kB"));
     }
 
     #[test]

@@ -75,6 +75,7 @@ mod tests {
             (vec![done, dropped], State::Cancelled, "DependencyFailed"),
         ] {
             let step = |&(state, reason, message): &(State, &str, &str)| StepProgress {
+                earlier_ids: Vec::new(),
                 name: String::new(),
                 id: 0,
                 kind: WorkKind::Task,

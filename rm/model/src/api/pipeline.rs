@@ -33,6 +33,9 @@ pub struct Pipeline {
 pub struct StepProgress {
     pub name: String,
     pub id: i64,
+    /// The ids that it had before it was run again. Steps that have ended may still name these.
+    #[serde(default)]
+    pub earlier_ids: Vec<i64>,
     pub kind: WorkKind,
     /// The names of the steps that it waits for.
     pub after: Vec<String>,

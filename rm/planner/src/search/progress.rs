@@ -74,7 +74,9 @@ impl Progress {
     ///
     /// A search leaves out trials that were cancelled one by one. An array cannot succeed without them.
     pub fn begin_retry(&mut self, is_array: bool, was_cancelled: bool) -> bool {
-        let takes_cancelled = is_array || was_cancelled || self.given_up.is_some();
+        let ended_cancelled = was_cancelled || self.state == Some(State::Cancelled);
+        let has_cancelled_left = self.retry.left > 0 && self.retry.takes_cancelled;
+        let takes_cancelled = is_array || ended_cancelled || has_cancelled_left || self.given_up.is_some();
         let counts = &mut self.counts;
         let mut again = std::mem::take(&mut counts.failed);
         if takes_cancelled {
@@ -101,6 +103,28 @@ impl Progress {
             self.state = Some(State::Running);
             self.cause = Cause::new(Reason::Running, "The search goes on with more trials.");
             self.finished_at = None;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retry_takes_cancelled_trials_unless_the_search_did_without_them() {
+        for (state, is_array, left, expected) in [
+            (State::Succeeded, false, 0, 1),
+            (State::Failed, false, 0, 1),
+            (State::Failed, true, 0, 3),
+            (State::Cancelled, false, 0, 3),
+            (State::Cancelled, false, 4, 7),
+        ] {
+            let counts = TrialCounts { total: 9, created: 9 - left, failed: 1, cancelled: 2, ..TrialCounts::default() };
+            let retry = Retry { left, last_number: 5, takes_cancelled: false };
+            let mut progress = Progress { state: Some(state), counts, retry, ..Progress::default() };
+            assert!(progress.begin_retry(is_array, false));
+            assert_eq!((progress.retry.left, progress.retry.last_number, progress.numbered()), (expected, 0, 9));
         }
     }
 }

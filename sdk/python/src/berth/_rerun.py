@@ -80,7 +80,7 @@ def _stored_task(connection: Connection, task: Json) -> Json:
 
 def _stored_pipeline(connection: Connection, pipeline: Json) -> Json:
     """The steps' stored specs, with their names in place of each other's ids."""
-    names = {work: name for name, work in pipeline["steps"].items()}
+    names = {work: step["name"] for step in pipeline["progress"] for work in [step["id"], *step["earlier_ids"]]}
     steps = {}
     for step in pipeline["progress"]:
         if step["kind"] == "task":
