@@ -122,3 +122,17 @@ async fn database_totals(master: &Master) -> Vec<f64> {
         FROM pg_stat_database WHERE datname = current_database()";
     master.sql(sql).await.split('|').map(|total| total.parse().unwrap()).collect()
 }
+
+/// The time is taken in the pod, from the start of `srun` until its exit.
+pub async fn srun(world: &'static World, pods: usize, figures: &mut Figures) {
+    let master = Master::start(world, None, "").await;
+    let pool = master.real_pool(json!({})).await;
+    let script = format!("TIMEFORMAT=%R; for _ in $(seq {STARTS}); do time srun true; done");
+    let task = pool.submit(&format!("slurm: {{}}\nreplicas: {pods}\nrun: {script}")).await;
+    while task.get().await["finished_at"].is_null() {
+        sleep(Duration::from_secs(1)).await;
+    }
+    let seconds: Vec<f64> = task.log_of("rank=0").await.lines().map(|line| line.parse().unwrap()).collect();
+    figures.add(format!("16. srun true on {pods} pods, median seconds"), percentile(seconds.clone(), 0.5));
+    figures.add(format!("16. srun true on {pods} pods, longest seconds"), percentile(seconds, 1.0));
+}

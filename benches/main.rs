@@ -22,7 +22,7 @@ use self::harness::World;
 use self::measure::{Figures, percentile};
 use self::system::Kind;
 
-const ON_REAL_NODES: [&str; 4] = ["logs", "agent", "chatter", "files"];
+const ON_REAL_NODES: [&str; 5] = ["logs", "agent", "chatter", "files", "srun"];
 
 fn setting(name: &str, default: f64) -> f64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -32,8 +32,20 @@ fn main() {
     #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts =
-        ["bare", "berth", "kueue", "backlog", "idle", "takeover", "workflows", "logs", "agent", "chatter", "files"];
+    let parts = [
+        "bare",
+        "berth",
+        "kueue",
+        "backlog",
+        "idle",
+        "takeover",
+        "workflows",
+        "logs",
+        "agent",
+        "chatter",
+        "files",
+        "srun",
+    ];
     assert!(wanted.iter().all(|name| parts.contains(&name.as_str())), "choose among {parts:?}");
     let parts = parts.into_iter().filter(|part| match *part {
         _ if !wanted.is_empty() => wanted.iter().any(|name| name == part),
@@ -72,6 +84,7 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "workflows" => workflows::run(world, sized, &mut figures).await,
         "agent" => agent::run(world, sized(1000), &mut figures).await,
         "chatter" => agent::chatter(world, sized(100), &mut figures).await,
+        "srun" => agent::srun(world, sized(64), &mut figures).await,
         "files" => files::run(world, sized, &mut figures).await,
         _ => steady::logs(world, sized(500_000), &mut figures).await,
     }

@@ -4,8 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-const SOURCES: [&str; 5] =
-    ["../agent/src", "../agent/python", "../agent/Cargo.toml", "../sdk/python/src/berth/_task.py", "../Cargo.lock"];
+const SOURCES: [&str; 6] = [
+    "../agent/src",
+    "../agent/python",
+    "../agent/Cargo.toml",
+    "../rm/slurm/src",
+    "../sdk/python/src/berth/_task.py",
+    "../Cargo.lock",
+];
 
 fn main() -> io::Result<()> {
     for source in SOURCES {

@@ -21,13 +21,14 @@ tests! {
     ControlPlane: default_pods_pass_the_baseline_level,
 }
 
-/// Who is admitted beside admins: a viewer of the task's team, a user of another team, the owner, and the task's pod.
-const ADMITTED: [(&str, &str); 7] = [
+/// Who is admitted, beside admins unless it is a pod alone: a viewer of the task's team, a user of another team, the owner, and the task's pod.
+const ADMITTED: [(&str, &str); 8] = [
     (
         "viewer other owner",
         "GET tasks,GET tasks/{id},GET tasks/{id}/events,GET experiments,GET experiments/{id},\
         GET experiments/{id}/trials,GET allocations,GET allocations/{id},GET pools,GET pools/{name},GET pools/{name}/queue,\
-        GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session",
+        GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session,\
+        POST slurm/conversions",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
     (
@@ -45,6 +46,7 @@ const ADMITTED: [(&str, &str); 7] = [
         POST pipelines/{id}/resume,POST pipelines/{id}/cancel,POST pipelines/{id}/retry,POST experiments/{id}/pause,\
         POST experiments/{id}/resume,POST experiments/{id}/cancel,GET users/{name},GET users/{name}/tokens,DELETE tokens/{id}",
     ),
+    ("pod", "GET tasks/{id}/launch-key"),
     ("owner pod", "POST tasks/{id}/metrics"),
     (
         "",
@@ -120,7 +122,7 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
                 .replace("{port}", "80")
                 .replace("{path}", "x");
             // The parameter keeps a reading from starting a pod for nothing.
-            let is_admitted = name == "admin" || who.split(' ').any(|admitted| admitted == name);
+            let is_admitted = (name == "admin" && *who != "pod") || who.split(' ').any(|admitted| admitted == name);
             let path = if pattern.contains("/files") && is_admitted { path + "?recursive=maybe" } else { path };
             let body = if pattern.ends_with("metrics") {
                 r#"{"loss": 1}"#

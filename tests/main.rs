@@ -22,6 +22,7 @@ mod folders;
 mod followers;
 mod harness;
 mod kueue;
+mod launch;
 mod leaders;
 mod limits;
 mod logs;
@@ -33,6 +34,7 @@ mod reach;
 mod recordings;
 mod restarts;
 mod results;
+mod sbatch;
 mod scheduling;
 mod set_ups;
 mod spine;
@@ -74,6 +76,8 @@ fn main() -> ExitCode {
         leaders::TESTS,
         databases::TESTS,
         distributed::TESTS,
+        sbatch::TESTS,
+        launch::TESTS,
         restarts::TESTS,
         reach::TESTS,
         files::TESTS,

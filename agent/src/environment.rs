@@ -11,6 +11,11 @@ pub const WORKDIR: &str = "/berth/workdir/files";
 /// Python processes write their stacks here.
 pub const STACK_FILE: &str = "/berth/bin/stacks";
 
+/// With `launch: leader`, the secret that the pods of one attempt share.
+pub const KEY_FILE: &str = "/berth/bin/key";
+/// It exists once the script has asked to be requeued.
+pub const REQUEUE_FILE: &str = "/berth/bin/requeue";
+
 /// None if it is unset or empty.
 pub fn text(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -20,8 +25,16 @@ pub fn number<T: FromStr>(name: &str) -> Option<T> {
     text(name)?.parse().ok()
 }
 
+pub fn rank() -> u32 {
+    number("BERTH_RANK").unwrap_or(0)
+}
+
+pub fn replicas() -> u32 {
+    number("BERTH_REPLICAS").unwrap_or(1)
+}
+
 pub fn has_peers() -> bool {
-    number::<u32>("BERTH_REPLICAS").is_some_and(|replicas| replicas > 1)
+    replicas() > 1
 }
 
 /// Kubernetes shows the message in the container's status once it has ended.

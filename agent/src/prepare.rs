@@ -2,7 +2,7 @@
 //! task's folder, and waits for rank 0's name.
 //!
 //! Its image has a busybox, for the shell. That also does the fetching and unpacking, which keeps the agent
-//! small. Besides, a static glibc cannot be relied on to resolve names.
+//! small.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
@@ -16,7 +16,8 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGTERM;
 
-use crate::environment::{self, PYTHON_FOLDER, STACK_FILE, TOOLS, WORKDIR};
+use crate::environment::{self, KEY_FILE, PYTHON_FOLDER, STACK_FILE, TOOLS, WORKDIR};
+use crate::hosts;
 
 const BUSYBOX: &str = "/bin/busybox";
 const ARCHIVE: &str = "/berth/bin/workdir";
@@ -55,6 +56,9 @@ fn prepare() -> Result<(), Failure> {
     if let Some(id) = environment::text("BERTH_WORKDIR") {
         fetch_workdir(&id, deadline)?;
         unpack_workdir().map_err(|why| format!("its workdir could not be unpacked: {why}"))?;
+    }
+    if let Some(task) = environment::text("BERTH_KEY_OF") {
+        fetch_key(&task, deadline)?;
     }
     if environment::has_peers() {
         await_rank_0(deadline)?;
@@ -122,16 +126,28 @@ fn fetch_workdir(id: &str, deadline: Instant) -> Result<(), Failure> {
     })
 }
 
-fn download(master: &str, id: &str, seconds: u32) -> Result<(), Failure> {
+fn fetch_key(task: &str, deadline: Instant) -> Result<(), Failure> {
+    let master = environment::text("BERTH_URL").unwrap_or_default();
+    let url = format!("{master}/api/v1/tasks/{task}/launch-key");
+    retry_until(deadline, DOWNLOAD_PAUSE, || get(&url, KEY_FILE, FIRST_DOWNLOAD_SECONDS)).map_err(|why| {
+        format!("its key could not be fetched from {master} ({why}); an admin should check the master's pod_url")
+    })?;
+    fs::set_permissions(KEY_FILE, Permissions::from_mode(0o644)).map_err(|error| error.to_string())
+}
+
+fn get(url: &str, file: &str, seconds: u32) -> Result<(), Failure> {
     // Read for each try, since the kubelet renews it.
     let token_file = environment::text("BERTH_TOKEN_FILE").unwrap_or_default();
     let token = fs::read_to_string(token_file).map_err(|error| format!("the pod has no token: {error}"))?;
     let header = format!("Authorization: Bearer {}", token.trim());
-    let url = format!("{master}/api/v1/workdirs/{id}");
     // Not wget's own -T, which crashes Debian's static busybox.
     let limit = ["timeout", &seconds.to_string(), BUSYBOX];
-    let wget = ["wget", "-q", "-Y", "off", "-O", ARCHIVE, "--header", &header, &url];
-    busybox(&[&limit[..], &wget].concat())?;
+    let wget = ["wget", "-q", "-Y", "off", "-O", file, "--header", &header, url];
+    busybox(&[&limit[..], &wget].concat()).map(drop)
+}
+
+fn download(master: &str, id: &str, seconds: u32) -> Result<(), Failure> {
+    get(&format!("{master}/api/v1/workdirs/{id}"), ARCHIVE, seconds)?;
     let sum = busybox(&["sha256sum", ARCHIVE])?;
     let is_whole = sum.split(' ').next() == id.strip_prefix("sha256:");
     if is_whole { Ok(()) } else { Err("what came has another hash".to_owned()) }
@@ -149,14 +165,9 @@ fn unpack_workdir() -> Result<(), Failure> {
 
 fn await_rank_0(deadline: Instant) -> Result<(), Failure> {
     let host = environment::text("MASTER_ADDR").unwrap_or_default();
-    // busybox's nslookup does not try the search domains for a name with a dot.
-    let resolver = fs::read_to_string("/etc/resolv.conf").unwrap_or_default();
-    let mut domains = resolver.lines().filter_map(|line| line.strip_prefix("search")).flat_map(str::split_whitespace);
-    let name = format!("{host}.{}", domains.find(|domain| domain.contains(".svc.")).unwrap_or_default());
+    let name = hosts::with_domain(&host);
     retry_until(deadline, LOOKUP_PAUSE, || {
-        // Its exit code is no guide, since it fails for a name that has only one kind of address.
-        let answer = Command::new(BUSYBOX).args(["nslookup", &name]).output();
-        let resolves = answer.is_ok_and(|answer| String::from_utf8_lossy(&answer.stdout).contains("\nName:"));
+        let resolves = hosts::look_up(BUSYBOX, &name).is_some();
         let has_ended = fs::metadata(RANK_0_ENDED).is_ok_and(|note| note.len() > 0);
         if resolves || has_ended {
             return Ok(());

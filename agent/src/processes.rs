@@ -1,10 +1,10 @@
 //! The processes below the agent, as `/proc` shows them.
 
 use std::fs;
-use std::os::unix::fs::FileTypeExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::PathBuf;
 
-use rustix::process::{Pid, Signal, getpid, kill_process};
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
 
 /// A busybox is each of its applets, but only its shell has children to speak of.
 const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "busybox"];
@@ -54,6 +54,16 @@ impl Process {
         self.program_file().is_some_and(|file| SHELLS.iter().any(|shell| file.ends_with(shell)))
     }
 
+    /// Under any of its names.
+    pub fn is_agent(&self) -> bool {
+        self.program_file() == std::env::current_exe().ok()
+    }
+
+    pub fn is_agent_doing(&self, verb: &str) -> bool {
+        matches!(&self.arguments()[..], [name, first, ..] if name.ends_with("berth-agent") && first == verb)
+            && self.is_agent()
+    }
+
     /// From the program's name on.
     pub fn arguments(&self) -> Vec<String> {
         let words = fs::read(self.file("cmdline")).unwrap_or_default();
@@ -73,8 +83,10 @@ impl Process {
         mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
     }
 
-    pub fn reads_from_pipe(&self) -> bool {
-        fs::metadata(self.file("fd/0")).is_ok_and(|input| input.file_type().is_fifo())
+    /// The number of the pipe from which it reads, if it does.
+    pub fn input_pipe(&self) -> Option<u64> {
+        let input = fs::metadata(self.file("fd/0")).ok()?;
+        input.file_type().is_fifo().then(|| input.ino())
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
@@ -87,6 +99,16 @@ impl Process {
         // It may just have exited.
         let _ = kill_process(self.id, signal);
     }
+}
+
+/// Collects every child that has exited, orphans included, each with its code as a shell would give it.
+pub fn reap() -> Vec<(Pid, i32)> {
+    let mut exits = Vec::new();
+    while let Ok(Some((id, status))) = wait(WaitOptions::NOHANG) {
+        let code = status.exit_status().or(status.terminating_signal().map(|signal| 128 + signal));
+        exits.extend(code.map(|code| (id, code)));
+    }
+    exits
 }
 
 pub fn all() -> Vec<Process> {

@@ -22,12 +22,9 @@ fn answer(outcome: Result<String, String>) -> i32 {
 
 /// The running agent need not be the pod's first process, so it is found by its program.
 fn commands_processes() -> Vec<Process> {
-    let own_program = std::env::current_exe().ok();
-    let is_agent = |process: &&Process| {
-        process.arguments().get(1).is_some_and(|verb| verb == "run") && process.program_file() == own_program
-    };
     let all = processes::all();
-    all.iter().find(is_agent).map(|agent| processes::below(agent.id, all.clone())).unwrap_or_default()
+    let Some(agent) = all.iter().find(|process| process.is_agent_doing("run")) else { return Vec::new() };
+    processes::below(agent.id, all.clone())
 }
 
 fn deliver(name: &str, processes: &[Process]) -> Result<String, String> {
@@ -46,13 +43,15 @@ fn deliver(name: &str, processes: &[Process]) -> Result<String, String> {
 
 /// The topmost programs that handle the signal, so that neither their shell nor their helpers die of it.
 /// Failing those, the topmost shells that trap it. If nothing handles it, it is meant for all.
-fn receivers(signal: Signal, processes: &[Process]) -> Vec<&Process> {
-    let catchers = processes.iter().filter(|process| process.catches(signal.as_raw()));
+pub fn receivers(signal: Signal, processes: &[Process]) -> Vec<&Process> {
+    // Each pod is signalled by itself, so `srun` and its like are not to pass it on.
+    let of_user = processes.iter().filter(|process| !process.is_agent());
+    let catchers = of_user.clone().filter(|process| process.catches(signal.as_raw()));
     let (shells, programs): (Vec<&Process>, Vec<&Process>) = catchers.partition(|process| process.is_shell());
     let chosen = if programs.is_empty() { shells } else { programs };
     // What SIGSTOP has stopped must all go on.
     if chosen.is_empty() || signal == Signal::CONT {
-        return processes.iter().collect();
+        return of_user.collect();
     }
     let parent_of = |process: &&Process| processes.iter().find(|other| Some(other.id) == process.parent);
     let is_topmost = |process: &&Process| {

@@ -14,6 +14,7 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use crate::environment::{self, PYTHON_FOLDER, TOOLS};
+use crate::hosts;
 
 pub struct Role<'a> {
     name: &'a str,
@@ -24,11 +25,14 @@ pub struct Role<'a> {
     variables: Vec<(&'a str, &'a str)>,
     /// The program and its arguments.
     pub words: Vec<OsString>,
+    /// Every role's name and number of ranks.
+    all_sizes: Vec<(&'a str, u32)>,
 }
 
 impl<'a> Role<'a> {
     /// None if the arguments hold no role for the rank.
     pub fn find(mut arguments: &'a [String], mut rank: u32) -> Option<Self> {
+        let all_sizes = sizes(arguments);
         loop {
             let ([name, ranks, standing, count], rest) = arguments.split_first_chunk()?;
             let (own_words, later_roles) = rest.split_at_checked(count.parse().ok()?)?;
@@ -40,7 +44,7 @@ impl<'a> Role<'a> {
                     [kind, words @ ..] if kind == "argv" && !words.is_empty() => words.iter().map(Into::into).collect(),
                     _ => return None,
                 };
-                return Some(Self { name, rank, is_target: standing == "target", variables, words });
+                return Some(Self { name, rank, is_target: standing == "target", variables, words, all_sizes });
             }
             rank -= ranks;
             arguments = later_roles;
@@ -72,6 +76,7 @@ impl<'a> Role<'a> {
             command.envs(environment::text("BERTH_THREADS").map(|threads| ("OMP_NUM_THREADS", threads)));
         }
         command.envs(deadline().map(|second| ("BERTH_DEADLINE", second.to_string())));
+        command.envs(hosts::variables(&self.all_sizes));
         command.envs(self.variables.iter().copied());
         command.env("PYTHONPATH", self.python_path());
         // The caller reaps it, with every orphan.
@@ -87,13 +92,22 @@ impl<'a> Role<'a> {
     }
 }
 
+fn sizes(mut arguments: &[String]) -> Vec<(&str, u32)> {
+    let next_role = || {
+        let ([name, ranks, _, count], rest) = arguments.split_first_chunk()?;
+        arguments = rest.get(count.parse().ok()?..)?;
+        Some((name.as_str(), ranks.parse().ok()?))
+    };
+    std::iter::from_fn(next_role).collect()
+}
+
 /// When the time limit falls, in Unix seconds. The master counts from when all ranks run, so it is never late.
 fn deadline() -> Option<u64> {
     Some(SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs() + environment::number::<u64>("BERTH_SECONDS_LEFT")?)
 }
 
 /// The words that run a script in the best shell that the container has.
-fn in_shell(script: &str) -> Vec<OsString> {
+pub fn in_shell(script: &str) -> Vec<OsString> {
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&search_path).chain([PathBuf::from("/bin")]);
     let bash = folders.map(|folder| folder.join("bash")).find(|file| file.is_file());

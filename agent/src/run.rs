@@ -1,6 +1,7 @@
 //! `berth-agent run`: the first process of the task's container.
 
 use std::io::{self, ErrorKind, PipeWriter};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
@@ -8,11 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::fs::{Access, access};
-use rustix::process::{Pid, WaitOptions, wait};
+use rustix::process::{Pid, Signal};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
+use crate::environment::{REQUEUE_FILE, WORKDIR};
 use crate::log::Log;
+use crate::processes::reap;
 use crate::relay::Relay;
 use crate::role::Role;
 use crate::sampler::Sampler;
@@ -43,12 +46,17 @@ pub fn main(roles: &[String]) -> i32 {
 fn run(roles: &[String]) -> io::Result<i32> {
     let signals = catch_signals()?;
     let log = Arc::new(Log::open(environment::text("BERTH_POD_UID").unwrap_or_default())?);
-    let rank = environment::number("BERTH_RANK").unwrap_or(0);
+    let rank = environment::rank();
     let role = Role::find(roles, rank).ok_or_else(|| io::Error::other(format!("rank {rank} has no role")))?;
     warn_of_closed_checkpoint_folder(&log);
     // In a pod that shares its processes the agent is not the first, and must ask for the orphans.
     #[cfg(target_os = "linux")]
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+
+    // A Slurm script's container starts in the checkpoint folder, which has none of the upload until after `setup`.
+    if environment::text("BERTH_SLURM").is_some() && Path::new(WORKDIR).is_dir() {
+        std::env::set_current_dir(WORKDIR)?;
+    }
 
     let (output, pipe) = io::pipe()?;
     let is_over = AtomicBool::new(false);
@@ -67,7 +75,7 @@ fn run(roles: &[String]) -> io::Result<i32> {
     if let Some(loss) = leftovers::describe(began, &outputs, can_keep) {
         log.afterword(&loss);
     }
-    if code != 0 && !is_told_to_stop {
+    if code != 0 && !is_told_to_stop && !wants_requeue() {
         keep_pod(code, &signals, &log);
     }
     sampler.report_peak();
@@ -81,6 +89,10 @@ fn catch_signals() -> io::Result<Receiver<i32>> {
     let (sender, receiver) = mpsc::sync_channel(SIGNAL_QUEUE);
     thread::Builder::new().spawn(move || signals.forever().try_for_each(|signal| sender.send(signal)))?;
     Ok(receiver)
+}
+
+fn wants_requeue() -> bool {
+    Path::new(REQUEUE_FILE).exists()
 }
 
 fn is_sealed() -> bool {
@@ -135,20 +147,17 @@ fn wait_for(command: Pid, signals: &Receiver<i32>) -> Option<i32> {
     before_a_stop.find_map(|_| reap().into_iter().find(|(id, _)| *id == command)).map(|(_, code)| code)
 }
 
-/// Collects every child that has exited, orphans included, each with its code as a shell would give it.
-fn reap() -> Vec<(Pid, i32)> {
-    let mut exits = Vec::new();
-    while let Ok(Some((id, status))) = wait(WaitOptions::NOHANG) {
-        let code = status.exit_status().or(status.terminating_signal().map(|signal| 128 + signal));
-        exits.extend(code.map(|code| (id, code)));
-    }
-    exits
-}
-
 fn stop(log: &Log) -> i32 {
     report("signalled");
     print_stacks_if_stalled(log);
-    let mut stop = Stop::begin();
+    // It stops what it has started in its own time, since a script may be due a warning first.
+    if let Some(launcher) = processes::descendants().into_iter().find(|process| process.is_agent_doing("launch")) {
+        launcher.signal(Signal::TERM);
+        while launcher.look_again().is_some() {
+            thread::sleep(STOP_CHECK_PAUSE);
+        }
+    }
+    let mut stop = Stop::begin(&[]);
     while stop.advance() {
         thread::sleep(STOP_CHECK_PAUSE);
         reap();
@@ -195,6 +204,7 @@ fn is_stopped_before(end: Instant, signals: &Receiver<i32>) -> bool {
 /// Says how the command ended, and when, more exactly than Kubernetes does.
 fn report(ending: &str) {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let message = format!("berth-launcher {ending} {}.{:09}\n", now.as_secs(), now.subsec_nanos());
+    let wish = if wants_requeue() { " requeue" } else { "" };
+    let message = format!("berth-launcher {ending} {}.{:09}{wish}\n", now.as_secs(), now.subsec_nanos());
     environment::leave_termination_message(&message);
 }

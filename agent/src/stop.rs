@@ -30,17 +30,23 @@ pub struct Stop {
 }
 
 impl Stop {
-    pub fn begin() -> Self {
+    /// `fed` are commands whose input is a pipe from another rank, which makes no filter of them or their children.
+    pub fn begin(fed: &[Pid]) -> Self {
         let processes = processes::descendants();
+        let feeds: Vec<u64> =
+            processes.iter().filter(|it| fed.contains(&it.id)).filter_map(Process::input_pipe).collect();
         let torchruns = OlderTorchrun::among(&processes);
         let mut stop = Self { watched: Vec::new(), transparent: HashSet::from([getpid()]), torchruns };
         for process in processes {
             let is_shell = process.is_shell();
+            // `srun` and its like end with the tasks that they relay, which are signalled where they run.
+            let is_relay = process.is_agent();
             if is_shell {
                 stop.transparent.insert(process.id);
             }
-            let is_filter = (is_shell || FILTERS.contains(&process.name.as_str())) && process.reads_from_pipe();
-            stop.watched.push(Watched { process, awaits_signal: !is_filter });
+            let is_in_pipeline = process.input_pipe().is_some_and(|pipe| !feeds.contains(&pipe));
+            let is_filter = (is_shell || FILTERS.contains(&process.name.as_str())) && is_in_pipeline;
+            stop.watched.push(Watched { process, awaits_signal: !is_filter && !is_relay });
         }
         stop
     }

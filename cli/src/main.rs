@@ -36,7 +36,7 @@ enum Verb {
     Client(ClientVerb),
     /// Save a master's address and a token
     Login(verbs::login::Args),
-    /// Print one of Determined's experiment files as a Berth file
+    /// Print a Slurm script, or one of Determined's experiment files, as a Berth file
     Convert(verbs::convert::Args),
     /// Replay a trace or a pool's history through the scheduler
     Simulate(simulate::Args),
@@ -60,6 +60,8 @@ enum Verb {
 enum ClientVerb {
     /// Submit a task, an experiment, an array or a pipeline, and follow it
     Run(Box<verbs::run::Args>),
+    /// Submit a Slurm script with the current folder
+    Sbatch(verbs::sbatch::Args),
     /// Submit work again with the same code, or run again what failed of it
     Rerun(Box<verbs::rerun::Args>),
     /// Run a command in a task's live pod
@@ -193,6 +195,7 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
             return verbs::experiment::main(client, output, verb.unwrap_or_default()).await;
         }
         ClientVerb::Rerun(args) => return verbs::rerun::main(client, output, *args).await,
+        ClientVerb::Sbatch(args) => return verbs::sbatch::main(client, output, args).await,
         ClientVerb::Exec(args) => return verbs::exec::main(client, args).await,
         ClientVerb::PortForward(args) => verbs::forward::main(client, output, args).await,
         ClientVerb::Cp(args) => verbs::cp::main(client, output, args).await,

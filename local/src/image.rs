@@ -29,6 +29,9 @@ const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// What a conda environment holds for compiling and reading, not for running.
 const UNUSED: [&str; 7] = ["conda-meta", "include", "man", "share", "compiler_compat", "__pycache__", "idlelib"];
 
+/// Open MPI reads these as it starts.
+const USED_SHARES: [&str; 3] = ["share/openmpi", "share/prte", "share/pmix"];
+
 /// The archives of [`BUSYBOX`] and [`PYTHON`].
 pub async fn standard_images() -> Result<Vec<PathBuf>> {
     Ok(vec![assemble(BUSYBOX, &[]).await?, assemble(PYTHON, &["python=3.12.15", "bash=5.2.37"]).await?])
@@ -48,6 +51,9 @@ pub async fn assemble(name: &str, packages: &[&str]) -> Result<PathBuf> {
         if let Some(prefix) = &prefix {
             // Conda's scripts name their own folder, so it keeps its path inside the image.
             add_tree(&mut layer, prefix)?;
+            for folder in USED_SHARES.iter().map(|name| prefix.join(name)).filter(|folder| folder.is_dir()) {
+                add_tree(&mut layer, &folder)?;
+            }
             add_c_library(&mut layer, &prefix.join("bin/python3")).await?;
             for (link, program) in [("bin/bash", "bin/bash"), ("usr/bin/python3", "bin/python3")] {
                 layer.append_link(&mut header(EntryType::Symlink, 0o777, 0), link, prefix.join(program))?;

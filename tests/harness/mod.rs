@@ -24,8 +24,11 @@ pub use self::terminal::Terminal;
 pub use self::wire::Wire;
 pub use self::world::World;
 
-pub const TORCH_IMAGE: &str = "berth.local/torch:1";
-pub const TORCH_PACKAGES: [&str; 4] = ["python=3.12.15", "bash=5.2.37", "pytorch-cpu=2.13.0", "numpy"];
+pub const TORCH_IMAGE: &str = "berth.local/torch:2";
+pub const TORCH_PACKAGES: [&str; 5] =
+    ["python=3.12.15", "bash=5.2.37", "pytorch-cpu=2.13.0", "numpy", "pytorch-lightning"];
+pub const MPI_IMAGE: &str = "berth.local/mpi:1";
+pub const MPI_PACKAGES: [&str; 4] = ["python=3.12.15", "bash=5.2.37", "openmpi=5", "mpi4py"];
 
 /// Only a test that is going to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(180);

@@ -52,6 +52,7 @@ impl World {
         }
         if has_real_nodes && std::env::args().any(|argument| argument.ends_with("ignored")) {
             images.push(image::assemble(super::TORCH_IMAGE, &super::TORCH_PACKAGES).await?);
+            images.push(image::assemble(super::MPI_IMAGE, &super::MPI_PACKAGES).await?);
         }
         let cluster = Cluster::start(ClusterOptions {
             dir: dir.path().join("kubernetes"),

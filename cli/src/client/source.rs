@@ -41,10 +41,18 @@ impl Source {
     /// The error with the file's name and the line at fault.
     pub fn quote(&self, invalid: Invalid) -> anyhow::Error {
         let invalid = invalid.located_in(&self.text);
-        let line =
-            invalid.line.and_then(|number| Some((number, self.text.lines().nth(number.checked_sub(1)? as usize)?)));
+        self.quote_line(&invalid.to_string(), invalid.line)
+    }
+
+    pub fn quote_line(&self, message: &str, line: Option<u64>) -> anyhow::Error {
+        let line = line.and_then(|number| Some((number, self.text.lines().nth(number.checked_sub(1)? as usize)?)));
         let quoted = line.map(|(number, text)| format!("\n{number:>5} | {}", berth_model::excerpt(text, 160)));
-        anyhow!("{}: {invalid}{}", self.path.display(), quoted.unwrap_or_default())
+        anyhow!("{}: {message}{}", self.path.display(), quoted.unwrap_or_default())
+    }
+
+    /// None for standard input.
+    pub fn file_name(&self) -> Option<String> {
+        self.path.file_name().map(|name| name.to_string_lossy().into_owned()).filter(|name| name != "-")
     }
 
     /// As [`Self::quote`], for the master's complaint about what was made from this file.

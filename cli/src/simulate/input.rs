@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use berth_model::api::{Event, Node, State, Task};
 use berth_model::{Amount, Bytes, Command, Count, Cpu, PoolSpec, Resources, Seconds, TaskFile, Topology};
 use berth_planner::scheduler::NodeFacts;
 use futures::{StreamExt, TryStreamExt, stream};
 
+use super::sacct;
 use super::table::{Row, rows};
 use crate::client::Client;
 use crate::output;
@@ -28,6 +29,8 @@ pub struct Entry {
     pub length: i64,
     pub user: String,
     pub file: TaskFile,
+    /// For a job that Slurm has run.
+    pub slurms_wait: Option<i64>,
 }
 
 fn resources(row: &Row, gpu_columns: &[&str]) -> Result<Resources> {
@@ -55,7 +58,13 @@ impl FromStr for Time {
     }
 }
 
-pub fn trace(path: &Path) -> Result<Vec<Entry>> {
+/// `partition` picks among the jobs in the output of `sacct`.
+pub fn trace(path: &Path, partition: Option<&str>) -> Result<Vec<Entry>> {
+    let rows = rows(path, &[TASK_GPUS, sacct::ID_COLUMNS].concat())?;
+    if rows.first().is_some_and(|row| !TASK_GPUS.iter().any(|column| row.has_column(column))) {
+        return sacct::entries(rows, partition);
+    }
+    ensure!(partition.is_none(), "--partition is only for the output of sacct");
     let entry = |row: Row| {
         let time = |names: &[&str]| Ok::<_, anyhow::Error>(row.get::<Time>(names)?.map(|time| time.0));
         let submitted =
@@ -76,9 +85,9 @@ pub fn trace(path: &Path) -> Result<Vec<Entry>> {
         };
         let (length, user) =
             (length.with_context(|| format!("{} has no `duration`", row.origin))?, row.text(&["user"]));
-        Ok(Entry { origin: row.origin, submitted, length, user: user.unwrap_or_default(), file })
+        Ok(Entry { origin: row.origin, submitted, length, user: user.unwrap_or_default(), file, slurms_wait: None })
     };
-    rows(path, &TASK_GPUS)?.into_iter().map(entry).collect()
+    rows.into_iter().map(entry).collect()
 }
 
 /// `Vision` beside `vision` would be a team of its own, with none of the other's quota.
@@ -121,6 +130,7 @@ pub async fn history(client: &Client, pool: &str) -> Result<Vec<Entry>> {
             length,
             user: task.user,
             file,
+            slurms_wait: None,
         })
     });
     entries.buffered(8).try_collect().await
@@ -171,10 +181,10 @@ mod tests {
     fn a_spreadsheets_csv_is_read_and_a_short_row_is_named() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "\u{feff}Submit;Duration;GPUs\r\n  \r\n5; 90m ;2\r\n;;\r\n").unwrap();
-        let [entry] = &super::trace(file.path()).unwrap()[..] else { panic!("not one task") };
+        let [entry] = &super::trace(file.path(), None).unwrap()[..] else { panic!("not one task") };
         assert_eq!((entry.submitted, entry.length, entry.file.resources.unwrap().gpus.0), (5, 5400, 2));
         std::fs::write(&file, "submit,duration,gpus\n1,2\n").unwrap();
-        assert!(super::trace(file.path()).err().unwrap().to_string().contains("line 2 has 2 cells"));
+        assert!(super::trace(file.path(), None).err().unwrap().to_string().contains("line 2 has 2 cells"));
     }
 
     #[test]
@@ -184,7 +194,7 @@ mod tests {
         for (teams, is_clear) in [(["vision", "nlp"], true), (["VISION", "nlp"], false), (["nlp", "NLP"], false)] {
             std::fs::write(&file, format!("submit,duration,gpus,team\n0,1,1,{}\n0,1,1,{}", teams[0], teams[1]))
                 .unwrap();
-            let entries = super::trace(file.path()).unwrap();
+            let entries = super::trace(file.path(), None).unwrap();
             assert_eq!(super::check_team_spellings(&entries, &pool).is_ok(), is_clear, "{teams:?}");
         }
     }
@@ -193,7 +203,7 @@ mod tests {
     fn length_in(text: &str) -> String {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        super::trace(file.path()).map_or_else(|error| error.to_string(), |entries| entries[0].length.to_string())
+        super::trace(file.path(), None).map_or_else(|error| error.to_string(), |entries| entries[0].length.to_string())
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! `berth simulate`: tries a pool file on past work, through the scheduler itself.
 
 mod input;
+mod sacct;
 mod summary;
 mod table;
 
@@ -15,7 +16,7 @@ use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, PodRules, Replay, Scheduler, check_fit};
 
 use self::input::Entry;
-use self::summary::Summary;
+use self::summary::{Accepted, Summary};
 use crate::client::Client;
 use crate::client::source::Source;
 use crate::output::{self, Output};
@@ -26,11 +27,14 @@ const REFUSALS_SHOWN: usize = 5;
 pub struct Args {
     /// The pool file to try
     pool: PathBuf,
-    /// A CSV file with a row for each task. Default: the history of the master's pool of the same name
+    /// A CSV file with a row for each task, or the output of `sacct --parsable2`. Default: the history of the master's pool of the same name
     trace: Option<PathBuf>,
     /// A CSV file with a row for each node, or COUNTxGPUS such as 16x8. Default: the master's nodes of that pool
     #[arg(long)]
     nodes: Option<String>,
+    /// Take only this partition's jobs from the output of sacct
+    #[arg(long, requires = "trace")]
+    partition: Option<String>,
     /// Take the history and the nodes from this pool of the master
     #[arg(long, value_name = "POOL")]
     like: Option<String>,
@@ -49,7 +53,7 @@ pub async fn main(args: Args, output: Output) -> Result<()> {
         None => input::nodes_of_pool(&Client::discover()?, like, &pool.spec).await?,
     };
     let mut entries = match &args.trace {
-        Some(path) => input::trace(path)?,
+        Some(path) => input::trace(path, args.partition.as_deref())?,
         None => input::history(&Client::discover()?, like).await?,
     };
     if args.trace.is_some() {
@@ -74,7 +78,7 @@ fn replay(mut scheduler: Scheduler, pool: &PoolSpec, entries: Vec<Entry>) -> Sum
     let idle = scheduler.snapshot().report(0).pools.remove(&pool.name).unwrap_or_default();
     let mut replay = Replay::new(scheduler, entries.first().map_or(0, |entry| entry.submitted));
     let (mut accepted, mut refused) = (Vec::new(), 0);
-    for Entry { origin, submitted, length, user, file } in entries {
+    for Entry { origin, submitted, length, user, file, slurms_wait } in entries {
         let checked = TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).and_then(|spec| {
             let demand = Demand::of(&spec, &user, &Status::default());
             check_fit(&demand, &idle.shapes).map(|()| (demand, spec.priority))
@@ -83,7 +87,7 @@ fn replay(mut scheduler: Scheduler, pool: &PoolSpec, entries: Vec<Entry>) -> Sum
             Ok((demand, priority)) => {
                 run_until(&mut replay, submitted);
                 replay.submit(accepted.len() as i64, &demand, priority, Some(length));
-                accepted.push((submitted, demand));
+                accepted.push(Accepted { submitted, demand, slurms_wait });
             }
             Err(invalid) => {
                 refused += 1;

@@ -29,39 +29,68 @@ struct Group {
     preemptions: usize,
     gpu_hours: f64,
     /// Seconds until the first start.
+    #[serde(flatten)]
+    waits: Waits,
+    /// For a trace from `sacct`: what the same jobs waited there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slurm: Option<Waits>,
+}
+
+#[derive(Serialize, Default)]
+struct Waits {
     wait_median: i64,
     wait_p95: i64,
     wait_max: i64,
 }
 
+impl Waits {
+    /// None if there are none.
+    fn of(mut waits: Vec<i64>) -> Option<Self> {
+        waits.sort_unstable();
+        let percentile = |percent: usize| waits.get((waits.len() * percent).div_ceil(100).checked_sub(1)?).copied();
+        Some(Self { wait_median: percentile(50)?, wait_p95: percentile(95)?, wait_max: percentile(100)? })
+    }
+
+    fn cells(&self) -> [String; 3] {
+        [self.wait_median, self.wait_p95, self.wait_max].map(|wait| Seconds::roughly(wait).to_string())
+    }
+}
+
+/// A task that the pool has taken.
+pub struct Accepted {
+    pub submitted: i64,
+    pub demand: Demand,
+    pub slurms_wait: Option<i64>,
+}
+
 #[derive(Clone, Default)]
 struct Outcome {
     wait: Option<i64>,
+    slurms_wait: Option<i64>,
     preemptions: usize,
     gpu_seconds: f64,
 }
 
 impl Group {
     fn of(name: String, outcomes: &[&Outcome]) -> Self {
-        let mut waits: Vec<i64> = outcomes.iter().filter_map(|outcome| outcome.wait).collect();
-        waits.sort_unstable();
-        let percentile =
-            |percent: usize| waits.get((waits.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0);
+        let waits: Vec<i64> = outcomes.iter().filter_map(|outcome| outcome.wait).collect();
         Self {
             name,
             tasks: outcomes.len(),
             never_started: outcomes.len() - waits.len(),
             preemptions: outcomes.iter().map(|outcome| outcome.preemptions).sum(),
             gpu_hours: outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.gpu_seconds) / 3600.0,
-            wait_median: percentile(50),
-            wait_p95: percentile(95),
-            wait_max: percentile(100),
+            waits: Waits::of(waits).unwrap_or_default(),
+            slurm: Waits::of(outcomes.iter().filter_map(|outcome| outcome.slurms_wait).collect()),
         }
     }
 
     fn row(&self) -> [String; 8] {
-        let [median, p95, most] =
-            [self.wait_median, self.wait_p95, self.wait_max].map(|wait| Seconds::roughly(wait).to_string());
+        let mut cells = self.waits.cells();
+        for (cell, slurms) in cells.iter_mut().zip(self.slurm.iter().flat_map(Waits::cells)) {
+            *cell += &format!(" ({slurms})");
+        }
+        let [median, p95, most] = cells;
         let [tasks, never, preemptions] =
             [self.tasks, self.never_started, self.preemptions].map(|count| count.to_string());
         [self.name.clone(), tasks, format!("{:.1}", self.gpu_hours), median, p95, most, preemptions, never]
@@ -69,25 +98,30 @@ impl Group {
 }
 
 impl Summary {
-    /// A run's task is a position in `tasks`, which gives each one's time of submission.
-    pub fn of(runs: &[Run], tasks: &[(i64, Demand)], refused: usize, gpus: i64) -> Self {
-        let mut outcomes = vec![Outcome::default(); tasks.len()];
+    /// A run's task is a position in `tasks`.
+    pub fn of(runs: &[Run], tasks: &[Accepted], refused: usize, gpus: i64) -> Self {
+        let unstarted = |task: &Accepted| Outcome { slurms_wait: task.slurms_wait, ..Outcome::default() };
+        let mut outcomes: Vec<Outcome> = tasks.iter().map(unstarted).collect();
         for run in runs {
-            let (outcome, submitted) = (&mut outcomes[run.task as usize], tasks[run.task as usize].0);
+            let (outcome, submitted) = (&mut outcomes[run.task as usize], tasks[run.task as usize].submitted);
             outcome.wait.get_or_insert(run.start - submitted);
             outcome.preemptions += usize::from(run.was_preempted);
             outcome.gpu_seconds += run.amount.gpus as f64 * run.end.map_or(0, |end| end - run.start) as f64;
         }
         let (mut teams, mut sizes) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for ((_, demand), outcome) in tasks.iter().zip(&outcomes) {
+        for (Accepted { demand, .. }, outcome) in tasks.iter().zip(&outcomes) {
             let size = demand.total().gpus.unsigned_abs();
             teams.entry(demand.team.clone()).or_default().push(outcome);
             sizes.entry(if size == 0 { 0 } else { size.next_power_of_two() }).or_default().push(outcome);
         }
         let size_name = |most: u64| if most <= 2 { most.to_string() } else { format!("{}-{most}", most / 2 + 1) };
         let all = Group::of("all".to_owned(), &outcomes.iter().collect::<Vec<_>>());
-        let seconds =
-            runs.iter().filter_map(|run| run.end).max().zip(tasks.first()).map_or(0, |(end, first)| end - first.0);
+        let seconds = runs
+            .iter()
+            .filter_map(|run| run.end)
+            .max()
+            .zip(tasks.first())
+            .map_or(0, |(end, first)| end - first.submitted);
         Self {
             refused,
             seconds,
@@ -106,14 +140,15 @@ impl Summary {
             output::table(header, groups.iter().chain([&self.all]).map(Group::row))
         };
         format!(
-            "{} tasks on {} GPUs in {}; {} refused. Utilisation: {:.1}%.\n\n{}\n\n{}",
+            "{} tasks on {} GPUs in {}; {} refused. Utilisation: {:.1}%.\n\n{}\n\n{}{}",
             self.all.tasks,
             self.gpus,
             Seconds::roughly(self.seconds),
             self.refused,
             self.utilisation * 100.0,
             table("TEAM", &self.teams),
-            table("GPUS", &self.sizes)
+            table("GPUS", &self.sizes),
+            if self.all.slurm.is_some() { "\n\nSlurm's waits are in brackets." } else { "" }
         )
     }
 }

@@ -25,6 +25,10 @@ impl Row {
         names.iter().find_map(|name| Some((*name, self.cells.get(*name).filter(|cell| !cell.is_empty())?)))
     }
 
+    pub fn has_column(&self, name: &str) -> bool {
+        self.cells.contains_key(name)
+    }
+
     pub fn text(&self, names: &[&str]) -> Option<String> {
         self.cell(names).map(|(_, cell)| cell.clone())
     }

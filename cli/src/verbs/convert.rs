@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use berth_model::TaskFile;
 use berth_model::api::{Pool, PoolStatus};
 use berth_model::experiment::Space;
@@ -14,18 +14,27 @@ use crate::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One of Determined's experiment files
+    /// A Slurm script, or one of Determined's experiment files
     file: PathBuf,
+    /// For a Slurm script
+    args: Vec<String>,
     /// For splitting slots over nodes. Default: what the pool's largest node has, or 8 with no master
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     gpus_per_node: Option<u32>,
 }
 
-pub async fn main(Args { file, gpus_per_node }: Args, output: Output) -> Result<()> {
+pub async fn main(Args { file, args, gpus_per_node }: Args, output: Output) -> Result<()> {
     let source = Source::read(&file)?;
+    if berth_model::slurm::is_script(&source.text) {
+        return print(output, &super::sbatch::convert(&source, &args).await?);
+    }
+    ensure!(args.is_empty(), "only a Slurm script takes arguments");
     let theirs = DeterminedFile::read(&source.text).map_err(|invalid| source.quote(invalid))?;
     let theirs = theirs.with_context(|| {
-        format!("{} is not one of Determined's files, which have `entrypoint` and `searcher`", file.display())
+        format!(
+            "{} is not one of Determined's files, which have `entrypoint` and `searcher`, nor a script with #! first",
+            file.display()
+        )
     })?;
     let gpus_per_node = match gpus_per_node {
         Some(given) => given,
@@ -36,8 +45,12 @@ pub async fn main(Args { file, gpus_per_node }: Args, output: Output) -> Result<
     space
         .and_then(|space| file.searcher.clone().unwrap_or_default().resolve(&space, 0))
         .map_err(|invalid| source.quote(invalid))?;
-    let yaml = serde_saphyr::to_string(&file)?;
-    output.show(&file, |_| yaml)
+    print(output, &file)
+}
+
+fn print(output: Output, file: &TaskFile) -> Result<()> {
+    let yaml = serde_saphyr::to_string(file)?;
+    output.show(file, |_| yaml)
 }
 
 /// The task or experiment in a file of either kind. `pool` stands in for the file's own.

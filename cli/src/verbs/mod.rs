@@ -20,6 +20,7 @@ pub mod pool;
 pub mod ranks;
 pub mod rerun;
 pub mod run;
+pub mod sbatch;
 pub mod show;
 pub mod steer;
 mod submit;

@@ -92,6 +92,10 @@ impl Args {
 }
 
 impl Options {
+    pub fn for_dry_run() -> Self {
+        Self { dry_run: true, ..Self::default() }
+    }
+
     pub fn apply(&self, mut file: TaskFile) -> Result<TaskFile> {
         for id in &self.after {
             file.after.get_or_insert_default().push(WrittenAfter { id: Reference::Id(*id), on: On::Success });
@@ -145,10 +149,16 @@ pub async fn main(client: &Client, output: Output, Args { file, dir, command, mu
     if file.is_none() && command.is_empty() && !options.interactive && !options.tty {
         bail!("give a task file, or a command after --, as in `berth run --gpus 1 -- python train.py`");
     }
+    let source = file.as_deref().map(Source::read);
+    if let (Some(path), Some(Ok(source))) = (&file, &source)
+        && source.text.lines().any(|line| line.starts_with("#SBATCH"))
+    {
+        bail!("{0} is a Slurm script; submit it with `berth sbatch {0}`", path.display());
+    }
     if let Some((script, program)) = file.as_deref().and_then(|file| Some((file.display(), interpreter_of(file)?))) {
         bail!("{script} is a program, and not a task file; run it with `berth run --workdir . -- {program} {script}`");
     }
-    let source = file.as_deref().map(Source::read).transpose()?;
+    let source = source.transpose()?;
     let pool = options.set.iter().rev().find_map(|it| it.strip_prefix("pool=")).or(options.pool.as_deref());
     let mut task = match &source {
         Some(source) => convert::read(Some(client), source, pool).await?,

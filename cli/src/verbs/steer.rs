@@ -154,6 +154,14 @@ pub async fn wait(client: &Client, output: Output, selection: Selection) -> Resu
     Ok(code.unwrap_or(0))
 }
 
+/// Prints to standard error alone.
+pub async fn wait_quietly(client: &Client, id: i64) -> Result<u8> {
+    let work = persist(usize::MAX, async || Work::any(client, id).await).await?;
+    let standing = end_of(client, work).await?;
+    output::note(format!("{work}: {}", standing.headline()));
+    Ok(standing.exit_code())
+}
+
 /// A paused task would otherwise keep its user waiting without a word.
 async fn end_of(client: &Client, work: Work) -> Result<Standing> {
     let id = match work {

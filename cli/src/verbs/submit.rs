@@ -80,6 +80,13 @@ pub async fn submit(
     }
 }
 
+/// Uploads and submits a task or an experiment, and returns the master's answer.
+pub async fn store(client: &Client, mut file: TaskFile) -> Result<serde_json::Value> {
+    let mut uploads = Uploads { client, source: None, dry_run: false, ids: HashMap::new(), listing: None };
+    uploads.upload_for(&mut file, None).await?;
+    post(client, if file.is_experiment() { "experiments" } else { "tasks" }, &file, None, false).await
+}
+
 struct Uploads<'a> {
     client: &'a Client,
     source: Option<&'a Source>,

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use berth_kubernetes::Cluster;
 use berth_model::api::User;
+use hmac::{Hmac, Mac};
 use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 
@@ -116,6 +117,18 @@ impl Access {
 
     pub async fn close_session(&self, secret: &str) -> Result<()> {
         self.store.delete_session(&hash_token(secret)).await
+    }
+
+    /// The secret that the pods of one attempt share. Nobody else is given it.
+    pub async fn launch_key(&self, actor: &Actor, id: i64) -> Result<String> {
+        let attempt = match actor {
+            Actor::Pod(task) if task.id == id => task.status.live_allocation().map(|allocation| allocation.attempt),
+            _ => None,
+        };
+        let attempt = attempt.ok_or_else(|| Error::Forbidden(format!("only a pod of task {id} may have its key")))?;
+        let secret = self.store.installations_secret().await?;
+        let signer = Hmac::<sha2::Sha256>::new_from_slice(secret.as_bytes()).map_err(Error::internal)?;
+        Ok(hex::encode(signer.chain_update(format!("launch {id} {attempt}")).finalize().into_bytes()))
     }
 
     async fn authenticate_pod(&self, token: &str) -> Result<Actor> {

@@ -41,7 +41,7 @@ impl Actor {
         match self {
             Self::User(caller) => Ok(&caller.user),
             Self::Pod(_) => {
-                Err(Error::Forbidden("a pod's token is only for its own task's workdir and metrics".to_owned()))
+                Err(Error::Forbidden("a pod's token is only for its own task's workdir, key and metrics".to_owned()))
             }
         }
     }

@@ -8,6 +8,7 @@ use berth_core::TaskRecord;
 use berth_kubernetes::Installation;
 use berth_model::api::UserRole;
 use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
+use berth_model::slurm::array_variables;
 use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
 use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, NodeShape, check_fit};
@@ -52,7 +53,11 @@ impl Lookups {
             SharedFolder { is_sealed: true, .. } => {
                 Some(format!("checkpoint_from: the folder of task {id} is sealed, so nothing can be saved there"))
             }
-            SharedFolder { writers, .. } => super::warnings::shared_folder(id, writers),
+            SharedFolder { writers, .. } => {
+                let awaited = spec.prerequisites.awaited();
+                let others = writers.iter().copied().filter(|writer| awaited.iter().all(|after| after.id != *writer));
+                super::warnings::shared_folder(id, &others.collect::<Vec<_>>())
+            }
         }));
         warnings
     }
@@ -97,6 +102,9 @@ impl Checks {
         let hyperparameters = file.hyperparameters.take().unwrap_or_default();
         let mut searcher = file.searcher.take().unwrap_or_default();
         let array = file.array.take().map(|array| array.resolve()).transpose()?;
+        if let (Some(array), Some(_)) = (&array, &file.slurm) {
+            file.env.get_or_insert_default().extend(array_variables(array));
+        }
         let mut warnings = Vec::new();
         if array.is_some() {
             Invalid::unless(hyperparameters.is_empty() && searcher == Searcher::default(), "array", || {
@@ -189,6 +197,10 @@ impl Checks {
                 "is not stored here, or no longer; upload it with `--workdir DIR` or POST /workdirs".into()
             })?;
         }
+        let can_get_key = size == 1 || self.installation.pod_url.is_some();
+        Invalid::unless(spec.launch.is_all() || can_get_key, "launch", || {
+            "pods have no address at which to fetch their key; ask an admin to set the master's pod_url".into()
+        })?;
         let gate = lookups.named_work.first_gate(&self.store, actor, &spec, pool).await?;
         let Some(source) = spec.checkpoint_from else { return Ok(NewTask { checkpoint_of: None, spec, gate }) };
         let folder = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {

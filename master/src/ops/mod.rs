@@ -23,6 +23,7 @@ mod prerequisites;
 mod reach;
 mod readers;
 mod slots;
+mod slurm;
 mod submit;
 mod tasks;
 mod trials;

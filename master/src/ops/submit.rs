@@ -31,7 +31,7 @@ pub struct Submission {
 }
 
 pub struct Submissions {
-    store: Store,
+    pub(super) store: Store,
     settings: Arc<Settings>,
     signals: Arc<Signals>,
     views: Views,

@@ -94,6 +94,10 @@ impl Store {
         Ok(Self(Arc::new(Connections::new(url)?)))
     }
 
+    pub async fn installations_secret(&self) -> Result<String> {
+        bounded(sqlx::query_scalar("SELECT secret FROM installation").fetch_one(&self.api())).await
+    }
+
     pub async fn installation(&self) -> Result<String> {
         bounded(sqlx::query_scalar("SELECT id FROM installation").fetch_one(&self.api())).await
     }

@@ -76,6 +76,16 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(ids).fetch_all(&self.leader())).await.map(read_each)
     }
 
+    /// The newest of a user's unfinished tasks and experiments with this name.
+    pub async fn unfinished_namesakes(&self, user: &str, name: &str, limit: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT id FROM tasks WHERE user_name = $1 AND spec ->> 'name' = $2 AND trial IS NULL
+                AND state IN ('Queued', 'Starting', 'Running', 'Pausing', 'Paused', 'Stopping')
+            UNION ALL SELECT id FROM experiments WHERE user_name = $1 AND spec ->> 'name' = $2
+                AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
+            ORDER BY id DESC LIMIT $3";
+        bounded(sqlx::query_scalar(sql).bind(user).bind(name).bind(limit).fetch_all(&self.api())).await
+    }
+
     /// One of `ids` that is about to be cancelled, and has not ended yet.
     pub async fn being_cancelled(&self, ids: &[i64]) -> Result<Option<i64>> {
         let sql = "SELECT min(id) FROM (

@@ -70,7 +70,9 @@ pub struct NewJob {
     pub is_sealed: bool,
     pub folder: String,
     pub inputs: berth_planner::gate::Inputs,
-    pub index: Option<u32>,
+    pub user: String,
+    /// The id of its array, and its index.
+    pub element: Option<(i64, u32)>,
     pub hparams: Option<Hparams>,
 }
 

@@ -88,7 +88,8 @@ impl Target<'_> {
             is_sealed: new.is_sealed,
             folder: &new.folder,
             inputs: &new.inputs,
-            index: new.index,
+            user: &new.user,
+            element: new.element,
             hparams: new.hparams.as_ref(),
         };
         let job = match job::build(&order, &new.allocation) {

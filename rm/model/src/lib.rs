@@ -20,6 +20,7 @@ mod prerequisite;
 mod quantity;
 mod quota;
 mod scalar;
+pub mod slurm;
 mod spreadsheet;
 mod task_file;
 mod task_spec;
@@ -35,7 +36,7 @@ pub use quantity::{Bytes, Cpu, parse_milli};
 pub use quota::{Amount, Dimension, Quota};
 pub use scalar::{Count, Flag};
 pub use spreadsheet::to_csv;
-pub use task_file::{Command, Operator, Resources, Role, SuccessPolicy, TaskFile, Topology};
+pub use task_file::{Command, Launch, Operator, Resources, Role, SuccessPolicy, TaskFile, Topology};
 pub use task_spec::{PodSet, Submitter, TaskSpec};
 
 pub type TaskId = i64;

@@ -24,6 +24,9 @@ pub struct PoolSpec {
     pub resources_per_gpu: BTreeMap<String, Count>,
     /// From the widest level to the narrowest.
     pub topology: Vec<Level>,
+    /// Names that a Slurm script's GPU type or constraint may ask for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
     pub limit: Quota,
     pub closed: Flag,
     pub teams: BTreeMap<String, Team>,
@@ -65,6 +68,7 @@ impl Default for PoolSpec {
             gpu_resource: "nvidia.com/gpu".to_owned(),
             resources_per_gpu: BTreeMap::new(),
             topology: Vec::new(),
+            features: Vec::new(),
             limit: Quota::default(),
             closed: Flag(false),
             teams: BTreeMap::new(),
@@ -298,6 +302,9 @@ impl PoolSpec {
             checks.push((format!("topology[{index}].name"), name));
             checks.push((format!("topology[{index}].label"), names::qualified(&level.label)));
         }
+        checks.extend(
+            self.features.iter().enumerate().map(|(index, name)| (format!("features[{index}]"), names::word(name))),
+        );
         checks.extend(offers("", &self.secrets, &self.volumes));
         for (name, team) in &self.teams {
             checks.push((format!("teams.{name}"), names::word(name)));

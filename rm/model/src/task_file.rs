@@ -9,6 +9,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::experiment::{Array, Hparams, Searcher};
+use crate::slurm::SlurmJob;
 use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Reference, Seconds, StartAfter, WrittenAfter, document};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -31,6 +32,11 @@ pub struct TaskFile {
     pub roles: Option<Vec<Role>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub success_policy: Option<SuccessPolicy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch: Option<Launch>,
+    /// Makes `run` a Slurm script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slurm: Option<SlurmJob>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resources: Option<Resources>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -233,6 +239,22 @@ pub enum Operator {
     All,
     #[serde(alias = "any")]
     Any,
+}
+
+/// Which ranks run the command.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Launch {
+    #[default]
+    All,
+    /// Only rank 0, which starts what the others run.
+    Leader,
+}
+
+impl Launch {
+    pub fn is_all(&self) -> bool {
+        *self == Self::All
+    }
 }
 
 /// For each pod.

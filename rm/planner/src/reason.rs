@@ -45,7 +45,7 @@ reasons! {
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
     Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored,
     // What has interrupted it.
-    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart,
+    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart, Requeued,
     // Why it has failed.
     NonZeroExit, OOMKilled, LimitExceeded, NodePressure, StartError, SetupFailed, SidecarFailed, Stalled, TimeLimit,
     ImagePull, MissingInput, JobRejected, JobDeleted,

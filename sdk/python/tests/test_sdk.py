@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import unittest
+import unittest.mock
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -53,6 +54,15 @@ class Sdk(unittest.TestCase):
         self.assertEqual(list(self.client.logs(task, follow=True)), ["3.10", "b.log", "task.yaml", "train.py"])
         self.assertEqual(self.client.wait(task)["exit_code"], 3)
         self.assertEqual(self.client.upload(self.folder), task["spec"]["workdir"])
+
+    def test_a_slurm_script_runs_with_its_arguments_and_exported_variables(self):
+        script = self.folder / "job.sh"
+        script.write_text("#!/bin/sh\n#SBATCH --qos=high --export=BERTHS_POOL\nsrun echo $1 $BERTHS_POOL\n")
+        self.enterContext(unittest.mock.patch.dict(os.environ, BERTHS_POOL="mine"))
+        with self.assertWarnsRegex(UserWarning, "--qos .line 2.: has no effect"):
+            task = self.client.sbatch(script, 0.1, flags=f"-p {POOL} --wait", workdir=self.folder)
+            self.assertEqual(self.client.convert_slurm(script, flags=["-N2"])["replicas"], 2)
+        self.assertEqual((task["state"], list(self.client.logs(task))), ("Succeeded", ["0.1 mine"]))
 
     def test_an_experiments_trials_come_back_as_flat_rows(self):
         space = {"opt": {"lr": {"type": "categorical", "vals": [0.5, 4.0]}}}

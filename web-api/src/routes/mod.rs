@@ -5,6 +5,7 @@ mod audit;
 mod events;
 mod experiments;
 mod files;
+mod launch;
 mod logs;
 mod metrics;
 mod nodes;
@@ -34,6 +35,8 @@ pub fn all() -> Routes {
         uploads::routes,
         experiments::routes,
         pipelines::routes,
+        launch::slurm_routes,
+        launch::key_routes,
         allocations::routes,
         pools::routes,
         nodes::routes,
@@ -49,5 +52,5 @@ pub fn all() -> Routes {
 }
 
 pub fn for_pods() -> Routes {
-    Routes::new().nest("/api/v1", metrics::routes().merge(workdirs::routes()))
+    Routes::new().nest("/api/v1", metrics::routes().merge(workdirs::routes()).merge(launch::key_routes()))
 }

@@ -38,7 +38,7 @@ impl<'a> AgentSource<'a> {
     /// Without the agent, a lone script needs nothing but its image's shell.
     pub(super) fn needs_helper(self, spec: &TaskSpec) -> bool {
         let has_argv = || spec.all_roles().iter().any(|role| matches!(role.run, Command::Argv(_)));
-        self != Self::Nowhere || spec.size() > 1 || spec.workdir.is_some() || has_argv()
+        self != Self::Nowhere || spec.size() > 1 || spec.workdir.is_some() || !spec.launch.is_all() || has_argv()
     }
 
     pub(super) fn helper_command(self) -> Vec<String> {
@@ -67,7 +67,7 @@ fn compact(script: &str) -> String {
 pub(super) fn main_arguments(spec: &TaskSpec) -> Vec<String> {
     let mut arguments = vec!["run".to_owned()];
     for role in spec.all_roles() {
-        let command = role.run.after_setup(spec.setup.as_deref());
+        let command = spec.started_through(INSTALLED_AGENT, &role.run).after_setup(spec.setup.as_deref());
         let kind = if matches!(command, Command::Script(_)) { "script" } else { "argv" };
         let mut words: Vec<String> = role.env.iter().map(|(name, value)| format!("{name}={value}")).collect();
         words.push(kind.to_owned());

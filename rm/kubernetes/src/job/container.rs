@@ -58,6 +58,9 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     set_resources(main.resources.get_or_insert_default(), order);
     let folder = checkpoint_dir(&order.installation.id, order.checkpoint_of);
     let writable = main.volume_mounts.iter().flatten().find(|mount| mount.mount_path == folder && !order.is_sealed);
+    if spec.slurm.is_some() && writable.is_some() {
+        main.working_dir = Some(folder);
+    }
     if let Some(opener) =
         writable.and_then(|mount| folder_opener(&order.pool.spec, mount.clone(), init_resources(&main)))
     {
@@ -196,6 +199,7 @@ fn helper(main: &Container, mounts: Vec<VolumeMount>, order: &JobOrder<'_>, allo
         plain("MASTER_ADDR", master_address(order, allocation)),
     ];
     env.extend(way_back(order));
+    env.extend((spec.size() > 1 && !spec.launch.is_all()).then(|| plain("BERTH_KEY_OF", order.task)));
     let source = AgentSource::of(order.installation, order.pool);
     env.extend((source == AgentSource::Master).then(|| plain("BERTH_HAS_AGENT", "yes")));
     let image = match source {

@@ -5,6 +5,7 @@ pub(crate) mod chore;
 mod container;
 pub(crate) mod folder;
 mod installation;
+mod launch;
 mod order;
 pub(crate) mod sample;
 mod task;

@@ -17,7 +17,8 @@ pub struct JobOrder<'a> {
     /// Its name on the volume, after the installation's.
     pub folder: &'a str,
     pub inputs: &'a berth_planner::gate::Inputs,
-    /// For an element of an array.
-    pub index: Option<u32>,
+    pub user: &'a str,
+    /// For an element of an array: the array's id, and its own index.
+    pub element: Option<(i64, u32)>,
     pub hparams: Option<&'a berth_model::experiment::Hparams>,
 }

@@ -45,7 +45,8 @@ impl Sample<'_> {
             is_sealed: false,
             folder: "0",
             inputs: &Default::default(),
-            index: None,
+            user: "",
+            element: None,
             hparams: None,
         };
         assemble(&order, &Allocation { attempt: 1, job: self.name(), ..Allocation::default() })

@@ -9,9 +9,9 @@ use k8s_openapi::api::core::v1::{PodSchedulingGate, Toleration};
 use kube::api::ObjectMeta;
 use serde_json::{Value, json};
 
-use super::container;
 use super::installation::Installation;
 use super::order::JobOrder;
+use super::{container, launch};
 use crate::{kueue, names};
 
 /// Long enough for any outage of the master, so that no result is lost with its Job.
@@ -57,6 +57,9 @@ pub(super) fn assemble(order: &JobOrder<'_>, allocation: &Allocation) -> Result<
     pod.scheduling_gates.get_or_insert_default().push(PodSchedulingGate { name: names::GATE.to_owned() });
     if pod.host_network == Some(true) {
         pod.dns_policy.get_or_insert("ClusterFirstWithHostNet".to_owned());
+    }
+    if spec.size() > 1 && !spec.launch.is_all() {
+        launch::resolve_bare_names(pod, &allocation.job);
     }
     if spec.has_gpus() {
         pod.tolerations.get_or_insert_default().push(gpu_toleration(&order.pool.spec.gpu_resource));
@@ -107,14 +110,12 @@ fn topology_annotation(order: &JobOrder<'_>) -> Result<Option<(String, String)>,
 }
 
 fn success_policy(spec: &TaskSpec) -> Option<SuccessPolicy> {
-    let (mut ranges, mut first) = (Vec::new(), 0);
-    for role in spec.all_roles() {
-        let last = first + role.replicas.0 - 1;
-        if spec.is_target(&role.name) {
-            ranges.push(if first == last { first.to_string() } else { format!("{first}-{last}") });
-        }
-        first = last + 1;
-    }
+    let targets: Vec<u32> = spec.target_ranks().collect();
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        single => single.iter().map(u32::to_string).collect(),
+    };
+    let ranges: Vec<String> = targets.chunk_by(|one, next| one + 1 == *next).map(range).collect();
     let succeeded_count = (spec.operator() == Operator::Any).then_some(1);
     let rule = SuccessPolicyRule { succeeded_indexes: Some(ranges.join(",")), succeeded_count };
     spec.may_succeed_early().then(|| SuccessPolicy { rules: vec![rule] })

@@ -29,7 +29,8 @@ pub fn job(task: &str, pool: &str) -> Value {
                 is_sealed: false,
                 folder: "7",
                 inputs: &Default::default(),
-                index: None,
+                user: "user",
+                element: None,
                 hparams: None
             },
             &allocation
@@ -44,7 +45,7 @@ fn the_success_policy_becomes_the_jobs_own() {
     for (policy, rules) in [
         ("{}", Value::Null),
         ("{targets: [a]}", json!([{"succeededIndexes": "0"}])),
-        ("{targets: [b, c], operator: Any}", json!([{"succeededIndexes": "1-3,4", "succeededCount": 1}])),
+        ("{targets: [b, c], operator: Any}", json!([{"succeededIndexes": "1-4", "succeededCount": 1}])),
     ] {
         assert_eq!(job(&format!("{roles}\nsuccess_policy: {policy}"), "")["spec"]["successPolicy"]["rules"], rules);
     }

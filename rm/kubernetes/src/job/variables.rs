@@ -9,7 +9,7 @@ use berth_planner::lifecycle::Allocation;
 use k8s_openapi::api::core::v1::{EnvVar, EnvVarSource, ObjectFieldSelector, SecretKeySelector};
 use serde_json::{Value, json};
 
-use super::{JobOrder, checkpoint_dir};
+use super::{JobOrder, checkpoint_dir, launch};
 use crate::names;
 
 const TOKEN_FILE: &str = "/berth/token/token";
@@ -66,6 +66,8 @@ pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &
         from_annotation("PET_NODE_RANK", names::INDEX),
         plain("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", spec.grace_period.0),
     ];
+    // A Slurm script tells torchrun itself how many nodes and processes to expect.
+    all.retain(|variable| spec.slurm.is_none() || !variable.name.starts_with("PET_"));
     all.extend(admins);
     all.extend(spec.env.iter().map(|(name, value)| plain(name, value)));
     all.extend(spec.secrets.iter().filter_map(|(name, reference)| {
@@ -83,8 +85,9 @@ pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &
         from_annotation("BERTH_SECONDS_LEFT", names::SECONDS_LEFT),
     ]);
     all.extend(agents_orders(order));
+    all.extend(launch::variables(order, allocation));
     all.extend(way_back(order));
-    all.extend(order.index.map(|index| plain("BERTH_INDEX", index)));
+    all.extend(order.element.map(|(_, index)| plain("BERTH_INDEX", index)));
     all.extend((!order.inputs.is_empty()).then(|| plain("BERTH_INPUTS", describe_inputs(order))));
     all.extend(hparams_of(order).into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
     // CUDA images ask for every GPU of the node unless told otherwise.
@@ -125,9 +128,12 @@ fn agents_orders(order: &JobOrder<'_>) -> impl Iterator<Item = EnvVar> {
     orders.into_iter().flatten()
 }
 
+pub(super) fn shares_ports(order: &JobOrder<'_>) -> bool {
+    order.pool.pod.spec.as_ref().is_some_and(|pod| pod.host_network == Some(true))
+}
+
 fn default_port(order: &JobOrder<'_>) -> i64 {
-    let shares_ports = order.pool.pod.spec.as_ref().is_some_and(|pod| pod.host_network == Some(true));
-    match shares_ports {
+    match shares_ports(order) {
         true => HOST_PORTS.start + order.task.rem_euclid(HOST_PORTS.end - HOST_PORTS.start),
         false => DEFAULT_MASTER_PORT,
     }
@@ -137,7 +143,8 @@ fn default_port(order: &JobOrder<'_>) -> i64 {
 fn threads_per_process(spec: &TaskSpec) -> Option<i64> {
     let cores = spec.resources.cpu.filter(|cpu| cpu.0 > 0)?.0 / 1000;
     let stated = spec.env.get("PET_NPROC_PER_NODE").and_then(|count| count.parse().ok());
-    let processes: u32 = stated.unwrap_or(spec.resources.gpus.0);
+    let processes: u32 =
+        stated.unwrap_or(if spec.launch.is_all() { spec.resources.gpus.0 } else { launch::slots(spec) });
     Some((cores / i64::from(processes.max(1))).max(1))
 }
 

@@ -52,6 +52,15 @@ impl Array {
         }
     }
 
+    /// The distance between its indexes, if they are one range.
+    pub fn step(&self) -> Option<u32> {
+        match self.indexes.as_ref().map(|indexes| &indexes.0[..]) {
+            Some([only]) => Some(only.step),
+            Some(_) => None,
+            None => Some(1),
+        }
+    }
+
     /// Elements are numbered from 1, in the order of their indexes.
     pub fn index_of(&self, number: u32) -> u32 {
         let mut position = number.saturating_sub(1);

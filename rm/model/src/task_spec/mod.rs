@@ -1,5 +1,6 @@
 //! A task as it is stored: checked, with every default filled in, and itself a valid task file.
 
+mod launch;
 mod outputs;
 mod resolve;
 #[cfg(test)]
@@ -12,7 +13,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::resolve::Submitter;
-use crate::{Amount, Command, Count, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology};
+use crate::slurm::SlurmJob;
+use crate::{
+    Amount, Command, Count, Launch, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology,
+};
 
 /// The role of every rank in a task that names none.
 const SOLE_ROLE: &str = "main";
@@ -33,6 +37,10 @@ pub struct TaskSpec {
     pub roles: Vec<Role>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success_policy: Option<SuccessPolicy>,
+    #[serde(default, skip_serializing_if = "Launch::is_all")]
+    pub launch: Launch,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slurm: Option<Box<SlurmJob>>,
     pub resources: Resources,
     pub pool: String,
     pub team: String,
@@ -120,7 +128,8 @@ impl TaskSpec {
     }
 
     pub fn target_ranks(&self) -> impl Iterator<Item = u32> {
-        (0..self.size()).filter(|rank| self.is_target(self.role_of(*rank)))
+        let deciding = if self.launch == Launch::Leader { 1 } else { self.size() };
+        (0..deciding).filter(|rank| self.is_target(self.role_of(*rank)))
     }
 
     pub fn operator(&self) -> Operator {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::TaskSpec;
 use crate::{
-    Amount, Bytes, Command, Count, Cpu, Invalid, PoolSpec, Prerequisites, Resources, SchedulerKind, Seconds, TaskFile,
-    excerpt, names, one_of,
+    Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolSpec, Prerequisites, Resources, SchedulerKind, Seconds,
+    TaskFile, excerpt, names, one_of,
 };
 
 const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
@@ -50,6 +50,7 @@ impl TaskSpec {
         })?;
         check_commands(&file)?;
         let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
+        let launch = file.launch.or(file.slurm.as_ref().map(|_| Launch::Leader)).unwrap_or_default();
         let spec = Self {
             name: file.name_or_default(),
             prerequisites: Prerequisites::resolve(&file, jiff::Timestamp::now())?,
@@ -60,6 +61,8 @@ impl TaskSpec {
             workdir: file.workdir,
             roles: file.roles.unwrap_or_default(),
             success_policy: file.success_policy,
+            launch,
+            slurm: file.slurm.map(Box::new),
             resources: fill_resources(file.resources.unwrap_or_default(), pool)?,
             pool: pool.name.clone(),
             team: choose_team(file.team, pool, submitter)?,
@@ -81,6 +84,7 @@ impl TaskSpec {
         spec.check_fields()?;
         spec.check_roles()?;
         spec.check_setup()?;
+        spec.check_launch()?;
         spec.check_against(pool)?;
         Ok(spec)
     }
@@ -100,6 +104,7 @@ impl TaskSpec {
             warnings
                 .push(format!("topology: has no effect, since Kubernetes places the pods of the pool {}", pool.name));
         }
+        warnings.extend(self.launch_warnings(pool));
         warnings
     }
 
@@ -163,7 +168,8 @@ impl TaskSpec {
         check_text("setup", setup)?;
         let mut total = 0;
         for role in self.all_roles() {
-            let script_bytes: usize = role.run.after_setup(Some(setup)).words().iter().map(String::len).sum();
+            let command = self.started_through("berth-agent", &role.run);
+            let script_bytes: usize = command.after_setup(Some(setup)).words().iter().map(String::len).sum();
             total += script_bytes;
             Invalid::unless(script_bytes <= MAX_TEXT_BYTES && total <= MAX_SPEC_BYTES, "setup", || {
                 "is too long together with `run`; put it in a file under `workdir`".into()
@@ -284,7 +290,7 @@ fn check_env(parent: &str, env: &BTreeMap<String, String>) -> Result<(), Invalid
     })
 }
 
-fn check_text(field: &str, text: &str) -> Result<(), Invalid> {
+pub(super) fn check_text(field: &str, text: &str) -> Result<(), Invalid> {
     Invalid::unless(!text.contains('\0'), field, || "holds a NUL character, which no program can be given".into())?;
     Invalid::unless(text.len() <= MAX_TEXT_BYTES, field, || {
         format!("is {} bytes, above the limit of {MAX_TEXT_BYTES}; put it in a file under `workdir`", text.len())

@@ -22,6 +22,7 @@ mod offer;
 mod outside_queue;
 mod phase;
 mod render;
+mod slurm;
 mod start;
 mod status;
 mod step;

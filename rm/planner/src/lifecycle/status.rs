@@ -32,6 +32,9 @@ pub struct Status {
     /// Evictions for a shortage that the task itself may have caused.
     #[serde(skip_serializing_if = "is_zero")]
     pub shortages: u32,
+    /// How often its Slurm script has requeued itself.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub requeues: u32,
     /// The template that the task cannot start with. Any other one ends its back-off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broken_template: Option<Fingerprint>,

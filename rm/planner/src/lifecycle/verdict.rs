@@ -61,6 +61,7 @@ impl Step<'_> {
             Stop::Failed { cause, may_restart: false } => self.fail(cause, None, cleanup),
             Stop::Trouble { deleted_first } => self.judge_trouble(Trouble::first(ranks, deleted_first), ranks, cleanup),
         }
+        self.apply_slurms_rules(is_interrupted, ranks);
     }
 
     fn judge_trouble(&mut self, trouble: Trouble<'_>, ranks: &[Rank], cleanup: Cleanup) {
@@ -69,6 +70,7 @@ impl Step<'_> {
             self.close_if_spent(&cause, cleanup);
         }
         match trouble {
+            Trouble::Failure { .. } if cause.reason == Reason::Requeued => self.requeue_on_request(cleanup),
             Trouble::Failure { rank, exit, .. } => {
                 self.avoid(rank.node.clone());
                 self.restart_or_fail(self.with_last_lines(cause, rank), Some(exit.code), cleanup);

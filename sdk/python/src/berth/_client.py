@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _submit
+from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _slurm, _submit
 from berth._document import Document, Spec
 from berth._files import AnyPath
 from berth._http import BerthError, Connection, discover
@@ -33,6 +33,18 @@ class Client:
         With a folder to upload, a dry run's answer lists what goes up and what does not in `workdir_files`.
         """
         return _submit.submit(self._connection, Document.read(spec), workdir, dry_run=dry_run)
+
+    def sbatch(
+        self, script: AnyPath | None = None, *args: object, flags: str | Iterable[str] = (), workdir: AnyPath = "."
+    ) -> Json:
+        """Submits a Slurm script with its folder, as in `sbatch("train.sh", 0.1, flags="-N 2")`."""
+        converted = _slurm.convert(self._connection, script, args, flags, lenient=False)
+        work = self.submit(converted["file"], workdir=workdir, dry_run=converted["test_only"])
+        return self.wait(work) if converted["wait"] and not converted["test_only"] else work
+
+    def convert_slurm(self, script: AnyPath, *args: object, flags: str | Iterable[str] = ()) -> Json:
+        """The task for a Slurm script, to change and then give to `submit`."""
+        return dict(_slurm.convert(self._connection, script, args, flags, lenient=True)["file"])
 
     def upload(self, folder: AnyPath) -> str:
         """Uploads a folder unless the master has it, and returns the value for `workdir`."""

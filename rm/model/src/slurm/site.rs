@@ -1,0 +1,97 @@
+//! Chooses a script's pool, by its partitions, its GPUs' type and its constraint.
+
+use super::constraint;
+use super::options::{Options, Setting};
+use crate::{Amount, Invalid, PoolDefaults, one_of};
+
+const DEFAULT_POOL: &str = "default";
+
+/// What a conversion needs to know of the master. It is empty where there is none.
+#[derive(Debug, Default)]
+pub struct Site {
+    /// The pools that the user may use, in the order of their names.
+    pub partitions: Vec<Partition>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Partition {
+    pub name: String,
+    pub features: Vec<String>,
+    /// Zero where it is not known.
+    pub nodes: u32,
+    /// An amount is zero where it is not known.
+    pub largest_node: Amount,
+    pub defaults: PoolDefaults,
+}
+
+impl Partition {
+    fn has(&self, feature: &str) -> bool {
+        self.features.iter().any(|own| own.eq_ignore_ascii_case(feature))
+    }
+}
+
+pub struct Wishes<'a> {
+    pub options: &'a Options,
+    pub gpu_type: Option<(&'a Setting, &'a str)>,
+    pub has_gpus: bool,
+    pub is_lenient: bool,
+}
+
+impl Site {
+    /// Its name is empty if the task is to name no pool.
+    pub(super) fn choose(&self, wishes: &Wishes<'_>, warnings: &mut Vec<String>) -> Result<Partition, Invalid> {
+        let named = wishes.options.get("partition");
+        let constraint = wishes.options.get("constraint").filter(|setting| !setting.value.is_empty());
+        constraint.map(|setting| setting.read(|text| constraint::is_met(text, |_| true))).transpose()?;
+        let mut give_up = |invalid: Invalid| match wishes.is_lenient {
+            true => Ok(warnings.push(invalid.to_string())),
+            false => Err(invalid),
+        };
+
+        let mut candidates = self.candidates(named);
+        if let (Some(setting), []) = (named, &candidates[..]) {
+            let first = setting.value.split(',').next().unwrap_or_default();
+            let fix = one_of(first, self.partitions.iter().map(|it| &it.name));
+            let why = format!("there is no pool `{}` that is open to you; {fix}", setting.value);
+            let unchecked = "is taken for a pool's name, which no master was asked about";
+            give_up(setting.refuse(if self.partitions.is_empty() && wishes.is_lenient { unchecked } else { &why }))?;
+        }
+        let is_met = |it: &Partition, text: &str| constraint::is_met(text, |name| it.has(name)) == Ok(true);
+        let needs = wishes.gpu_type.into_iter().chain(constraint.map(|setting| (setting, setting.value.as_str())));
+        for (setting, features) in needs {
+            if candidates.iter().any(|it| is_met(it, features)) {
+                candidates.retain(|it| is_met(it, features));
+            } else {
+                let which = if named.is_some() { "pool of --partition" } else { "pool" };
+                let fix = "name a pool that fits and leave this out, or ask an admin to add the feature";
+                give_up(setting.refuse(format!("no {which} has `{features}` among its features; {fix}")))?;
+            }
+        }
+
+        let can_serve = |it: &&&Partition| !wishes.has_gpus || it.largest_node.gpus > 0;
+        let is_free_to_choose = named.is_some() || constraint.is_some() || wishes.gpu_type.is_some();
+        let chosen = match is_free_to_choose {
+            true => candidates.iter().find(can_serve).or(candidates.first()),
+            false => candidates.iter().find(|it| it.name == DEFAULT_POOL),
+        };
+        let first_named = named.and_then(|setting| setting.value.split(',').next()).unwrap_or_default();
+        let chosen =
+            chosen.map_or_else(|| Partition { name: first_named.into(), ..Partition::default() }, |it| (*it).clone());
+        if let Some(setting) = named.filter(|setting| setting.value.contains(',')) {
+            warnings.push(setting.note(format!("the task waits in one pool, {}, the first that fits", chosen.name)));
+        }
+        Ok(chosen)
+    }
+
+    /// In the order of preference.
+    fn candidates(&self, named: Option<&Setting>) -> Vec<&Partition> {
+        let find = |name: &str| {
+            let exact = self.partitions.iter().find(|it| it.name == name);
+            exact.or_else(|| self.partitions.iter().find(|it| it.name.eq_ignore_ascii_case(name)))
+        };
+        match named {
+            Some(setting) => setting.value.split(',').filter_map(find).collect(),
+            None => find(DEFAULT_POOL).into_iter().chain(&self.partitions).collect(),
+        }
+    }
+}

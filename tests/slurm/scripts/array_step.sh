@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --array=1-10:4
+
+env

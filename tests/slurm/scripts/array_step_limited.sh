@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --array=0-8:4%1
+
+env

@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --export=ALL,SEED=7
+
+env
+srun report

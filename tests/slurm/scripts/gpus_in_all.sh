@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --gpus=4
+
+env
+srun report

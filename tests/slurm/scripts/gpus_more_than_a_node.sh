@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --gpus=16
+
+env
+srun report

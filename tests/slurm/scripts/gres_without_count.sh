@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --gres=gpu
+
+env
+srun report

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --mem=32gb
+
+env

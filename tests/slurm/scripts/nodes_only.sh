@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --nodes=3
+
+env
+srun report

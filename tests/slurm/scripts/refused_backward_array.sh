@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --array=5-1
+
+env

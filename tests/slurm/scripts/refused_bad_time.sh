@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --time=2h
+
+env

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --gpus-per-task=1
+
+env

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --job-name=my run
+
+env

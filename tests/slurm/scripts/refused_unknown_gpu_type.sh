@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --gres=gpu:h100:1
+
+env

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --gpu-count=2
+
+env

@@ -1,0 +1,6 @@
+#!/bin/bash
+#SBATCH --nodes=3
+#SBATCH --ntasks-per-node=2
+
+env
+srun -N 2 report

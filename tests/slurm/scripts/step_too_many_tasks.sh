@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --ntasks=2
+
+env
+srun -n 3 report

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --time=2-03:30
+
+env
