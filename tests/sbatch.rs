@@ -8,6 +8,7 @@ use crate::harness::*;
 tests! {
     Containers: a_script_runs_its_steps_in_one_folder_that_outlives_it,
     Containers: a_script_is_warned_and_requeues_itself_a_bounded_number_of_times,
+    Containers: a_script_may_requeue_itself_as_its_time_limit_falls,
     Containers: a_stop_is_announced_to_a_scripts_tasks,
     ControlPlane: options_choose_the_pool_and_what_is_waited_for_or_are_refused_with_their_line,
     LargeImage: the_slurm_examples_run_pytorch_and_mpi_across_two_pods,
@@ -52,6 +53,7 @@ for _ in 1 2 3 4; do
 done
 wait
 echo $(sort seats) from-*
+srun -n1 echo lost > /dev/full 2> /dev/null || grep -l 'no-such-[p]rocess' /proc/1/cmdline || ls $SLURM_TMPDIR # no-such-process
 srun -n 5 true 2>&1 || srun -n1 sh -c 'exit 4' 2> /dev/null"#;
     fs::write(here.join("job.sh"), script.replace('\n', "\r\n")).unwrap();
     fs::write(here.join("data.txt"), "uploaded").unwrap();
@@ -96,6 +98,18 @@ wait; wait"#;
         task.events().await,
         "Queued/Requeued: The script asked to be requeued, which it has done 1 of at most 1",
     );
+}
+
+async fn a_script_may_requeue_itself_as_its_time_limit_falls(world: &'static World) {
+    let pool = world.real_pool(json!({})).await;
+    let file = r#"slurm: {}
+time_limit: 3s
+run: |
+  [ -z "$SLURM_RESTART_COUNT" ] || exit 0
+  trap 'scontrol requeue $SLURM_JOB_ID' TERM
+  sleep 999 & wait"#;
+    let task = pool.submit(file).await;
+    assert_eq!(task.reaches("Succeeded").await["allocation"]["attempt"], 2);
 }
 
 async fn a_stop_is_announced_to_a_scripts_tasks(world: &'static World) {
@@ -180,6 +194,7 @@ async fn lightning_saves_on_the_signal_and_requeues_itself(world: &'static World
     let pool = world.real_pool(json!({})).await;
     let (task, _) =
         sbatch(&pool, &repository().join("examples/slurm"), &["--container-image", TORCH_IMAGE, "lightning.sh"]).await;
+    task.logs("Requeued SLURM job", 1).await;
     task.runs_attempt(2).await;
     task.reaches("Succeeded").await;
     let log = task.log().await;

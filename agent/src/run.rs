@@ -121,7 +121,7 @@ fn supervise(role: &Role<'_>, pipe: PipeWriter, signals: &Receiver<i32>, log: &L
         Ok(None) => return Ending { code: stop(log), is_told_to_stop: true },
         Err(error) => explain_failed_start(role, &error, log),
     };
-    report("exited");
+    report("exited", SystemTime::now());
     let ends_the_task = code != 0 || environment::text("BERTH_ENDS_EARLY").is_some();
     let earliest_exit = if code != 0 && !role.is_target {
         Instant::now() + NON_TARGET_DELAY
@@ -148,13 +148,20 @@ fn wait_for(command: Pid, signals: &Receiver<i32>) -> Option<i32> {
 }
 
 fn stop(log: &Log) -> i32 {
-    report("signalled");
+    let signalled_at = SystemTime::now();
+    report("signalled", signalled_at);
     print_stacks_if_stalled(log);
     // It stops what it has started in its own time, since a script may be due a warning first.
     if let Some(launcher) = processes::descendants().into_iter().find(|process| process.is_agent_doing("launch")) {
         launcher.signal(Signal::TERM);
+        let mut has_reported_requeue = false;
         while launcher.look_again().is_some() {
             thread::sleep(STOP_CHECK_PAUSE);
+            // A script may ask for it in answer to the signal, and still be killed afterwards.
+            if !has_reported_requeue && wants_requeue() {
+                report("signalled", signalled_at);
+                has_reported_requeue = true;
+            }
         }
     }
     let mut stop = Stop::begin(&[]);
@@ -202,9 +209,9 @@ fn is_stopped_before(end: Instant, signals: &Receiver<i32>) -> bool {
 }
 
 /// Says how the command ended, and when, more exactly than Kubernetes does.
-fn report(ending: &str) {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+fn report(ending: &str, time: SystemTime) {
+    let time = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let wish = if wants_requeue() { " requeue" } else { "" };
-    let message = format!("berth-launcher {ending} {}.{:09}{wish}\n", now.as_secs(), now.subsec_nanos());
+    let message = format!("berth-launcher {ending} {}.{:09}{wish}\n", time.as_secs(), time.subsec_nanos());
     environment::leave_termination_message(&message);
 }

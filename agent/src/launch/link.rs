@@ -7,8 +7,11 @@ use std::time::Duration;
 
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
+use socket2::{SockRef, TcpKeepalive};
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
+/// Linux gives up a link after nine probes without an answer.
+const PROBE_PAUSE: Duration = Duration::from_secs(30);
 /// Above Linux's limit on a command's words and variables.
 const LARGEST_MESSAGE: usize = 4 << 20;
 
@@ -66,6 +69,8 @@ impl Link {
     /// A proof names its side, so that it cannot be sent back as the other's.
     fn greet(mut stream: TcpStream, key: &[u8], own_side: &[u8], other_side: &[u8]) -> io::Result<Self> {
         stream.set_nodelay(true)?;
+        SockRef::from(&stream)
+            .set_tcp_keepalive(&TcpKeepalive::new().with_time(PROBE_PAUSE).with_interval(PROBE_PAUSE))?;
         stream.set_read_timeout(Some(GREETING_LIMIT))?;
         let mut exchange = |ours: &[u8]| {
             let mut theirs = [0; 32];

@@ -118,18 +118,19 @@ fn start_command(
     batch: Option<&Batch>,
     server: &Server,
 ) -> Result<(rustix::process::Pid, Ending), i32> {
-    let mut program = words.get(1).cloned().unwrap_or_default();
-    let mut start = || {
-        let words = match (words, batch) {
-            ([kind, script, arguments @ ..], Some(batch)) if kind == "script" && script.starts_with("#!") => {
-                program = script.lines().next().unwrap_or_default().trim_start_matches("#!").to_owned();
-                [vec![batch.save_script(script)?], arguments.iter().map(Into::into).collect()].concat()
-            }
-            ([kind, script, arguments @ ..], _) if kind == "script" => {
-                [role::in_shell(script), arguments.iter().map(Into::into).collect()].concat()
-            }
-            _ => words.iter().skip(1).map(Into::into).collect(),
+    let script = environment::text("BERTH_SCRIPT").unwrap_or_default();
+    let (kind, given) = words.split_first().ok_or(OWN_FAILURE_CODE)?;
+    let program = match kind.as_str() {
+        "script" => script.lines().next().unwrap_or_default().trim_start_matches("#!"),
+        _ => given.first().map_or("", String::as_str),
+    };
+    let start = || {
+        let mut words = match batch {
+            _ if kind != "script" => Vec::new(),
+            Some(batch) if script.starts_with("#!") => vec![batch.save_script(&script)?],
+            _ => role::in_shell(&script),
         };
+        words.extend(given.iter().map(Into::into));
         let mut command: Command = order::Order { words, ..Default::default() }.command(&server.variables);
         command.stdin(Stdio::null());
         match batch {
@@ -141,7 +142,7 @@ fn start_command(
         }
     };
     start().map_err(|error| {
-        let (why, code) = explain_failed_start(&program, &error);
+        let (why, code) = explain_failed_start(program, &error);
         eprintln!("[berth: {why}]");
         code
     })

@@ -4,6 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::process::Command;
 
+/// Among an order's variables, it picks from the GPUs of the pod that runs the command.
+pub const GPU_POSITIONS: &str = "BERTH_GPU_POSITIONS";
+const VISIBLE_GPUS: &str = "CUDA_VISIBLE_DEVICES";
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Order {
     /// Empty for the one in which the rank waits.
@@ -35,6 +39,9 @@ impl Order {
         for variable in &self.variables {
             let mut halves = variable.as_bytes().splitn(2, |byte| *byte == b'=').map(OsStr::from_bytes);
             match (halves.next(), halves.next()) {
+                (Some(name), Some(positions)) if name == GPU_POSITIONS => {
+                    command.env(VISIBLE_GPUS, pick_gpus(&positions.to_string_lossy()))
+                }
                 (Some(name), Some(value)) => command.env(name, value),
                 _ => command.env_remove(variable),
             };
@@ -44,6 +51,13 @@ impl Order {
         }
         command
     }
+}
+
+/// A pod mostly sees only its own GPUs, numbered from 0. Some have a list of theirs instead.
+fn pick_gpus(positions: &str) -> String {
+    let Some(of_pod) = crate::environment::text(VISIBLE_GPUS) else { return positions.to_owned() };
+    let own = positions.split(',').filter_map(|position| of_pod.split(',').nth(position.parse().ok()?));
+    own.collect::<Vec<_>>().join(",")
 }
 
 #[cfg(test)]

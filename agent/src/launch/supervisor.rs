@@ -16,11 +16,11 @@ use super::{Event, OWN_FAILURE_CODE};
 use crate::environment::{self, REQUEUE_FILE};
 use crate::pipes::becomes_ready;
 use crate::stop::Stop;
-use crate::{processes, requests};
+use crate::{processes, requests, slurm};
 
 const STOPPED_CODE: i32 = 143;
 const CHECK_PAUSE: Duration = Duration::from_millis(50);
-/// Of the grace period, this much is kept for after SIGTERM.
+/// As Slurm's `KillWait`: the time from SIGTERM to SIGKILL, which a stop keeps free of its grace period.
 const KILL_WAIT: Duration = Duration::from_secs(30);
 /// How long the master gets to stop a task that has lost a rank.
 const LOSS_PATIENCE: Duration = Duration::from_secs(300);
@@ -58,13 +58,13 @@ impl<'a> Supervisor<'a> {
             {
                 Some(Event::Ended(_) | Event::Requeue) if Path::new(REQUEUE_FILE).exists() => {
                     self.tell_others(Kind::Stop);
-                    return self.stop_commands(grace_period());
+                    return self.stop_commands(KILL_WAIT);
                 }
                 Some(Event::Ended(code)) => return self.judge(code),
                 Some(Event::Terminate) => return self.terminate(),
                 Some(Event::Stop) => {
                     self.warning = None;
-                    self.stop_commands(grace_period());
+                    self.stop_commands(KILL_WAIT);
                 }
                 Some(Event::Requeue) => {}
                 Some(Event::Warn) | None => {
@@ -99,7 +99,14 @@ impl<'a> Supervisor<'a> {
     fn judge(&mut self, code: i32) -> i32 {
         // The others send nothing on these links, so one that can be read has been closed.
         let is_gone = |link: &Arc<Link>| becomes_ready(&link.stream, PollFlags::IN, Duration::ZERO);
-        let Some(position) = self.links.iter().position(is_gone) else { return code };
+        let Some(position) = self.links.iter().position(is_gone) else {
+            if slurm::has_running_steps() {
+                println!(
+                    "[berth: the script has ended before some of its steps, which are killed; it may lack a `wait`]"
+                );
+            }
+            return code;
+        };
         println!("[berth: rank {} went before the command ended, so its exit does not count]", position + 1);
         match self.next_event(LOSS_PATIENCE) {
             Some(_) => self.stop_commands(Duration::MAX),
@@ -116,6 +123,9 @@ impl<'a> Supervisor<'a> {
             }
             return;
         }
+        if self.is_leader() && !slurm::has_running_steps() {
+            println!("[berth: no step runs that could get the signal of --signal; with B: it goes to the script]");
+        }
         let all = processes::all();
         for task in self.server.children.ids().into_iter().filter(|id| Some(*id) != self.script) {
             let mut family: Vec<_> = all.iter().filter(|process| process.id == task).cloned().collect();
@@ -131,9 +141,10 @@ impl<'a> Supervisor<'a> {
         }
         if let Some(warning) = self.warning {
             self.warn();
+            let has_listeners = warning.is_for_script || !self.is_leader() || slurm::has_running_steps();
             let spare = grace_period().saturating_sub(KILL_WAIT).max(grace_period() / 2);
             let end = Instant::now() + spare.min(Duration::from_secs(warning.seconds.into()));
-            while Instant::now() < end && !self.is_idle() && !self.has_script_ended {
+            while has_listeners && Instant::now() < end && !self.is_idle() && !self.has_script_ended {
                 if let Some(Event::Requeue | Event::Stop) = self.next_event(CHECK_PAUSE) {
                     break;
                 }
@@ -147,7 +158,10 @@ impl<'a> Supervisor<'a> {
         self.server.is_stopping.store(true, Ordering::Relaxed);
         let began = Instant::now();
         let mut stop = Stop::begin(&self.server.children.ids());
-        while stop.advance() && began.elapsed() < limit {
+        while stop.advance() {
+            if began.elapsed() > limit {
+                processes::descendants().iter().for_each(|process| process.signal(Signal::KILL));
+            }
             std::thread::sleep(CHECK_PAUSE);
         }
         let ended = Instant::now();

@@ -19,6 +19,8 @@ use crate::merge::{Source, merge};
 use crate::{hosts, pipes};
 
 const SCRIPT_FILE: &str = "/berth/bin/slurm_script";
+/// Many sites give this, and scripts empty it. Unset, its name would stand for the root folder.
+const SCRATCH_FOLDER: &str = "/berth/bin/scratch";
 
 pub struct Batch {
     pub warning: Option<Warning>,
@@ -44,7 +46,9 @@ impl Batch {
         }
         let restarts = environment::number::<u32>("BERTH_RUN").unwrap_or(1).saturating_sub(1);
         let has_own_gpu_list = environment::text("CUDA_VISIBLE_DEVICES").is_some();
+        fs::create_dir_all(SCRATCH_FOLDER)?;
         let values = [
+            ("SLURM_TMPDIR", Some(SCRATCH_FOLDER.to_owned())),
             ("SLURMD_NODENAME", Some(hosts::short_name(environment::rank()))),
             ("SLURM_RESTART_COUNT", (restarts > 0).then(|| restarts.to_string())),
             ("SLURM_JOB_END_TIME", environment::text("BERTH_DEADLINE")),

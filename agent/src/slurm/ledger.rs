@@ -29,7 +29,7 @@ impl Ledger {
         let mut claims = Vec::new();
         for entry in fs::read_dir(FOLDER)? {
             let path = entry?.path();
-            if File::open(&path)?.try_lock().is_ok() {
+            if File::open(&path)?.try_lock_shared().is_ok() {
                 fs::remove_file(&path)?;
             } else {
                 claims.extend(fs::read_to_string(&path)?.lines().filter_map(read_claim));
@@ -54,4 +54,10 @@ impl Ledger {
 fn read_claim(line: &str) -> Option<Claim> {
     let mut numbers = line.split(' ').filter_map(|number| number.parse().ok());
     Some(Claim { rank: numbers.next()?, cpus: numbers.next()?, gpus: numbers.collect() })
+}
+
+pub fn has_running_steps() -> bool {
+    let steps = fs::read_dir(FOLDER).into_iter().flatten().flatten();
+    // The lock is shared, so that this look is not taken for a step.
+    steps.filter_map(|step| File::open(step.path()).ok()).any(|file| file.try_lock_shared().is_err())
 }

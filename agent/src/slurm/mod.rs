@@ -6,3 +6,4 @@ pub mod scontrol;
 pub mod srun;
 
 pub use batch::Batch;
+pub use ledger::has_running_steps;

@@ -8,12 +8,11 @@ use std::thread;
 use std::time::Duration;
 
 use berth_slurm::{Job, Step, StepRequest, StepTask};
-use rustix::process::{Signal, getpid, kill_process};
 
 use super::batch::open_output;
 use super::ledger::Ledger;
 use crate::environment;
-use crate::launch::order::Order;
+use crate::launch::order::{GPU_POSITIONS, Order};
 use crate::tools::remote::{self, Manner, Remote, Sink};
 
 const WAIT_PAUSE: Duration = Duration::from_millis(200);
@@ -34,14 +33,11 @@ pub fn main(arguments: &[String]) -> io::Result<i32> {
     variables.extend(request.variables.iter().map(Into::into));
     let shared = Order { folder: folder.into(), variables, words };
     let remotes = (0..).zip(&step.tasks).map(|(number, task)| remote_of(&request, &step, &shared, number, task));
-    if let Some(seconds) = request.time_limit_seconds {
-        thread::Builder::new().spawn(move || {
-            thread::sleep(Duration::from_secs(seconds.into()));
-            eprintln!("srun: the step has reached its time limit");
-            kill_process(getpid(), Signal::TERM)
-        })?;
-    }
-    let manner = Manner { has_no_input: request.has_no_input, kills_on_failure: request.kills_on_failure };
+    let manner = Manner {
+        has_no_input: request.has_no_input,
+        kills_on_failure: request.kills_on_failure,
+        time_limit: request.time_limit_seconds.map(|seconds| Duration::from_secs(seconds.into())),
+    };
     let codes = remote::run_all(remotes.collect(), &manner)?;
     for (number, (task, code)) in step.tasks.iter().zip(&codes).enumerate().filter(|(_, (_, code))| **code != 0) {
         eprintln!("srun: error: {}: task {number}: Exited with exit code {code}", job.hosts[task.rank as usize]);
@@ -78,11 +74,8 @@ fn remote_of(request: &StepRequest, step: &Step, shared: &Order, number: usize, 
     let mut order = shared.clone();
     order.variables.extend(task.variables.iter().map(|(name, value)| format!("{name}={value}").into()));
     if let Some(positions) = &task.gpus {
-        let of_pod =
-            environment::text("CUDA_VISIBLE_DEVICES").or(environment::text("SLURM_JOB_GPUS")).unwrap_or_default();
-        let own: Vec<&str> =
-            positions.iter().filter_map(|position| of_pod.split(',').nth(*position as usize)).collect();
-        order.variables.push(format!("CUDA_VISIBLE_DEVICES={}", own.join(",")).into());
+        let positions: Vec<String> = positions.iter().map(u32::to_string).collect();
+        order.variables.push(format!("{GPU_POSITIONS}={}", positions.join(",")).into());
     }
     let width = (step.tasks.len() - 1).to_string().len();
     let label = match request.has_labels {

@@ -7,8 +7,9 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
+use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGURG, SIGUSR1, SIGUSR2};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGQUIT, SIGTERM, SIGURG, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
 use crate::launch::link::{Kind, Link};
@@ -18,6 +19,8 @@ use crate::pipes::READ_BYTES;
 use crate::processes;
 
 const PASSED_SIGNALS: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGURG, SIGUSR1, SIGUSR2];
+const KILL_WAIT: Duration = Duration::from_secs(30);
+const TIMED_OUT_CODE: i32 = 143;
 const LOST_CODE: i32 = 255;
 /// A longer line may be cut by another command's.
 const LONGEST_LINE: usize = 64 * 1024;
@@ -34,6 +37,7 @@ pub struct Remote {
 pub struct Manner {
     pub has_no_input: bool,
     pub kills_on_failure: bool,
+    pub time_limit: Option<Duration>,
 }
 
 /// Where one output of one command goes.
@@ -99,6 +103,12 @@ pub fn run_all(remotes: Vec<Remote>, manner: &Manner) -> io::Result<Vec<i32>> {
     let signalled = Arc::clone(&links);
     thread::Builder::new().spawn(move || signals.forever().for_each(|signal| signal_all(&signalled, signal)))?;
 
+    let began = Instant::now();
+    if let Some(limit) = manner.time_limit {
+        let limited = Arc::clone(&links);
+        thread::Builder::new().spawn(move || stop_after(limit, &limited))?;
+    }
+
     let (receipt_senders, receipts): (Vec<_>, Vec<_>) = links.iter().map(|_| mpsc::sync_channel(1)).unzip();
     let fed = Arc::clone(&links);
     let input: Box<dyn Read + Send> = if manner.has_no_input { Box::new(io::empty()) } else { Box::new(io::stdin()) };
@@ -112,7 +122,8 @@ pub fn run_all(remotes: Vec<Remote>, manner: &Manner) -> io::Result<Vec<i32>> {
                 if code != 0 && manner.kills_on_failure {
                     signal_all(links, SIGKILL);
                 }
-                code
+                let has_timed_out = manner.time_limit.is_some_and(|limit| began.elapsed() >= limit);
+                if code == 0 && has_timed_out { TIMED_OUT_CODE } else { code }
             });
             followers.push(follower.inspect_err(|_| signal_all(links, SIGKILL))?);
         }
@@ -136,6 +147,14 @@ fn connect_all(ranks: &[u32]) -> io::Result<Vec<Link>> {
     })
 }
 
+fn stop_after(limit: Duration, links: &[Link]) {
+    thread::sleep(limit);
+    eprintln!("[berth: the step has reached its time limit]");
+    signal_all(links, SIGTERM);
+    thread::sleep(KILL_WAIT);
+    signal_all(links, SIGKILL);
+}
+
 /// A command that has ended has no use for it.
 fn signal_all(links: &[Link], signal: i32) {
     links.iter().for_each(|link| drop(link.send(Kind::Signal, &[signal as u8])));
@@ -154,6 +173,16 @@ fn feed_all(mut input: impl Read, links: &[Link], receipts: &[Receiver<()>]) {
 }
 
 fn follow(Remote { rank, mut output, mut errors, .. }: Remote, link: &Link, receipts: &SyncSender<()>) -> i32 {
+    let mut has_lost_output = false;
+    let mut check = |written: io::Result<()>| match written {
+        // As in a pipe whose reader has gone.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => drop(link.send(Kind::Signal, &[SIGPIPE as u8])),
+        Err(error) if !has_lost_output => {
+            has_lost_output = true;
+            let _ = writeln!(io::stderr(), "[berth: output of rank {rank} is lost: {error}]");
+        }
+        _ => {}
+    };
     let code = loop {
         let written = match link.receive() {
             Ok((Kind::Output, bytes)) => output.take(&bytes),
@@ -168,14 +197,11 @@ fn follow(Remote { rank, mut output, mut errors, .. }: Remote, link: &Link, rece
                 break LOST_CODE;
             }
         };
-        // As in a pipe whose reader has gone.
-        if written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            let _ = link.send(Kind::Signal, &[signal_hook::consts::SIGPIPE as u8]);
-        }
+        check(written);
     };
-    let _ = output.finish().and(errors.finish());
+    check(output.finish().and(errors.finish()));
     link.finish_sending();
-    code
+    if code == 0 && has_lost_output { 1 } else { code }
 }
 
 #[cfg(test)]

@@ -99,7 +99,8 @@ pub fn rows(path: &Path, gpu_columns: &[&str]) -> Result<Vec<Row>> {
     let name = path.display();
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
     let text = document::decode(&bytes).with_context(|| name.to_string())?;
-    let (separator, above) = find_header(&text, gpu_columns).with_context(|| format!("{name} has no column `gpus`"))?;
+    let (separator, above) = find_header(&text, gpu_columns)
+        .with_context(|| format!("{name} has no column `gpus`, nor the `JobID` of sacct"))?;
     let mut records = reader(&text, separator).into_records().skip(above);
     let header = records.next().transpose()?.unwrap_or_default();
     let columns: Vec<String> = header.iter().map(str::to_lowercase).collect();

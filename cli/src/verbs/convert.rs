@@ -26,6 +26,10 @@ pub struct Args {
 pub async fn main(Args { file, args, gpus_per_node }: Args, output: Output) -> Result<()> {
     let source = Source::read(&file)?;
     if berth_model::slurm::is_script(&source.text) {
+        ensure!(
+            gpus_per_node.is_none(),
+            "--gpus-per-node is for Determined's files; give a script its own #SBATCH line"
+        );
         return print(output, &super::sbatch::convert(&source, &args).await?);
     }
     ensure!(args.is_empty(), "only a Slurm script takes arguments");

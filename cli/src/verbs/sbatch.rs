@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use berth_model::api::{SlurmConversion, SlurmScript};
-use berth_model::slurm::{Script, Site, split_command_line};
+use berth_model::slurm::{CommandLine, Script, Site, split_command_line};
 use reqwest::Method;
 
 use super::{run, steer, submit};
@@ -28,8 +28,7 @@ struct Stored {
 }
 
 pub async fn main(client: &Client, output: Output, Args { words }: Args) -> Result<u8> {
-    let (flags, rest) = split_command_line(&words)?;
-    let is_wrapped = Script::read(&SlurmScript { flags: flags.to_vec(), ..SlurmScript::default() }).is_ok();
+    let CommandLine { flags, rest, is_wrapped } = split_command_line(&words)?;
     let path = rest.first().map(String::as_str).or((!is_wrapped).then_some("-"));
     let source = path.map(|path| Source::read(Path::new(path))).transpose()?;
     let given = request(source.as_ref(), flags, rest.get(1..).unwrap_or_default());
@@ -97,7 +96,10 @@ pub async fn convert(source: &Source, args: &[String]) -> Result<berth_model::Ta
     let alone = Script::read(&given).and_then(|script| script.convert(&Site::default(), jiff::Timestamp::now()));
     let alone = alone.map_err(|invalid| source.quote_line(&invalid.to_string(), invalid.line))?;
     let of_master = match Client::discover() {
-        Ok(client) => ask_master(&client, &given).await.ok(),
+        Ok(client) => {
+            let answer = ask_master(&client, &given).await;
+            answer.inspect_err(|error| output::note(format!("warning: the master's pools are not known: {error}"))).ok()
+        }
         Err(_) => None,
     };
     let file = with_own_variables(of_master.unwrap_or(alone)).file;

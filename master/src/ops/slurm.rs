@@ -23,7 +23,8 @@ impl Submissions {
             return Ok(converted);
         }
         let file = &mut converted.file;
-        if script.waits()?.is_singleton {
+        let is_singleton = script.waits()?.is_singleton;
+        if is_singleton {
             for id in self.store.unfinished_namesakes(&user.name, &file.name_or_default(), AWAITED_NAMESAKES).await? {
                 let after = file.after.get_or_insert_default();
                 if after.iter().all(|entry| entry.id != Reference::Id(id)) {
@@ -35,6 +36,10 @@ impl Submissions {
             Err(Error::Invalid(invalid)) => return Err(script.locate(invalid).into()),
             checked => checked?,
         };
+        if is_singleton && file.after.is_none() {
+            let fix = "to go on in an ended task's folder, use --dependency=afterany:ID";
+            converted.warnings.push(format!("--dependency: no namesake is unfinished, so its folder is new; {fix}"));
+        }
         converted.warnings.extend(self.share_folder(actor, file).await?);
         Ok(converted)
     }

@@ -48,8 +48,9 @@ fn find_long<T: Copy>(table: &Table<T>, name: &str) -> Result<Known<T>, Refusal>
     }
     let plain = name.to_lowercase().replace('_', "-");
     let hint = known(table).find(|option| [&plain[..], plain.trim_end_matches('s')].contains(&option.long));
-    let hint = hint.map(|option| format!("; did you mean `--{}`?", option.long)).unwrap_or_default();
-    candidates.pop().ok_or(format!("Slurm has no option `--{name}`{hint}"))
+    let hint = hint.map(|option| format!("did you mean `--{}`?", option.long));
+    let hint = hint.unwrap_or("if your site has added it, remove it".to_owned());
+    candidates.pop().ok_or(format!("`--{name}` is unknown; {hint}"))
 }
 
 /// Returns the options in their order, and the words after them.
@@ -62,9 +63,9 @@ pub fn read<T: Copy>(table: &Table<T>, words: &[String]) -> Result<(Vec<Given<T>
         let is_long = matches!(argument, Arg::Long(_));
         let option = match argument {
             Arg::Long(name) => find_long(table, name)?,
-            Arg::Short(letter) => known(table)
-                .find(|option| option.short == Some(letter))
-                .ok_or(format!("Slurm has no option `-{letter}`"))?,
+            Arg::Short(letter) => {
+                known(table).find(|option| option.short == Some(letter)).ok_or(format!("`-{letter}` is unknown"))?
+            }
             Arg::Value(first) => {
                 let others = parser.raw_args().map_err(|error| error.to_string())?;
                 return Ok((options, [first].into_iter().chain(others).map(text).collect()));
@@ -101,8 +102,8 @@ mod tests {
             ("--mem-p=1 --exclusive user", "mem-per-cpu=1 exclusive= | user"),
             ("--excl=user -N=2 -- -l", "exclusive=user nodes==2 | -l"),
             ("--node=2", "`--node` is ambiguous; write one of --nodes, --nodelist"),
-            ("--mem_per_cpus=2", "Slurm has no option `--mem_per_cpus`; did you mean `--mem-per-cpu`?"),
-            ("-x", "Slurm has no option `-x`"),
+            ("--mem_per_cpus=2", "`--mem_per_cpus` is unknown; did you mean `--mem-per-cpu`?"),
+            ("-x", "`-x` is unknown"),
             ("--nodes", "`--nodes` needs a value"),
             ("--label=1", "`--label` takes no value"),
         ] {

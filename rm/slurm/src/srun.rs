@@ -22,12 +22,14 @@ const OPTIONS: &Table<Treatment> = &[
     (
         "exclusive? exact whole unbuffered,u verbose,v quiet,Q job-name,J= jobid= partition,p= account,A= qos,q= \
          preserve-env,E open-mode= comment= no-kill,k? disable-status,X quit-on-interrupt slurmd-debug= propagate? \
-         constraint,C= reservation= gres-flags= resv-ports?",
+         constraint,C= reservation= gres-flags= resv-ports? nice? time-min= mail-type= mail-user= wckey= licenses,L= clusters,M= \
+         immediate,I? profile= acctg-freq= switches= spread-job contiguous use-min-nodes",
         Treatment::Needless,
     ),
     (
         "cpu-bind= cpu_bind= mem-bind= mem_bind= accel-bind= hint= threads-per-core= ntasks-per-core= \
-         ntasks-per-socket= cpus-per-gpu= cpu-freq= gpu-freq= mem= mem-per-cpu= mem-per-gpu= network=",
+         ntasks-per-socket= cpus-per-gpu= cpu-freq= gpu-freq= mem= mem-per-cpu= mem-per-gpu= network= mincpus= tmp= \
+         sockets-per-node= cores-per-socket= gpus-per-socket= extra-node-info,B= core-spec,S= thread-spec= threads,T=",
         Treatment::Noted("tasks share their pod's cores and memory"),
     ),
     (
@@ -40,7 +42,7 @@ const OPTIONS: &Table<Treatment> = &[
     ("signal=", Treatment::Noted("only the job's own --signal is sent")),
     ("pty", Treatment::Noted("there is no terminal; `berth exec -it` gives one")),
     (
-        "multi-prog het-group= pack-group= task-prolog= task-epilog= prolog= epilog= bcast? container=",
+        "multi-prog het-group= pack-group= task-prolog= task-epilog= prolog= epilog= bcast? container= tres-per-task=",
         Treatment::Refused,
     ),
 ];
@@ -123,6 +125,10 @@ impl StepRequest {
             "input" if ["none", "/dev/null"].contains(&value.as_str()) => self.has_no_input = true,
             "input" if value != "all" => return Err("Berth's srun has only `all` and `none`; use `<`".to_owned()),
             "chdir" | "container-workdir" => self.folder = Some(value),
+            "export" if !value.to_uppercase().starts_with("ALL") => {
+                self.notes.push("--export takes no variable away".to_owned());
+                self.set(name, format!("ALL,{value}"))?;
+            }
             "export" => self.variables.extend(value.split(',').filter(|it| it.contains('=')).map(String::from)),
             "kill-on-bad-exit" => self.kills_on_failure = value != "0",
             "overlap" | "oversubscribe" => self.overlaps = true,

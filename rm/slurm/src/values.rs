@@ -31,6 +31,7 @@ pub fn time_limit_seconds(text: &str) -> Result<Option<u32>, Refusal> {
 pub fn seconds(text: &str) -> Option<u64> {
     let number = |part: &str| part.parse::<u32>().ok().map(u64::from);
     let (days, clock) = text.split_once('-').map_or((None, text), |(days, clock)| (Some(days), clock));
+    let clock = if days.is_some() && clock.is_empty() { "0" } else { clock };
     let parts: Vec<u64> = clock.split(':').map(number).collect::<Option<_>>()?;
     let [hours, minutes, seconds] = match (days, &parts[..]) {
         (_, &[hours, minutes, seconds]) => [hours, minutes, seconds],

@@ -107,7 +107,7 @@ fn exit(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> Option<
     let mut exit = Exit { code: ended.exit_code, at: at.unwrap_or_else(Timestamp::now), ending, cause: None };
     match ended.reason.as_deref() {
         _ if exit.code == 0 => {}
-        _ if ending == Ending::Exited && report.next() == Some("requeue") => {
+        _ if ending != Ending::Unreported && report.next() == Some("requeue") => {
             exit.cause = Some(Cause::new(Reason::Requeued, "the script asked to be requeued"));
         }
         _ if passed_own_limit(status) => {

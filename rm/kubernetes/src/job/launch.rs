@@ -39,6 +39,7 @@ pub fn variables(order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
         plain("BERTH_SLOTS", slots(spec)),
         plain("BERTH_GRACE_SECONDS", spec.grace_period.0),
     ]);
+    all.extend(spec.leaders_script().map(|script| plain("BERTH_SCRIPT", script)));
     let Some(job) = &spec.slurm else { return all };
     let host_prefix = &format!("{}-", allocation.job.name);
     let identity = Identity { task: order.task, user: order.user, host_prefix, element: order.element };

@@ -8,7 +8,15 @@ use regex::Regex;
 const MOST_UNSET: usize = 100;
 /// Begins a command, also after `;`, `&&`, `|` or `$(`.
 const START: &str = r"(^|[;&|(`]|\b(then|do|else)\s)\s*";
-const DIFFERENCES: [(&str, &str); 5] = [
+const DIFFERENCES: [(&str, &str); 7] = [
+    (
+        r"((conda|mamba|micromamba|source)\s+activate\s|(source|\.)\s+\S*/bin/activate\b)",
+        "an environment can be activated only if it is in the image; one in your folder is not uploaded",
+    ),
+    (
+        r"cd\s+[\x22']?(/|~|\$\{?(HOME|SCRATCH|WORK)\b)",
+        "the pod has only the image's folders, and the one that is uploaded",
+    ),
     (r"(module|ml)\s", "`module` loads nothing; programs come from the image, which --container-image names"),
     (
         r"(sbatch|squeue|scancel|sacct|sinfo|salloc|sstat|seff|sbcast)\b",

@@ -92,7 +92,7 @@ impl<'a> Script<'a> {
             slurm: Some(self.complete(job, &mut warnings)?),
             resources: Some(resources),
             pool: Some(pool.name).filter(|name| !name.is_empty()),
-            team: options.text("account").map(|account| account.to_lowercase()),
+            team: self.read_team(&mut warnings),
             time_limit: time_limit.map(Seconds),
             grace_period: lead.map(|lead| Seconds(lead + KILL_WAIT_SECONDS)),
             env: Some(env).filter(|env| !env.is_empty()),
@@ -115,6 +115,15 @@ impl<'a> Script<'a> {
     fn name(&self) -> String {
         let unnamed = if self.given.script.is_some() { "sbatch" } else { "wrap" };
         self.options.text("job-name").or(self.given.file_name.clone()).unwrap_or(unnamed.to_owned())
+    }
+
+    fn read_team(&self, warnings: &mut Vec<String>) -> Option<String> {
+        let setting = self.options.get("account")?;
+        let team = setting.value.split('@').next()?.to_lowercase();
+        if setting.value.contains('@') {
+            warnings.push(setting.note(format!("the team is {team}; what follows the @ has no effect")));
+        }
+        Some(team).filter(|team| !team.is_empty())
     }
 
     /// Adds to the counts of tasks all else that goes under `slurm`.

@@ -40,6 +40,12 @@ pub fn read(script: &str) -> Result<Header, Invalid> {
             return Err(at_line(number, format!("use at most {MOST_LINES} #SBATCH lines")));
         }
     }
+    let is_lookalike =
+        |line: &str| ["# SBATCH", "#PBS ", "#SLURM ", "#BSUB ", "#sbatch "].iter().any(|it| line.starts_with(it));
+    let lookalike = script.lines().position(is_lookalike).filter(|_| header.lines.is_empty());
+    header
+        .warnings
+        .extend(lookalike.map(|index| format!("line {}: only lines that begin with #SBATCH are read", index + 1)));
     header.warnings.extend(indented.map(|line| format!("line {line}: an indented #SBATCH is a comment, as in Slurm")));
     header.warnings.extend(late.map(|(line, command)| {
         format!("line {line}: #SBATCH lines after the first command, on line {command}, are comments, as in Slurm")

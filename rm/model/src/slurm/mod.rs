@@ -21,6 +21,6 @@ mod variables;
 pub use convert::{Script, Waits};
 pub use header::is_script;
 pub use job::SlurmJob;
-pub use options::split_command_line;
+pub use options::{CommandLine, split_command_line};
 pub use site::{Partition, Site};
 pub use variables::{Identity, array_variables, job_variables};

@@ -83,10 +83,18 @@ const SAME_AS: [(&str, &str); 5] = [
     ("no-requeue", "requeue"),
 ];
 
-/// Splits the words after `sbatch` into its flags, and the script with its arguments.
-pub fn split_command_line(words: &[String]) -> Result<(&[String], &[String]), Invalid> {
-    let (_, rest) = getopt::read(OPTIONS, words).map_err(|why| Invalid::new("", why))?;
-    Ok(words.split_at(words.len() - rest.len()))
+/// The words after `sbatch`.
+pub struct CommandLine<'a> {
+    pub flags: &'a [String],
+    /// The script and its arguments.
+    pub rest: &'a [String],
+    pub is_wrapped: bool,
+}
+
+pub fn split_command_line(words: &[String]) -> Result<CommandLine<'_>, Invalid> {
+    let (options, rest) = getopt::read(OPTIONS, words).map_err(|why| Invalid::new("", why))?;
+    let (flags, rest) = words.split_at(words.len() - rest.len());
+    Ok(CommandLine { flags, rest, is_wrapped: options.iter().any(|option| option.name == "wrap") })
 }
 
 /// One option as it was last given.
@@ -186,6 +194,7 @@ fn explain_stray(word: &str, line: &[String]) -> String {
     let shown = excerpt(word, 100);
     match word {
         "hetjob" | "packjob" | ":" => "a job of several parts cannot be converted; use `roles` in a task file".into(),
+        _ if line.concat().contains(['<', '{']) => "it holds a placeholder; fill that in".to_owned(),
         _ if word.starts_with(['–', '—', '−']) => {
             format!("`{shown}` begins with a long dash; type plain hyphens")
         }

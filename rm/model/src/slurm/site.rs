@@ -61,11 +61,21 @@ impl Site {
         for (setting, features) in needs {
             if candidates.iter().any(|it| is_met(it, features)) {
                 candidates.retain(|it| is_met(it, features));
+            } else if wishes.is_lenient {
+                let fix = "name a pool that has it";
+                give_up(setting.refuse(format!("`{features}` is left out, as no pool is known to have it; {fix}")))?;
             } else {
                 let which = if named.is_some() { "pool of --partition" } else { "pool" };
                 let fix = "name a pool that fits and leave this out, or ask an admin to add the feature";
                 give_up(setting.refuse(format!("no {which} has `{features}` among its features; {fix}")))?;
             }
+        }
+
+        let mut gpu_places = named.into_iter().chain(constraint).filter(|it| it.value.to_lowercase().contains("gpu"));
+        if let Some(setting) =
+            gpu_places.next().filter(|_| !wishes.has_gpus && wishes.options.get("exclusive").is_none())
+        {
+            warnings.push(setting.note("the task gets no GPU, since it asks for none; add --gpus-per-node"));
         }
 
         let can_serve = |it: &&&Partition| !wishes.has_gpus || it.largest_node.gpus > 0;

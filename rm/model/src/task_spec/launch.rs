@@ -10,11 +10,21 @@ impl TaskSpec {
         if self.launch == Launch::All {
             return run.clone();
         }
-        let kind = if matches!(run, Command::Script(_)) { "script" } else { "argv" };
-        let mut words = [agent, "launch", kind].map(String::from).to_vec();
-        words.extend_from_slice(run.words());
+        let mut words = [agent, "launch"].map(String::from).to_vec();
+        match run {
+            Command::Script(_) => words.push("script".to_owned()),
+            Command::Argv(given) => words.extend(["argv".to_owned()].into_iter().chain(given.clone())),
+        }
         words.extend(self.slurm.iter().flat_map(|job| job.args.clone()));
         Command::Argv(words)
+    }
+
+    /// Rank 0's script, which the agent takes from a variable. In its command line, `pkill -f` would match it.
+    pub fn leaders_script(&self) -> Option<String> {
+        match self.all_roles().into_iter().next()?.run {
+            Command::Script(script) if self.launch == Launch::Leader => Some(script),
+            _ => None,
+        }
     }
 
     pub(super) fn check_launch(&self) -> Result<(), Invalid> {

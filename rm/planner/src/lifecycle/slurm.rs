@@ -5,6 +5,11 @@ use super::status::{Cleanup, Rank};
 use super::step::Step;
 use crate::{Cause, Reason};
 
+pub fn asks_for_requeue(ranks: &[Rank]) -> bool {
+    let cause = ranks.first().and_then(|leader| leader.exit.as_ref()?.cause.as_ref());
+    cause.is_some_and(|cause| cause.reason == Reason::Requeued)
+}
+
 impl Step<'_> {
     /// For a script that has called `scontrol requeue`.
     pub(super) fn requeue_on_request(&mut self, cleanup: Cleanup) {

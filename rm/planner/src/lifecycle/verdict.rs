@@ -10,6 +10,7 @@ use super::causes::{stopped_early, success};
 use super::decision::Wish;
 use super::facts::Disruption;
 use super::phase::{Phase, Stop};
+use super::slurm::asks_for_requeue;
 use super::status::{Cleanup, Rank};
 use super::step::Step;
 use super::trouble::Trouble;
@@ -57,6 +58,9 @@ impl Step<'_> {
                 self.requeue_interrupted(cause);
             }
             Stop::Blocked(cause) => self.requeue_refused(cause),
+            Stop::Failed { cause, .. } if cause.reason == Reason::TimeLimit && asks_for_requeue(ranks) => {
+                self.requeue_on_request(cleanup);
+            }
             Stop::Failed { cause, may_restart: true } => self.restart_or_fail(cause, None, cleanup),
             Stop::Failed { cause, may_restart: false } => self.fail(cause, None, cleanup),
             Stop::Trouble { deleted_first } => self.judge_trouble(Trouble::first(ranks, deleted_first), ranks, cleanup),
