@@ -56,6 +56,7 @@ async fn the_chart_installs_a_master_that_runs_a_task_from_its_pod(world: &'stat
             "helper_image": image::BUSYBOX,
         }],
         "cordon": {"enabled": true},
+        "workloads": {"jobset": true, "volcano": true},
     });
     std::fs::write(dir.join("values.json"), values.to_string()).unwrap();
     let chart = repository().join("deploy/chart");
@@ -63,7 +64,11 @@ async fn the_chart_installs_a_master_that_runs_a_task_from_its_pod(world: &'stat
 
     for role in ["berth-watch", "berth-run", "berth-cordon"] {
         let charts = rights(world, &format!("{role}:{own}:berth")).await;
-        assert_eq!(charts, rights(world, role).await, "the chart's {role} is not that of deploy/rbac.yaml");
+        let mut expected = rights(world, role).await;
+        if role != "berth-cordon" {
+            expected.extend(rights(world, &format!("{role}-workloads")).await);
+        }
+        assert_eq!(charts, expected, "the chart's {role} is not that of deploy/rbac.yaml");
     }
     let statuses = async || each(&json!(world.objects(&format!("pods -n {own}")).await), "status");
     let is_ready = |status: &Value| status["containerStatuses"][0]["ready"] == true;

@@ -4,6 +4,7 @@ mod access;
 mod agent;
 mod api;
 mod arrays;
+mod backends;
 mod bad_nodes;
 mod bad_pools;
 mod chart;
@@ -66,6 +67,7 @@ fn main() -> ExitCode {
     let modules = [
         faults::TESTS,
         kueue::TESTS,
+        backends::TESTS,
         bad_nodes::TESTS,
         chart::TESTS,
         stored_data::TESTS,

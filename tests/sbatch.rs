@@ -9,6 +9,7 @@ tests! {
     Containers: a_script_runs_its_steps_in_one_folder_that_outlives_it,
     Containers: a_script_is_warned_and_requeues_itself_a_bounded_number_of_times,
     Containers: a_script_may_requeue_itself_as_its_time_limit_falls,
+    Containers: each_ranks_tasks_are_warned_of_the_time_limit,
     Containers: a_stop_is_announced_to_a_scripts_tasks,
     ControlPlane: options_choose_the_pool_and_what_is_waited_for_or_are_refused_with_their_line,
     LargeImage: the_slurm_examples_run_pytorch_and_mpi_across_two_pods,
@@ -110,6 +111,19 @@ run: |
   sleep 999 & wait"#;
     let task = pool.submit(file).await;
     assert_eq!(task.reaches("Succeeded").await["allocation"]["attempt"], 2);
+}
+
+async fn each_ranks_tasks_are_warned_of_the_time_limit(world: &'static World) {
+    let file = r#"slurm: {signal: USR1@50}
+replicas: 2
+time_limit: 1m
+run: |
+  srun python3 -c 'import signal, sys, time
+  signal.signal(signal.SIGUSR1, lambda *_: sys.exit(print("saved")))
+  time.sleep(999)'"#;
+    let task = world.real_pool(json!({})).await.submit(file).await;
+    task.reaches("Succeeded").await;
+    assert_eq!(task.log_of("rank=0").await, "saved\nsaved\n");
 }
 
 async fn a_stop_is_announced_to_a_scripts_tasks(world: &'static World) {

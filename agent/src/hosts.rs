@@ -3,6 +3,7 @@
 use std::fs;
 use std::net::IpAddr;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use crate::environment;
 
@@ -10,15 +11,46 @@ pub const HOST_FILE: &str = "/berth/bin/hostfile";
 /// Linux starts no program with a variable above 128 KiB.
 const LONGEST_LIST: usize = 100_000;
 
+/// Pods that share a template.
+struct Part {
+    host_prefix: String,
+    size: u32,
+    slots: u32,
+}
+
+/// In the order of their ranks. A lone pod has none.
+static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
+    let read = |text: &str| {
+        let mut words = text.split(' ');
+        Some(Part {
+            host_prefix: words.next()?.to_owned(),
+            size: words.next()?.parse().ok()?,
+            slots: words.next()?.parse().ok()?,
+        })
+    };
+    environment::text("BERTH_PARTS").unwrap_or_default().split(',').filter_map(read).collect()
+});
+
+/// With the rank's index in it.
+fn part_of(mut rank: u32) -> Option<(&'static Part, u32)> {
+    for part in PARTS.iter() {
+        match rank.checked_sub(part.size) {
+            Some(beyond) => rank = beyond,
+            None => return Some((part, rank)),
+        }
+    }
+    None
+}
+
 /// What the pod calls itself, unless it is on its node's network.
 pub fn short_name(rank: u32) -> String {
-    environment::text("BERTH_JOB").map_or("localhost".to_owned(), |job| format!("{job}-{rank}"))
+    part_of(rank).map_or("localhost".to_owned(), |(part, index)| format!("{}{index}", part.host_prefix))
 }
 
 /// The name that the cluster's DNS knows.
 pub fn name(rank: u32) -> String {
     let job = environment::text("BERTH_JOB").filter(|_| environment::has_peers());
-    job.map_or("localhost".to_owned(), |job| format!("{job}-{rank}.{job}"))
+    job.map_or("localhost".to_owned(), |job| format!("{}.{job}", short_name(rank)))
 }
 
 /// Takes either name, or the rank itself.
@@ -27,8 +59,7 @@ pub fn rank_of(host: &str) -> Option<u32> {
     if host == "localhost" || host == "127.0.0.1" {
         return Some(environment::rank());
     }
-    let rank = first_label.rsplit('-').next()?.parse().ok().filter(|rank| *rank < environment::replicas())?;
-    (first_label == short_name(rank) || host == rank.to_string()).then_some(rank)
+    (0..environment::replicas()).find(|rank| first_label == short_name(*rank) || host.parse() == Ok(*rank))
 }
 
 /// Writes the host file. `roles` are the names and sizes, in the order of their ranks.
@@ -41,8 +72,10 @@ pub fn variables(roles: &[(&str, u32)]) -> Vec<(String, String)> {
         variables.push((format!("BERTH_HOSTS_{role}"), names.join(",")));
     }
     variables.retain(|(_, list)| list.len() <= LONGEST_LIST);
-    let slots: u32 = environment::number("BERTH_SLOTS").or(environment::number("PET_NPROC_PER_NODE")).unwrap_or(1);
-    let lines: String = (0..environment::replicas()).map(|rank| format!("{} slots={slots}\n", name(rank))).collect();
+    let of_lone_pod = environment::number("BERTH_SLOTS").or(environment::number("PET_NPROC_PER_NODE")).unwrap_or(1);
+    let slots = |rank| part_of(rank).map_or(of_lone_pod, |(part, _)| part.slots);
+    let lines: String =
+        (0..environment::replicas()).map(|rank| format!("{} slots={}\n", name(rank), slots(rank))).collect();
     if fs::write(HOST_FILE, lines).is_ok() {
         variables.push(("BERTH_HOSTFILE".to_owned(), HOST_FILE.to_owned()));
     }

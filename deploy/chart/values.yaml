@@ -19,6 +19,10 @@ extraNamespaces: []
 # Lets the master change any node, which a pool with `cordon: true` needs.
 cordon:
   enabled: false
+# The rights for pools with `workload: jobset`, and for those that use Volcano.
+workloads:
+  jobset: false
+  volcano: false
 
 # These three go into the master's configuration as they are.
 limits: {}

@@ -27,6 +27,8 @@ pub use self::world::World;
 pub const TORCH_IMAGE: &str = "berth.local/torch:2";
 pub const TORCH_PACKAGES: [&str; 5] =
     ["python=3.12.15", "bash=5.2.37", "pytorch-cpu=2.13.0", "numpy", "pytorch-lightning"];
+pub const RAY_IMAGE: &str = "berth.local/ray:1";
+pub const RAY_PACKAGES: [&str; 3] = ["python=3.12.15", "bash=5.2.37", "ray-core"];
 pub const MPI_IMAGE: &str = "berth.local/mpi:1";
 pub const MPI_PACKAGES: [&str; 4] = ["python=3.12.15", "bash=5.2.37", "openmpi=5", "mpi4py"];
 

@@ -53,6 +53,7 @@ impl World {
         if has_real_nodes && std::env::args().any(|argument| argument.ends_with("ignored")) {
             images.push(image::assemble(super::TORCH_IMAGE, &super::TORCH_PACKAGES).await?);
             images.push(image::assemble(super::MPI_IMAGE, &super::MPI_PACKAGES).await?);
+            images.push(image::assemble(super::RAY_IMAGE, &super::RAY_PACKAGES).await?);
         }
         let cluster = Cluster::start(ClusterOptions {
             dir: dir.path().join("kubernetes"),
@@ -77,6 +78,7 @@ impl World {
             names: AtomicU32::new(0),
         };
         world.apply(&std::fs::read_to_string(repository().join("deploy/rbac.yaml"))?).await;
+        world.apply(&std::fs::read_to_string(repository().join("deploy/rbac-workloads.yaml"))?).await;
         world.master_token = world.kubectl("-n berth create token berth --duration 24h").await.trim().to_owned();
         if has_real_nodes {
             // node-3 is kept for the test that kills it.

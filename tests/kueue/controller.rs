@@ -21,6 +21,8 @@ pub async fn start(world: &World) -> Option<Child> {
     std::fs::copy(pki.join("cluster.crt"), dir.join("tls.crt")).unwrap();
     std::fs::copy(pki.join("cluster.key"), dir.join("tls.key")).unwrap();
     let health = format!("127.0.0.1:{}", berth_local::free_port().unwrap());
+    let has_jobsets = world.kubectl_with("get jobsets", "").await.is_ok();
+    let frameworks = if has_jobsets { &["batch/job", "jobset.x-k8s.io/jobset"][..] } else { &["batch/job"] };
     let config = json!({
         "apiVersion": "config.kueue.x-k8s.io/v1beta2", "kind": "Configuration", "namespace": "berth",
         "health": {"healthProbeBindAddress": health}, "metrics": {"bindAddress": "0"},
@@ -28,7 +30,7 @@ pub async fn start(world: &World) -> Option<Child> {
         "leaderElection": {"leaderElect": false}, "internalCertManagement": {"enable": false},
         // Its own workers, and the rate limits of the cluster's other controllers.
         "controller": shipped["controller"], "clientConnection": {"qps": 2000, "burst": 4000},
-        "featureGates": {"VisibilityOnDemand": false}, "integrations": {"frameworks": ["batch/job"]},
+        "featureGates": {"VisibilityOnDemand": false}, "integrations": {"frameworks": frameworks},
     });
     std::fs::write(dir.join("config.json"), config.to_string()).unwrap();
     // It wants a certificate in a fixed folder, so it gets an /etc of its own.
@@ -54,7 +56,9 @@ pub async fn start(world: &World) -> Option<Child> {
     let configurations = std::fs::read_to_string(manifests.join("webhook/manifests.yaml")).unwrap();
     for mut configuration in serde_saphyr::from_str_multiple::<Value, Vec<_>>(&configurations).unwrap() {
         let hooks = configuration["webhooks"].as_array_mut().unwrap();
-        hooks.retain(|hook| matches!(text(&hook["rules"][0]["apiGroups"][0]), "batch" | "kueue.x-k8s.io"));
+        hooks.retain(|hook| {
+            matches!(text(&hook["rules"][0]["apiGroups"][0]), "batch" | "kueue.x-k8s.io" | "jobset.x-k8s.io")
+        });
         for hook in hooks {
             let url = format!("https://127.0.0.1:{port}{}", text(&hook["clientConfig"]["service"]["path"]));
             hook["clientConfig"] = json!({"url": url, "caBundle": ca});

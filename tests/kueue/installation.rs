@@ -70,7 +70,9 @@ impl Kueue {
                     .await;
             }
         }
-        world.kubectl("delete customresourcedefinitions --all").await;
+        let definitions = world.kubectl("get customresourcedefinitions -o name").await;
+        let own: Vec<&str> = definitions.lines().filter(|name| name.ends_with(".kueue.x-k8s.io")).collect();
+        world.kubectl(&format!("delete {}", own.join(" "))).await;
     }
 }
 

@@ -22,6 +22,11 @@ async fn kueue_is_installed_serves_every_scenario_and_is_removed(world: &'static
     paused.post("pause").await;
     paused.reaches("Paused").await;
 
+    // The driver knows only plain Jobs.
+    let takes_jobsets = ["KUEUE_BIN", "JOBSET_BIN"].iter().all(|name| std::env::var_os(name).is_some());
+    if takes_jobsets {
+        crate::backends::install_jobset(world).await;
+    }
     let kueue = Kueue::install(world).await;
     add_queue(&pool, 8).await;
     early.reaches("Running").await;
@@ -37,10 +42,34 @@ async fn kueue_is_installed_serves_every_scenario_and_is_removed(world: &'static
         Box::pin(only_a_window_of_waiting_tasks_has_jobs(world)),
     );
 
+    if takes_jobsets {
+        a_jobset_is_one_workload_with_a_pod_set_for_each_role(world).await;
+    }
+
     kueue.remove(world).await;
     problems(&pool, "Kueue is not installed").await;
     early.post("pause").await;
     early.reaches("Paused").await;
+}
+
+async fn a_jobset_is_one_workload_with_a_pod_set_for_each_role(world: &'static World) {
+    let pool =
+        world.fake_pool(2, json!({"scheduler": "kueue", "kueue": {"queue": "main"}, "workload": "jobset"})).await;
+    crate::backends::grant_rights(&pool).await;
+    add_queue(&pool, 16).await;
+    let roles = "roles: [{name: head, run: x, resources: {gpus: 0}}, {name: worker, replicas: 2, run: x}]";
+    let task = pool
+        .submit(&format!("{roles}\nresources: {{gpus: 8}}\nenv: {{FAKE_SECONDS: 9999}}\ntopology: {{required: rack}}"))
+        .await;
+    task.reaches("Running").await;
+    let workloads = world.objects(&format!("workloads -n {}", pool.name)).await;
+    assert_eq!(each(&workloads[0]["spec"]["podSets"], "name"), json!(["head", "worker"]));
+    task.post("pause").await;
+    task.reaches("Paused").await;
+    task.post("resume").await;
+    task.runs_attempt(1).await;
+    task.post("cancel").await;
+    task.leaves_nothing().await;
 }
 
 fn settings(mut kueue: Value) -> Value {

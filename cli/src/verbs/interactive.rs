@@ -43,8 +43,7 @@ pub fn prepare(file: &mut TaskFile) -> Result<Vec<String>> {
         None => Vec::new(),
     };
     if let Some(Count(size)) = file.replicas.take_if(|size| size.0 > 1) {
-        let role =
-            |name: &str, size, run| Role { name: name.into(), replicas: Count(size), run, env: Default::default() };
+        let role = Role::new;
         (file.run, file.roles) = (
             None,
             Some(vec![

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use berth_model::api::{Allocation, Event, Experiment, State, Task};
-use berth_model::{Command, Role, Seconds, TaskSpec, excerpt, plural};
+use berth_model::{Command, PodSet, Role, Seconds, TaskSpec, excerpt, plural};
 
 use super::phrases::{dashboard_link, headline, place, prerequisites};
 use super::work::Work;
@@ -54,7 +54,7 @@ fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: Str
         ("After", or_empty(spec.map(|spec| prerequisites(&spec.prerequisites)))),
         ("Hyperparameters", or_empty(task.hparams.as_ref().map(|it| serde_json::json!(it)))),
         ("Command", or_empty(spec.map(command))),
-        ("Image", or_empty(spec.map(|spec| &spec.image))),
+        ("Image", or_empty(spec.map(images))),
         ("Resources", or_empty(spec.map(resources))),
         ("Use", or_empty(used)),
         ("Metrics", or_empty(metrics)),
@@ -98,11 +98,20 @@ fn time(task: &Task) -> String {
 }
 
 fn resources(spec: &TaskSpec) -> String {
-    let amount = spec.resources.amount();
-    let asked = berth_model::Dimension::ALL.into_iter().filter(|dimension| amount.get(*dimension) > 0);
-    let each: Vec<String> = asked.map(|dimension| dimension.words(amount.get(dimension))).collect();
-    let each = if each.is_empty() { String::new() } else { format!(" with {}", each.join(", ")) };
-    format!("{}{each}", plural(spec.size(), "pod"))
+    let describe = |pods: &PodSet<'_>| {
+        let amount = pods.resources.amount();
+        let asked = berth_model::Dimension::ALL.into_iter().filter(|dimension| amount.get(*dimension) > 0);
+        let each: Vec<String> = asked.map(|dimension| dimension.words(amount.get(dimension))).collect();
+        let each = if each.is_empty() { String::new() } else { format!(" with {}", each.join(", ")) };
+        format!("{}{each}", plural(pods.count, "pod"))
+    };
+    spec.pod_sets().iter().map(describe).collect::<Vec<_>>().join("; ")
+}
+
+fn images(spec: &TaskSpec) -> String {
+    let mut images: Vec<&str> = spec.pod_sets().iter().map(|pods| pods.image).collect();
+    images.dedup();
+    images.join("; ")
 }
 
 fn ranks(attempts: &[Allocation]) -> String {

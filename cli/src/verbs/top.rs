@@ -68,8 +68,7 @@ async fn look_at_trials(client: &Client, id: i64) -> Result<Sight> {
     let mut items = Vec::new();
     for trial in running.iter().rev() {
         let used: ResourceUse = client.get(&[&"tasks", &trial.id, &"resources"]).await?;
-        let asked = trial.spec.as_ref().map(|spec| spec.resources).unwrap_or_default();
-        rows.extend(used.ranks.iter().map(|rank| [trial.id.to_string()].into_iter().chain(row(rank, asked)).collect()));
+        rows.extend(used.ranks.iter().map(|rank| [trial.id.to_string()].into_iter().chain(row(rank, trial)).collect()));
         items.push(json!({"task": trial.id, "use": used}));
     }
     let running = plural(experiment.counts.running, "trial");
@@ -79,23 +78,29 @@ async fn look_at_trials(client: &Client, id: i64) -> Result<Sight> {
 
 /// For the end of other output, which a failure to get it must not spoil.
 pub async fn summary_of(client: &Client, task: &Task) -> Option<String> {
-    let asked = task.spec.as_ref()?.resources;
+    let asked = largest_request(task.spec.as_ref()?);
     summary(asked, &client.get(&[&"tasks", &task.id, &"resources"]).await.ok()?)
 }
 
 fn describe(task: &Task, used: &ResourceUse) -> String {
-    let asked = task.spec.as_ref().map(|spec| spec.resources).unwrap_or_default();
+    let asked = task.spec.as_ref().map(largest_request).unwrap_or_default();
     let Some(summary) = summary(asked, used) else {
         return format!(
             "Task {} is {}, and has no samples. A pod sends its first after a second.",
             task.id, task.state
         );
     };
-    let table = output::table(HEADER, used.ranks.iter().map(|rank| row(rank, asked)));
+    let table = output::table(HEADER, used.ranks.iter().map(|rank| row(rank, task)));
     format!("{table}\n\nTask {} is {}. {summary}", task.id, task.state)
 }
 
-fn row(rank: &RankUse, asked: Resources) -> [String; 8] {
+/// The summary gives the highest peak of any rank, which only the largest request can be held against.
+fn largest_request(spec: &berth_model::TaskSpec) -> Resources {
+    spec.pod_sets().iter().map(|pods| pods.resources).max_by_key(|it| (it.memory, it.cpu)).unwrap_or_default()
+}
+
+fn row(rank: &RankUse, task: &Task) -> [String; 8] {
+    let asked = task.spec.as_ref().map(|spec| spec.resources_of(rank.rank)).unwrap_or_default();
     // A missing figure must not look like an idle one.
     let or_dash = |figure: Option<String>| figure.unwrap_or("-".to_owned());
     let of = |whole: Option<String>| or_empty(whole.map(|whole| format!("/{whole}")));

@@ -1,4 +1,4 @@
-{{- /* The rules are those of deploy/rbac.yaml, and a test compares them. */}}
+{{- /* The rules are those of deploy/rbac.yaml and rbac-workloads.yaml, and a test compares them. */}}
 {{- $name := include "berth.name" . }}
 {{- $scope := include "berth.scope" . }}
 apiVersion: v1
@@ -28,6 +28,13 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [workloads.kueue.x-k8s.io]
     verbs: [list, watch]
+  {{- if (.Values.workloads).jobset }}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
+  {{- end }}
+  {{- if (.Values.workloads).volcano }}
+  - {apiGroups: [batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -49,6 +56,14 @@ rules:
   - {apiGroups: [""], resources: [pods/exec, pods/portforward], verbs: [get, create]}
   - {apiGroups: [""], resources: [services], verbs: [create, patch]}
   - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [patch]}
+  {{- if (.Values.workloads).jobset }}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [create, get, patch, delete]}
+  {{- end }}
+  {{- if (.Values.workloads).volcano }}
+  - {apiGroups: [batch.volcano.sh], resources: [jobs], verbs: [create, get, patch, delete]}
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [create, get, patch, delete]}
+  - {apiGroups: [bus.volcano.sh], resources: [commands], verbs: [create, delete]}
+  {{- end }}
 {{- range include "berth.taskNamespaces" . | fromJsonArray }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -5,25 +5,23 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use berth_core::{Answer, Call, Cordon, Event, Probe, Request};
-use berth_kubernetes::{AgentSource, CallContext, KueueSettings, PoolTemplate, Update};
+use berth_kubernetes::{AgentSource, CallContext, PoolTemplate, Update, Watches};
 use berth_model::api::ClusterQueue;
+use berth_planner::lifecycle::OutsideQueue;
 use berth_planner::scheduler::NodeFacts;
 use futures::FutureExt;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use super::leader::Leader;
 use crate::store::PoolRow;
 
-const UPDATES_BUFFERED: usize = 1024;
 const CONCURRENT_CALLS: usize = 32;
 const MAX_STRAY_DELETIONS: usize = 100;
 
 pub struct Site {
     leader: Arc<Leader>,
-    _watches: JoinSet<()>,
-    updates: mpsc::Receiver<Update>,
-    kueue: KueueSettings,
+    watches: Watches,
     /// By name, each with its version.
     pools: BTreeMap<String, (i64, Arc<PoolTemplate>)>,
     /// For calls that need no pool, or whose pool is gone.
@@ -40,12 +38,9 @@ pub struct Site {
 
 impl Site {
     pub fn open(leader: &Arc<Leader>) -> Self {
-        let (sender, updates) = mpsc::channel(UPDATES_BUFFERED);
         Self {
             leader: Arc::clone(leader),
-            _watches: leader.cluster.watch(&leader.installation.id, &sender),
-            updates,
-            kueue: KueueSettings::default(),
+            watches: Watches::open(&leader.cluster, &leader.installation.id),
             pools: BTreeMap::new(),
             blank_pool: Arc::default(),
             turns: Arc::new(Semaphore::new(CONCURRENT_CALLS)),
@@ -70,6 +65,9 @@ impl Site {
                 Err(error) => tracing::error!(pool = row.name, "nothing starts in this pool: {error}"),
             }
         }
+        for (_, template) in self.pools.values() {
+            self.watches.add(template.spec.workload, OutsideQueue::of(&template.spec));
+        }
         self.pools.values().map(|(version, template)| template.for_core(&self.leader.installation, *version)).collect()
     }
 
@@ -80,7 +78,7 @@ impl Site {
     /// Waits for something to happen. None if the core need not hear of it.
     pub async fn next(&mut self) -> Option<Event> {
         tokio::select! {
-            Some(update) = self.updates.recv() => self.take_update(update),
+            Some(update) = self.watches.updates.recv() => self.take_update(update),
             Some(Ok(event)) = self.running.join_next() => Some(event),
             Some(Ok(problem)) = self.cordoning.join_next() => {
                 self.cordon_problem = problem;
@@ -97,7 +95,7 @@ impl Site {
             return Some(event);
         }
         loop {
-            let update = self.updates.try_recv().ok()?;
+            let update = self.watches.updates.try_recv().ok()?;
             if let Some(event) = self.take_update(update) {
                 return Some(event);
             }
@@ -105,16 +103,13 @@ impl Site {
     }
 
     fn take_update(&mut self, update: Update) -> Option<Event> {
-        match update {
-            Update::News(news) => Some(Event::News(news)),
-            Update::Kueue(news) => {
-                self.has_health_changed |= news.may_change_health();
-                self.kueue.apply(news).map(Event::News)
-            }
-        }
+        self.has_health_changed |= update.may_change_health();
+        self.watches.apply(update).map(Event::News)
     }
 
     pub fn call(&mut self, call: Call) {
+        // The pool may have another kind of workload by now.
+        self.watches.add(call.form.workload, call.form.queue);
         let task = call.task;
         let job = call.job.clone();
         self.running.spawn(self.perform(call).map(move |answer| Event::Answered { task, job, answer }));
@@ -130,9 +125,9 @@ impl Site {
     fn perform(&self, call: Call) -> impl Future<Output = Answer> + use<> {
         let leader = Arc::clone(&self.leader);
         let turns = Arc::clone(&self.turns);
-        let kueue_version = self.kueue.version().map(str::to_owned);
+        let kueue_version = self.watches.kueue_version().map(str::to_owned);
         let pool = match &call.request {
-            Request::CreateJob(new) => self.template(&new.spec.pool),
+            Request::CreateJob(new) | Request::OfferAgain { job: new, .. } => self.template(&new.spec.pool),
             _ => Arc::clone(&self.blank_pool),
         };
         async move {
@@ -178,13 +173,13 @@ impl Site {
 
     /// Whether [`Self::health`] may have changed since this was last asked.
     pub fn take_health_change(&mut self) -> bool {
-        std::mem::take(&mut self.has_health_changed)
+        std::mem::take(&mut self.has_health_changed) || self.watches.awaits_controller()
     }
 
     /// The pool's problems that the core does not know of, and the ClusterQueues that it feeds.
     pub fn health(&self, pool: &str, nodes: &[&NodeFacts]) -> (Vec<String>, Vec<ClusterQueue>) {
         let template = self.template(pool);
-        let (mut problems, cluster_queues) = self.kueue.health(&template, nodes);
+        let (mut problems, cluster_queues) = self.watches.health(&template, nodes);
         problems.extend(AgentSource::of(&self.leader.installation, &template).problem());
         if template.spec.cordon.0 {
             problems.extend(self.cordon_problem.clone());

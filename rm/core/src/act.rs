@@ -7,7 +7,7 @@ use berth_planner::lifecycle::{Action, Allocation, JobName};
 use jiff::Timestamp;
 use rand::Rng;
 
-use crate::call::{Answer, Call, NewJob, PodRef, PodRelease, Release, Request};
+use crate::call::{Answer, Call, Form, NewJob, PodRef, PodRelease, Release, Request};
 use crate::effect::Effect;
 use crate::news::PodEntry;
 use crate::record::TaskRecord;
@@ -57,7 +57,7 @@ impl Core {
         let allocation = record.status.tended_allocation()?;
         // If the object that the action means has gone since the look, a read brings the task up to date.
         let request = self.request_for(action, record, allocation).unwrap_or(Request::ReadJob);
-        Some(Call { task, job: allocation.job.clone(), request })
+        Some(Call { task, job: allocation.job.clone(), form: Form::of(&record.spec, allocation), request })
     }
 
     fn request_for(&self, action: &Action, task: &TaskRecord, allocation: &Allocation) -> Option<Request> {
@@ -65,18 +65,12 @@ impl Core {
         let job = &allocation.job;
         let job_uid = || index.job_uid(job).map(str::to_owned);
         let pods = |uids: &[String]| index.pods(job, uids).map(pod_ref).collect();
+        let leaves_suspend_to_berth = allocation.offer.as_ref().is_some_and(|offer| !offer.to.owns_suspend());
         Some(match action {
-            Action::CreateJob => Request::CreateJob(Box::new(NewJob {
-                spec: task.spec.clone(),
-                allocation: allocation.clone(),
-                checkpoint_of: task.checkpoint_of,
-                is_sealed: task.is_sealed,
-                folder: task.folder.clone(),
-                inputs: task.inputs.clone(),
-                user: task.user.clone(),
-                element: task.trial.as_ref().and_then(|trial| Some((trial.experiment, trial.index?))),
-                hparams: task.trial.as_ref().map(|trial| trial.hparams.clone()),
-            })),
+            Action::CreateJob => Request::CreateJob(new_job(task, allocation)),
+            Action::Resume if leaves_suspend_to_berth => {
+                Request::OfferAgain { job_uid: job_uid()?, job: new_job(task, allocation) }
+            }
             Action::ReadJob => Request::ReadJob,
             Action::Suspend => Request::Suspend { job_uid: job_uid()? },
             Action::Resume => Request::Resume { job_uid: job_uid()? },
@@ -94,9 +88,12 @@ impl Core {
         let index = &self.site.index;
         let pool = &task.spec.pool;
         let pods: Vec<&PodEntry> = index.pods(&allocation.job, uids).collect();
-        let service_owner = if task.spec.size() > 1 { pods.first().map(|pod| pod.facts.job_uid.clone()) } else { None };
+        let of_pods = pods.first().map(|pod| pod.facts.job_uid.as_str()).filter(|uid| !uid.is_empty());
+        let service_owner =
+            of_pods.or(index.job_uid(&allocation.job)).filter(|_| task.spec.size() > 1).map(str::to_owned);
         let release = |pod: &PodEntry| PodRelease {
             pod: pod_ref(pod),
+            rank: pod.facts.rank,
             node: allocation.placement.nodes.get(pod.facts.rank as usize).cloned(),
             affinity: pod.affinity.clone(),
         };
@@ -137,6 +134,20 @@ impl Core {
         }
         self.site.index.take_answer(job, task, answer);
     }
+}
+
+fn new_job(task: &TaskRecord, allocation: &Allocation) -> Box<NewJob> {
+    Box::new(NewJob {
+        spec: task.spec.clone(),
+        allocation: allocation.clone(),
+        checkpoint_of: task.checkpoint_of,
+        is_sealed: task.is_sealed,
+        folder: task.folder.clone(),
+        inputs: task.inputs.clone(),
+        user: task.user.clone(),
+        element: task.trial.as_ref().and_then(|trial| Some((trial.experiment, trial.index?))),
+        hparams: task.trial.as_ref().map(|trial| trial.hparams.clone()),
+    })
 }
 
 fn pod_ref(pod: &PodEntry) -> PodRef {

@@ -179,9 +179,9 @@ impl Batch {
     }
 
     fn change_holdings(&mut self, task_id: TaskId, spec: &TaskSpec, before: &Status, after: &Status) {
-        let [pods] = spec.pod_sets();
-        let each = pods.resources.amount();
-        for (index, rank) in after.ranks().iter().enumerate() {
+        let sets = spec.pod_sets().into_iter();
+        let amounts = sets.flat_map(|pods| pods.ranks().map(move |_| pods.resources.amount()));
+        for ((index, rank), each) in after.ranks().iter().enumerate().zip(amounts) {
             if before.ranks().get(index).is_some_and(|known| known.billed() == rank.billed()) {
                 continue;
             }

@@ -1,8 +1,8 @@
 //! What the core asks of a cluster, and the answers. Each call is safe to repeat, and names the UIDs that it means.
 
 use berth_model::experiment::Hparams;
-use berth_model::{Seconds, TaskId, TaskSpec};
-use berth_planner::lifecycle::{Allocation, JobName, Refusal};
+use berth_model::{Seconds, TaskId, TaskSpec, Workload};
+use berth_planner::lifecycle::{Allocation, JobName, OutsideQueue, Refusal};
 
 use crate::news::JobEntry;
 
@@ -11,11 +11,38 @@ pub fn job_name(task: TaskId, attempt: u32, random: u32) -> String {
     format!("berth-{task}-{attempt}-{:06x}", random & 0xff_ffff)
 }
 
+pub fn task_in_name(job: &str) -> Option<TaskId> {
+    job.split('-').nth(1)?.parse().ok()
+}
+
+/// The name of a Job, from that of any object which is named after it.
+pub fn job_name_in(part: &str) -> Option<&str> {
+    let end = part.match_indices('-').nth(3).map_or(part.len(), |(position, _)| position);
+    task_in_name(part).map(|_| &part[..end])
+}
+
 #[derive(Debug, Clone)]
 pub struct Call {
     pub task: TaskId,
     pub job: JobName,
+    pub form: Form,
     pub request: Request,
+}
+
+/// What kind of objects stand behind a Job's name.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Form {
+    pub workload: Workload,
+    /// How many pod sets its task has after the first.
+    pub further_pod_sets: usize,
+    pub queue: Option<OutsideQueue>,
+}
+
+impl Form {
+    pub fn of(spec: &TaskSpec, allocation: &Allocation) -> Self {
+        let queue = allocation.offer.as_ref().map(|offer| offer.to);
+        Self { workload: allocation.workload, further_pod_sets: spec.pod_sets().len().saturating_sub(1), queue }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -27,6 +54,11 @@ pub enum Request {
     },
     Resume {
         job_uid: String,
+    },
+    /// Resumes a Job, and gives a queue that leaves `suspend` to Berth its record anew.
+    OfferAgain {
+        job_uid: String,
+        job: Box<NewJob>,
     },
     Expire {
         job_uid: String,
@@ -51,7 +83,7 @@ impl Request {
             Self::CreateJob(_) => "create_job",
             Self::ReadJob => "read_job",
             Self::Suspend { .. } => "suspend_job",
-            Self::Resume { .. } => "resume_job",
+            Self::Resume { .. } | Self::OfferAgain { .. } => "resume_job",
             Self::Expire { .. } => "expire_job",
             Self::DeleteJob => "delete_job",
             Self::WithdrawOffer(_) | Self::RenewOffer(_) => "patch_workload",
@@ -99,6 +131,7 @@ pub struct Release {
 #[derive(Debug, Clone)]
 pub struct PodRelease {
     pub pod: PodRef,
+    pub rank: u32,
     pub node: Option<String>,
     pub affinity: Option<serde_json::Value>,
 }

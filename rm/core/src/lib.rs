@@ -32,7 +32,7 @@ mod sweep;
 mod tracked;
 
 pub use self::batch::{AllocationUpdate, Batch, Holding, LogNote, NewEvent, TaskUpdate};
-pub use self::call::{Answer, Call, NewJob, PodRef, PodRelease, Release, Request, job_name};
+pub use self::call::{Answer, Call, Form, NewJob, PodRef, PodRelease, Release, Request, job_name, job_name_in};
 pub use self::effect::{Ask, Cordon, Effect, LogOrder, PodLog};
 pub use self::event::{Event, Intent, NewWish, Reply, Settings};
 pub use self::news::{Change, ForeignPod, JobEntry, Meaning, News, OfferEntry, PodEntry, Warning};

@@ -57,6 +57,7 @@ impl Core {
             spec,
             deadlines: pool.spec.deadlines,
             offer: offer.as_ref(),
+            workload: pool.spec.workload,
             template: pool.fingerprint(spec),
             withdrawn: withdrawn.as_ref(),
             fitting_nodes: &|| self.scheduler.fitting_nodes(&Demand::of(spec, user, status)),
@@ -137,8 +138,8 @@ impl Core {
             Standing::Waiting if gate.is_some() => self.scheduler.forget(task),
             Standing::Waiting => self.scheduler.wait(task, &Demand::of(spec, user, status), spec.priority),
             Standing::Holding => {
-                let request = tracked.tended_job().map(|job| self.site.index.request(job)).unwrap_or_default();
-                let hold = Hold::of(spec, status, request);
+                let requests = tracked.tended_job().map(|job| self.site.index.requests(job, spec)).unwrap_or_default();
+                let hold = Hold::of(spec, status, requests);
                 self.scheduler.hold(task, &Demand::of(spec, user, status), spec.priority, &hold, now.as_second());
             }
         }

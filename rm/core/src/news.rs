@@ -1,6 +1,6 @@
 //! What a cluster's watches tell.
 
-use berth_model::TaskId;
+use berth_model::{TaskId, Workload};
 use berth_planner::ResourceList;
 use berth_planner::lifecycle::{JobFacts, JobName, Obstacle, OfferFacts, PodFacts, Refusal};
 use berth_planner::scheduler::NodeFacts;
@@ -9,11 +9,15 @@ use jiff::Timestamp;
 #[derive(Debug, Clone)]
 pub enum News {
     Job(Change<JobEntry>),
+    /// Berth sees the cluster without these, since it judges a task by its pods.
+    OtherJob(Workload, Change<JobEntry>),
     Pod(Change<Box<PodEntry>>),
     ForeignPod(Change<ForeignPod>),
     Node(Change<NodeFacts>),
     Warning(Change<Warning>),
     Offer(Change<Box<OfferEntry>>),
+    /// Records that give their Job's name in place of its UID.
+    OfferByName(Change<Box<OfferEntry>>),
     /// All that was known of offers is void. If a queue is installed, a list of them follows.
     OutsideQueue {
         is_installed: bool,
@@ -33,13 +37,16 @@ pub enum Change<T> {
     Resumed,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct JobEntry {
     pub name: JobName,
     pub task: TaskId,
     /// It counts the changes to the Job's spec.
     pub generation: i64,
     pub facts: JobFacts,
+    pub workload: Workload,
+    /// When Berth is to delete it, for a kind whose own TTL cannot be changed.
+    pub expires_at: Option<Timestamp>,
 }
 
 /// One of Berth's own pods.
@@ -47,6 +54,7 @@ pub struct JobEntry {
 pub struct PodEntry {
     pub job: JobName,
     pub task: TaskId,
+    /// Its `job_uid` is empty if it belongs to its Job by name alone.
     pub facts: PodFacts,
     pub request: ResourceList,
     /// Handed back with the release, since a patch replaces the whole list of terms.
@@ -74,6 +82,8 @@ pub struct ForeignPod {
 pub struct Warning {
     pub event_uid: String,
     pub object_uid: String,
+    /// The Job of which the object is a part, by its name.
+    pub job: Option<JobName>,
     pub meaning: Meaning,
     pub at: Timestamp,
 }

@@ -35,6 +35,9 @@ impl Pool {
         for volume in task.volumes.values() {
             hash.update(json!(self.spec.volumes_for(&task.team).get(volume.as_str())).to_string());
         }
+        if !self.spec.workload.is_job() {
+            hash.update(json!(self.spec.workload).to_string());
+        }
         // Only an outside queue is told of the level through the pod.
         if self.spec.kueue.is_some()
             && let Some(level) = task.topology.as_ref().and_then(|topology| topology.level())
@@ -46,11 +49,12 @@ impl Pool {
 
     /// What a Job made now for this task would ask of the pool's outside queue.
     pub(crate) fn offer(&self, task: &TaskSpec) -> Option<Offer> {
-        self.spec.kueue.as_ref()?;
+        let to = OutsideQueue::of(&self.spec)?;
+        let queue = self.spec.queue_for(&task.team).or(self.spec.volcano_queue_for(&task.team));
         Some(Offer {
-            to: OutsideQueue::Kueue,
+            to,
             // A team that has lost its queue must wait, and not run outside of it.
-            queue: self.spec.queue_for(&task.team).unwrap_or("none").to_owned(),
+            queue: queue.unwrap_or("none").to_owned(),
             priority_class: self.spec.priority_class(task.priority).map(str::to_owned),
         })
     }

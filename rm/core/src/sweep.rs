@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use berth_planner::later;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::call::{Call, Request};
+use crate::call::{Call, Form, Request};
 use crate::effect::{Cordon, Effect};
 use crate::state::{Core, is_tended};
 
@@ -18,19 +18,24 @@ impl Core {
             return;
         }
         self.agenda.sweep_at = later(now, SWEEP_PAUSE);
-        self.sweep_strays();
+        self.sweep_strays(now);
         self.effects.push(Effect::Cordon(self.due_cordons()));
     }
 
-    fn sweep_strays(&mut self) {
+    fn sweep_strays(&mut self, now: Timestamp) {
         let site = &mut self.site;
-        let strays = site.index.sweep(|task, job| is_tended(&self.tracked, task, job) || site.calling.contains(&task));
+        let strays =
+            site.index.sweep(now, |task, job| is_tended(&self.tracked, task, job) || site.calling.contains(&task));
         let reported = std::mem::take(&mut site.reported_strays);
         for stray in strays {
             let name = format!("{}/{}", stray.job.namespace, stray.job.name);
-            if stray.is_gated {
-                tracing::info!(job = name, "no allocation accounts for this gated Job, so it will be deleted");
-                let deletion = Call { task: stray.task, job: stray.job, request: Request::DeleteJob };
+            if stray.is_disposable {
+                tracing::info!(
+                    job = name,
+                    "this Job never ran or has expired, and no allocation needs it; it will be deleted"
+                );
+                let form = Form { workload: stray.workload, ..Form::default() };
+                let deletion = Call { task: stray.task, job: stray.job, form, request: Request::DeleteJob };
                 self.pending.stray_deletions.push(deletion);
                 continue;
             }

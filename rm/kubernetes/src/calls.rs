@@ -1,19 +1,19 @@
 //! Carries out the core's calls.
 
 use berth_core::{Answer, Call, NewJob, PodRef, PodRelease, Release, Request};
-use berth_model::{Seconds, TaskId};
-use berth_planner::lifecycle::{JobName, Refusal, pool_unavailable};
+use berth_model::{Invalid, Seconds, TaskId};
+use berth_planner::lifecycle::{OutsideQueue, Refusal, pool_unavailable};
 use futures::{StreamExt, TryStreamExt, stream};
-use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{Pod, Service};
+use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
-use kube::api::{DeleteParams, DynamicObject, Patch, PatchParams, PostParams, Preconditions};
+use kube::api::{DeleteParams, DynamicObject, Patch, PatchParams, Preconditions};
 use serde_json::{Value, json};
 
+use crate::backend::{self, Backend, Object, Objects, Place, unless_gone};
 use crate::client::{Cluster, Error, bounded};
 use crate::job::{self, Installation, JobOrder, PoolTemplate};
 use crate::refusals::refusal;
-use crate::{facts, kueue, names};
+use crate::{kueue, names, volcano};
 
 const CONCURRENT_POD_CALLS: usize = 16;
 
@@ -27,33 +27,55 @@ pub struct CallContext<'a> {
 
 impl Cluster {
     pub async fn perform(&self, call: Call, context: CallContext<'_>) -> Answer {
-        let target = Target { client: self.client.clone(), task: call.task, job: call.job, context };
+        let place = Place { client: self.client.clone(), job: call.job, form: call.form };
+        let target = Target { backend: backend::of(call.form.workload), place, task: call.task, context };
         target.perform(call.request).await.unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }
 }
 
 /// The Job that one call is about.
 struct Target<'a> {
-    client: kube::Client,
+    backend: &'static dyn Backend,
+    place: Place,
     task: TaskId,
-    job: JobName,
     context: CallContext<'a>,
+}
+
+/// All that an attempt has in the cluster.
+struct Built {
+    pod_group: Option<Object>,
+    objects: Vec<Object>,
 }
 
 impl Target<'_> {
     async fn perform(&self, request: Request) -> Result<Answer, Error> {
-        let change = |uid: String, spec: Value| json!({"metadata": {"uid": uid}, "spec": spec});
+        let Self { backend, place, .. } = self;
         match request {
-            Request::CreateJob(new) => self.create_job(&new).await,
-            Request::ReadJob => self.read_job().await,
-            Request::Suspend { job_uid } => self.patch_job(change(job_uid, json!({"suspend": true}))).await,
-            Request::Resume { job_uid } => self.patch_job(change(job_uid, json!({"suspend": false}))).await,
+            Request::CreateJob(new) => match self.build(&new) {
+                Ok(built) => self.create(built).await,
+                Err(invalid) => Ok(Answer::Refused(Refusal::Blocked(pool_unavailable(&invalid.to_string())))),
+            },
+            Request::ReadJob => backend.read(place).await,
+            Request::Suspend { job_uid } => {
+                let answer = backend.set_suspended(place, &job_uid, true).await?;
+                self.delete_pod_group().await.map(|()| answer)
+            }
+            Request::Resume { job_uid } => backend.set_suspended(place, &job_uid, false).await,
+            Request::OfferAgain { job_uid, job } => {
+                let built = self.build(&job).map_err(|invalid| Error::Configuration(invalid.to_string()))?;
+                if let Some(group) = &built.pod_group {
+                    let made = self.pod_groups().create_or_get(group).await?;
+                    self.adopt(made, &built.objects, &job_uid).await?;
+                }
+                backend.set_suspended(place, &job_uid, false).await
+            }
             Request::Expire { job_uid, ttl } => {
-                self.patch_job(untracked(change(job_uid, json!({"ttlSecondsAfterFinished": ttl.0})))).await
+                self.delete_pod_group().await?;
+                backend.expire(place, &job_uid, ttl).await
             }
             Request::DeleteJob => {
-                unless_gone(bounded(self.jobs().delete(&self.job.name, &DeleteParams::background())).await)?;
-                Ok(Answer::Absent)
+                self.delete_pod_group().await?;
+                backend.delete(place).await.map(|()| Answer::Absent)
             }
             Request::WithdrawOffer(name) => self.set_workload_active(&name, false).await,
             Request::RenewOffer(name) => self.set_workload_active(&name, true).await,
@@ -70,15 +92,17 @@ impl Target<'_> {
         }
     }
 
-    fn jobs(&self) -> Api<Job> {
-        Api::namespaced(self.client.clone(), &self.job.namespace)
-    }
-
     fn pods(&self) -> Api<Pod> {
-        Api::namespaced(self.client.clone(), &self.job.namespace)
+        Api::namespaced(self.place.client.clone(), &self.place.job.namespace)
     }
 
-    async fn create_job(&self, new: &NewJob) -> Result<Answer, Error> {
+    fn pod_groups(&self) -> Objects<DynamicObject> {
+        Objects::of(&self.place, &volcano::resource("PodGroup"))
+    }
+
+    /// Fails if the pool no longer offers something that the task uses.
+    fn build(&self, new: &NewJob) -> Result<Built, Invalid> {
+        new.spec.check_offers(&self.context.pool.spec)?;
         let order = JobOrder {
             installation: self.context.installation,
             pool: self.context.pool,
@@ -92,30 +116,53 @@ impl Target<'_> {
             element: new.element,
             hparams: new.hparams.as_ref(),
         };
-        let job = match job::build(&order, &new.allocation) {
-            Ok(job) => Box::new(job),
-            Err(invalid) => return Ok(Answer::Refused(Refusal::Blocked(pool_unavailable(&invalid.to_string())))),
+        let attempt = backend::attempt(&order, &new.allocation);
+        Ok(Built { pod_group: volcano::pod_group(&attempt)?, objects: self.backend.build(&attempt)? })
+    }
+
+    /// The PodGroup comes first, since nothing would make the core ask again once it has seen the Job.
+    async fn create(&self, Built { pod_group, objects }: Built) -> Result<Answer, Error> {
+        let creating = async {
+            let Some(group) = &pod_group else { return self.backend.create(&self.place, &objects).await };
+            let made = self.pod_groups().create_or_get(group).await?;
+            let answer = self.backend.create(&self.place, &objects).await?;
+            if let Answer::Job(job) = &answer {
+                self.adopt(made, &objects, &job.facts.uid).await?;
+            }
+            Ok(answer)
         };
-        match bounded(self.jobs().create(&PostParams::default(), &job)).await {
-            // An earlier try has made it.
-            Err(error) if error.code() == Some(409) => self.read_job().await,
-            Err(error) => refusal(&error).map(Answer::Refused).ok_or(error),
-            created => job_answer(created),
+        let error = match creating.await {
+            Err(error) => error,
+            answer => return answer,
+        };
+        let refusal = refusal(&error).ok_or(error)?;
+        // The refusal says more than any failure to tidy up after it.
+        let _ = self.delete_pod_group().await;
+        Ok(Answer::Refused(refusal))
+    }
+
+    /// Has the PodGroup go with its Job, whoever deletes that.
+    async fn adopt(&self, group: DynamicObject, objects: &[Object], job_uid: &str) -> Result<(), Error> {
+        let Some(Object { resource, .. }) = objects.first() else { return Ok(()) };
+        let name = &self.place.job.name;
+        let owner = json!({"apiVersion": resource.api_version, "kind": resource.kind, "name": name, "uid": backend::first_uid(job_uid)});
+        let patch = json!({"metadata": {"ownerReferences": [owner]}});
+        self.pod_groups().patch(name, &group.metadata.uid.unwrap_or_default(), patch).await.map(drop)
+    }
+
+    /// It holds a part of its queue's quota, even without pods.
+    async fn delete_pod_group(&self) -> Result<(), Error> {
+        let is_berths = !self.backend.extension().is_some_and(|extension| extension.makes_pod_group);
+        if self.place.form.queue == Some(OutsideQueue::Volcano) && is_berths {
+            self.pod_groups().delete(&self.place.job.name).await?;
         }
-    }
-
-    async fn read_job(&self) -> Result<Answer, Error> {
-        job_answer(bounded(self.jobs().get(&self.job.name)).await)
-    }
-
-    async fn patch_job(&self, patch: Value) -> Result<Answer, Error> {
-        job_answer(bounded(self.jobs().patch(&self.job.name, &PatchParams::default(), &Patch::Merge(patch))).await)
+        Ok(())
     }
 
     async fn set_workload_active(&self, name: &str, is_active: bool) -> Result<Answer, Error> {
-        let Some(version) = self.context.kueue_version else { return self.read_job().await };
+        let Some(version) = self.context.kueue_version else { return self.backend.read(&self.place).await };
         let resource = kueue::resource(version, "Workload");
-        let workloads = Api::<DynamicObject>::namespaced_with(self.client.clone(), &self.job.namespace, &resource);
+        let workloads = Objects::of(&self.place, &resource).api;
         // The mark tells Berth's own deactivation from an admin's.
         let mark = if is_active { None } else { Some("true") };
         let patch = json!({"metadata": {"annotations": {names::HELD: mark}}, "spec": {"active": is_active}});
@@ -126,9 +173,7 @@ impl Target<'_> {
     async fn release_pods(&self, release: Release) -> Result<Answer, Error> {
         if let Some(job_uid) = &release.service_owner {
             let labels = job::labels(self.context.installation, self.task, &release.pool);
-            let service = Patch::Apply(job::service(&labels, &self.job, job_uid));
-            let services = Api::<Service>::namespaced(self.client.clone(), &self.job.namespace);
-            bounded(services.patch(&self.job.name, &PatchParams::apply("berth").force(), &service)).await?;
+            self.backend.name_ranks(&self.place, job_uid, labels).await?;
         }
         let uids = release.pods.iter().map(|pod| pod.pod.uid.clone()).collect();
         let Release { pods, barred, avoided, run, seconds_left, .. } = release;
@@ -136,6 +181,7 @@ impl Target<'_> {
         let lift_gate = |pod: PodRelease| {
             let mut patch = untracked(release_patch(&pod, &barred, &avoided));
             patch["metadata"]["annotations"] = terms.clone();
+            patch["metadata"]["annotations"][names::RANK] = json!(pod.rank.to_string());
             self.patch_pod(pod.pod, patch)
         };
         for_each_pod(pods, lift_gate).await?;
@@ -165,7 +211,7 @@ where
 
 /// Also clears `managedFields`. The API server then keeps none for this or any later write to the
 /// object, which saves it about a quarter of its work on a task.
-fn untracked(mut patch: Value) -> Value {
+pub(crate) fn untracked(mut patch: Value) -> Value {
     patch["metadata"]["managedFields"] = json!([{}]);
     patch
 }
@@ -202,16 +248,4 @@ fn release_patch(pod: &PodRelease, barred: &[String], avoided: &[String]) -> Val
 
 fn append(list: &mut Value, more: Vec<Value>) {
     *list = list.as_array().into_iter().flatten().cloned().chain(more).collect();
-}
-
-fn job_answer(result: Result<Job, Error>) -> Result<Answer, Error> {
-    match result.map(facts::job) {
-        Ok(Some(job)) => Ok(Answer::Job(Box::new(job))),
-        Ok(None) => Ok(Answer::Failed("someone has removed Berth's labels from the Job".to_owned())),
-        Err(error) => unless_gone::<()>(Err(error)).map(|()| Answer::Absent),
-    }
-}
-
-fn unless_gone<T>(result: Result<T, Error>) -> Result<(), Error> {
-    result.map(drop).or_else(|error| if error.code() == Some(404) { Ok(()) } else { Err(error) })
 }

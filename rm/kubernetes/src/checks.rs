@@ -1,13 +1,15 @@
 //! Questions that `berth doctor` puts to the cluster.
 
+use berth_model::PoolSpec;
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
 use kube::Api;
 
 use crate::client::bounded;
-use crate::{Cluster, Error};
+use crate::{Cluster, Error, backend, volcano};
 
 /// A group, its resources and their verbs.
-pub type Rights = [(&'static str, &'static [&'static str], &'static [&'static str])];
+pub type Right = (&'static str, &'static [&'static str], &'static [&'static str]);
+pub type Rights = [Right];
 
 pub const WATCH_RIGHTS: &Rights = &[
     ("", &["nodes", "pods", "events"], &["list", "watch"]),
@@ -29,6 +31,21 @@ pub const KUEUE_WATCH_RIGHTS: &Rights = &[(
 )];
 pub const KUEUE_RUN_RIGHTS: &Rights = &[("kueue.x-k8s.io", &["workloads"], &["patch"])];
 
+/// What a pool's workload and Volcano need beyond the usual: in the whole cluster, and in each of its namespaces.
+pub(crate) fn extension_rights(pool: &PoolSpec) -> (Vec<Right>, Vec<Right>) {
+    let (mut everywhere, mut in_namespace) = (Vec::new(), Vec::new());
+    let extension = backend::of(pool.workload).extension();
+    if let Some(extension) = extension {
+        everywhere.extend(extension.watch_rights);
+        in_namespace.extend(extension.run_rights);
+    }
+    if pool.volcano.is_some() {
+        everywhere.extend(volcano::WATCH_RIGHTS);
+        in_namespace.extend(volcano::RUN_RIGHTS.iter().filter(|_| !extension.is_some_and(|it| it.makes_pod_group)));
+    }
+    (everywhere, in_namespace)
+}
+
 impl Cluster {
     pub async fn version(&self) -> Result<String, Error> {
         bounded(self.client.apiserver_version()).await.map(|info| info.git_version)
@@ -38,7 +55,8 @@ impl Cluster {
     pub async fn missing_rights(&self, rights: &Rights, namespace: Option<&str>) -> Result<Vec<String>, Error> {
         let mut missing = Vec::new();
         for (group, resources, verbs) in rights {
-            for (name, verb) in resources.iter().flat_map(|name| verbs.iter().map(move |verb| (name, verb))) {
+            let pairs: Vec<_> = resources.iter().flat_map(|name| verbs.iter().map(move |verb| (name, verb))).collect();
+            for (name, verb) in pairs {
                 let mut parts = name.split('/').map(str::to_owned);
                 let attributes = ResourceAttributes {
                     group: Some((*group).to_owned()),

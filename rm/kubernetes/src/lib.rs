@@ -6,6 +6,7 @@
 //!                                └────────── Answer ─────────┘
 //! ```
 
+mod backend;
 mod calls;
 mod channel;
 pub mod checks;
@@ -18,16 +19,17 @@ mod informer;
 mod job;
 mod kueue;
 pub mod logs;
+mod loose;
 mod names;
 mod nodes;
 mod probe;
 mod refusals;
 pub mod trial;
+mod volcano;
 mod watches;
 
 pub use calls::CallContext;
 pub use channel::{Channel, Exec, PodName};
 pub use client::{Cluster, Error, PodIdentity};
 pub use job::{AgentSource, Installation, PoolTemplate, checkpoint_dir};
-pub use kueue::KueueSettings;
-pub use watches::Update;
+pub use watches::{Update, Watches};

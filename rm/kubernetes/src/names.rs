@@ -8,7 +8,11 @@ pub const PLACED_BY: &str = "berth.dev/placed-by";
 pub const CHORE: &str = "berth.dev/chore";
 pub const GATE: &str = "berth.dev/gate";
 pub const RANK_0_ENDED: &str = "berth.dev/rank-0-ended";
-/// These two are put on a pod as it is released.
+/// On the pods and Jobs of an attempt that is not one plain Job: its name, and the rank of the part's first pod.
+pub const ATTEMPT: &str = "berth.dev/attempt";
+pub const FIRST_RANK: &str = "berth.dev/first-rank";
+/// These three are put on a pod as it is released.
+pub const RANK: &str = "berth.dev/rank";
 pub const RUN: &str = "berth.dev/run";
 pub const SECONDS_LEFT: &str = "berth.dev/seconds-left";
 pub const HELD: &str = "berth.dev/held";

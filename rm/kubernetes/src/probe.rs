@@ -9,14 +9,15 @@ use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Pod, PodSpec};
 use k8s_openapi::api::resource::v1::ResourceSlice;
 use kube::Api;
-use kube::api::{ListParams, ObjectMeta, PostParams};
+use kube::api::{DynamicObject, ListParams, ObjectMeta, PostParams};
 
+use crate::checks::extension_rights;
 use crate::client::bounded;
 use crate::facts::pod_request;
 use crate::job::sample::Sample;
 use crate::job::{lacks_user, main_container};
 use crate::refusals::{policy_behind, quota_refusal, refusal};
-use crate::{Cluster, Error, Installation, PoolTemplate};
+use crate::{Cluster, Error, Installation, PoolTemplate, backend, names, volcano};
 
 /// For a namespace whose ResourceQuota insists that pods ask for something.
 const SMALL: Resources = Resources {
@@ -105,6 +106,10 @@ impl Notes {
     }
 }
 
+fn has_gate(object: &serde_json::Value) -> bool {
+    object.to_string().contains(names::GATE)
+}
+
 fn dry_run() -> PostParams {
     PostParams { dry_run: true, ..PostParams::default() }
 }
@@ -123,6 +128,52 @@ impl Cluster {
         probe.0
     }
 
+    /// Tries what the pool's tasks have beside or in place of a plain Job.
+    async fn probe_backend(&self, probe: &mut Notes, sample: &Sample<'_>) -> Result<(), Invalid> {
+        let (pool, namespace) = (&sample.pool.spec, sample.namespace);
+        let objects = sample.build(pool.workload, pool.volcano_queue_for(""), |attempt| {
+            Ok([backend::of(pool.workload).build(attempt)?, Vec::from_iter(volcano::pod_group(attempt)?)].concat())
+        })?;
+        let (everywhere, in_namespace) = extension_rights(pool);
+        for (rights, namespace) in [(everywhere, None), (in_namespace, Some(namespace))] {
+            match self.missing_rights(&rights, namespace).await {
+                Ok(missing) if missing.is_empty() => {}
+                Ok(missing) => {
+                    let problem = format!(
+                        "Berth lacks the right to {}; grant it, as the chart's `workloads` do.",
+                        missing.join(", ")
+                    );
+                    probe.note_unusable(sample.namespace, problem);
+                    return Ok(());
+                }
+                Err(_) => probe.0.is_inconclusive = true,
+            }
+        }
+        for object in objects {
+            let kinds = format!("{}.{}", object.resource.plural, object.resource.group);
+            let error = match object.post::<DynamicObject>(&self.client, &dry_run()).await {
+                Err(error) => error,
+                Ok(made) => {
+                    // Its pods would run before Berth has recorded them.
+                    if has_gate(&object.body) && !has_gate(&made.data) {
+                        let problem = format!("The cluster's {kinds} drop a pod's scheduling gates; upgrade them.");
+                        probe.note_unusable(namespace, problem);
+                    }
+                    continue;
+                }
+            };
+            match error.code() {
+                Some(404) => probe
+                    .note_unusable(namespace, format!("The cluster has no {kinds}; install its CRD and controller.")),
+                Some(500) => {
+                    probe.note_unusable(namespace, format!("No {kinds} can be made; check its controller: {error}."))
+                }
+                _ => probe.note_job_error(namespace, &error),
+            }
+        }
+        Ok(())
+    }
+
     async fn probe_namespace(
         &self,
         probe: &mut Notes,
@@ -130,12 +181,12 @@ impl Cluster {
         pool: &PoolTemplate,
         namespace: &str,
     ) -> Result<(), Invalid> {
-        let sample_job = |resources: Resources| {
+        let sample = |resources: Resources| {
             let image = pool.spec.defaults.image.as_ref().unwrap_or(&pool.spec.helper_image);
             let run = Command::Argv(vec!["true".to_owned()]);
-            Sample { installation, pool, namespace, image, run, replicas: 1, resources, serial: 0 }.job()
+            Sample { installation, pool, namespace, image, run, replicas: 1, resources, serial: 0 }
         };
-        let job = sample_job(Resources::default())?;
+        let job = sample(Resources::default()).job()?;
         match bounded(Api::<Job>::namespaced(self.client.clone(), namespace).create(&dry_run(), &job)).await {
             Ok(made) if is_suspended(&made) && pool.spec.scheduler != SchedulerKind::Kueue => probe.note_unusable(
                 namespace,
@@ -147,6 +198,9 @@ impl Cluster {
             Ok(_) => {}
             Err(error) => probe.note_job_error(namespace, &error),
         }
+        if !pool.spec.workload.is_job() || pool.spec.volcano.is_some() {
+            self.probe_backend(probe, &sample(Resources::default())).await?;
+        }
         if probe.0.faults.iter().any(|fault| fault.namespace == namespace) || probe.0.is_inconclusive {
             return Ok(());
         }
@@ -154,7 +208,7 @@ impl Cluster {
         match &outcome {
             Ok((_, admitted)) => probe.note_default_request(admitted),
             Err(error) if error.to_string().contains("must specify") => {
-                outcome = self.try_pod_of(sample_job(SMALL)?).await;
+                outcome = self.try_pod_of(sample(SMALL).job()?).await;
             }
             Err(_) => {}
         }

@@ -66,7 +66,7 @@ impl Cluster {
 
     async fn follow_trial(&self, name: &JobName, job: Job) -> Result<Trial, Error> {
         let labels = job.metadata.labels.unwrap_or_default();
-        let service = service(&labels, name, &job.metadata.uid.unwrap_or_default());
+        let service = service(&labels, name, &job.metadata.uid.unwrap_or_default(), names::JOB_NAME);
         let services = Api::<Service>::namespaced(self.client.clone(), &name.namespace);
         bounded(services.patch(&name.name, &PatchParams::apply("berth"), &Patch::Apply(service))).await?;
 

@@ -2,43 +2,124 @@
 
 use std::fmt::Debug;
 
-use berth_core::News;
+use berth_core::{Change, News};
+use berth_model::Workload;
+use berth_model::api::ClusterQueue;
+use berth_planner::lifecycle::OutsideQueue;
+use berth_planner::scheduler::NodeFacts;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Node, Pod};
 use kube::api::{ListParams, WatchParams};
 use kube::runtime::watcher::Config;
 use kube::{Api, Resource};
 use serde::de::DeserializeOwned;
-use tokio::sync::mpsc::Sender;
+use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::task::JoinSet;
 
+use crate::backend::{BackendNews, BackendWatches, JobPart, SplitJobs};
 use crate::client::{Cluster, Error, bounded};
 use crate::informer::inform;
-use crate::kueue::{self, KueueNews};
-use crate::{facts, names};
+use crate::kueue::{self, KueueNews, KueueSettings};
+use crate::volcano::{VolcanoNews, VolcanoWatches};
+use crate::{PoolTemplate, facts, names};
 
+const UPDATES_BUFFERED: usize = 1024;
+
+/// For [`Watches::apply`].
 pub enum Update {
     News(News),
-    /// For [`crate::KueueSettings`], which passes on the core's part.
+    Job(Change<JobPart>),
+    Backend(BackendNews),
     Kueue(KueueNews),
+    Volcano(VolcanoNews),
+}
+
+/// All of one term's watches on a cluster. They end when it is dropped.
+pub struct Watches {
+    cluster: Cluster,
+    installation: String,
+    sender: Sender<Update>,
+    pub updates: Receiver<Update>,
+    _standing: JoinSet<()>,
+    split_jobs: SplitJobs,
+    backends: BackendWatches,
+    kueue: KueueSettings,
+    volcano: VolcanoWatches,
+}
+
+impl Update {
+    pub fn may_change_health(&self) -> bool {
+        match self {
+            Self::Kueue(news) => news.may_change_health(),
+            Self::Backend(_) | Self::Volcano(_) => true,
+            Self::News(_) | Self::Job(_) => false,
+        }
+    }
+}
+
+impl Watches {
+    pub fn open(cluster: &Cluster, installation: &str) -> Self {
+        let (sender, updates) = mpsc::channel(UPDATES_BUFFERED);
+        Self {
+            _standing: cluster.watch(installation, &sender),
+            cluster: cluster.clone(),
+            installation: installation.to_owned(),
+            sender,
+            updates,
+            split_jobs: SplitJobs::default(),
+            backends: BackendWatches::default(),
+            kueue: KueueSettings::default(),
+            volcano: VolcanoWatches::default(),
+        }
+    }
+
+    /// Also watches what a pool or an attempt of this kind needs.
+    pub fn add(&mut self, workload: Workload, queue: Option<OutsideQueue>) {
+        self.backends.start(workload, &self.cluster, &self.installation, &self.sender);
+        if queue == Some(OutsideQueue::Volcano) {
+            self.volcano.start(&self.cluster, &self.sender);
+        }
+    }
+
+    /// Returns what the core must hear of it.
+    pub fn apply(&mut self, update: Update) -> Option<News> {
+        match update {
+            Update::News(news) => Some(news),
+            Update::Job(change) => self.split_jobs.apply(change).map(News::Job),
+            Update::Backend(news) => Some(self.backends.apply(news)),
+            Update::Kueue(news) => self.kueue.apply(news),
+            Update::Volcano(news) => self.volcano.apply(news),
+        }
+    }
+
+    /// Whether time alone can change a pool's health.
+    pub fn awaits_controller(&self) -> bool {
+        self.backends.awaits_controller() || self.volcano.awaits_scheduler()
+    }
+
+    pub fn kueue_version(&self) -> Option<&str> {
+        self.kueue.version()
+    }
+
+    /// The pool's problems with what is installed in the cluster, and the ClusterQueues that it feeds.
+    pub fn health(&self, pool: &PoolTemplate, nodes: &[&NodeFacts]) -> (Vec<String>, Vec<ClusterQueue>) {
+        let (mut problems, cluster_queues) = self.kueue.health(pool, nodes);
+        problems.extend(self.backends.problem(pool.spec.workload));
+        problems.extend(self.volcano.problems(&pool.spec));
+        (problems, cluster_queues)
+    }
 }
 
 impl Cluster {
     /// Sends news until the returned set is dropped.
-    pub fn watch(&self, installation: &str, news: &Sender<Update>) -> JoinSet<()> {
+    fn watch(&self, installation: &str, news: &Sender<Update>) -> JoinSet<()> {
         let own = Config::default().labels(&format!("{}={installation}", names::INSTALLATION));
         let foreign = Config::default().labels(&format!("{}!={installation}", names::PLACED_BY));
         let foreign = foreign.fields("spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed");
         let warnings = Config::default().fields("type=Warning");
         let client = || self.client.clone();
         let mut set = JoinSet::new();
-        set.spawn(inform(
-            Api::all(client()),
-            own.clone(),
-            facts::job,
-            |change| Update::News(News::Job(change)),
-            news.clone(),
-        ));
+        set.spawn(inform(Api::all(client()), own.clone(), JobPart::of, Update::Job, news.clone()));
         set.spawn(inform(
             Api::all(client()),
             own,

@@ -30,13 +30,15 @@ pub use back_off::BackOff;
 pub use duration::Seconds;
 pub use invalid::{Invalid, one_of};
 pub use pattern::Pattern;
-pub use pool::{Deadlines, Kueue, Level, PoolDefaults, PoolSpec, PriorityClass, SchedulerKind, Team, TeamKueue};
+pub use pool::{
+    Deadlines, Kueue, Level, PoolDefaults, PoolSpec, PriorityClass, SchedulerKind, Team, TeamQueue, Volcano, Workload,
+};
 pub use prerequisite::{After, On, Prerequisites, Reference, StartAfter, WrittenAfter};
 pub use quantity::{Bytes, Cpu, parse_milli};
 pub use quota::{Amount, Dimension, Quota};
 pub use scalar::{Count, Flag};
 pub use spreadsheet::to_csv;
-pub use task_file::{Command, Launch, Operator, Resources, Role, SuccessPolicy, TaskFile, Topology};
+pub use task_file::{Command, Launch, Operator, Resources, Role, RoleResources, SuccessPolicy, TaskFile, Topology};
 pub use task_spec::{PodSet, Submitter, TaskSpec};
 
 pub type TaskId = i64;

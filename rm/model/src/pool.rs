@@ -17,6 +17,8 @@ const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
 pub struct PoolSpec {
     pub name: String,
     pub scheduler: SchedulerKind,
+    #[serde(skip_serializing_if = "Workload::is_job")]
+    pub workload: Workload,
     pub namespace: String,
     pub node_selector: BTreeMap<String, String>,
     pub tolerations: Vec<Value>,
@@ -51,6 +53,8 @@ pub struct PoolSpec {
     pub pod_template: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kueue: Option<Kueue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volcano: Option<Volcano>,
 }
 
 fn is_off(flag: &Flag) -> bool {
@@ -62,6 +66,7 @@ impl Default for PoolSpec {
         Self {
             name: String::new(),
             scheduler: SchedulerKind::Berth,
+            workload: Workload::Job,
             namespace: "default".to_owned(),
             node_selector: BTreeMap::new(),
             tolerations: Vec::new(),
@@ -84,6 +89,7 @@ impl Default for PoolSpec {
             limit_cpu: Flag(false),
             pod_template: None,
             kueue: None,
+            volcano: None,
         }
     }
 }
@@ -97,6 +103,43 @@ pub enum SchedulerKind {
     Kubernetes,
     /// Kueue admits, and it and the cluster's scheduler place.
     Kueue,
+    /// Volcano admits and places.
+    Volcano,
+}
+
+impl SchedulerKind {
+    pub fn knows_topology(self) -> bool {
+        matches!(self, Self::Berth | Self::Kueue)
+    }
+}
+
+/// The kind of object that each attempt becomes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Workload {
+    #[default]
+    Job,
+    JobSet,
+    Volcano,
+}
+
+impl Workload {
+    pub fn is_job(&self) -> bool {
+        *self == Self::Job
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Volcano {
+    pub queue: String,
+    /// How many waiting tasks of each namespace and queue have Jobs.
+    #[serde(default = "default_window")]
+    pub window: Count,
+}
+
+fn default_window() -> Count {
+    Count(200)
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -112,7 +155,7 @@ pub struct Kueue {
 
 impl Default for Kueue {
     fn default() -> Self {
-        Self { queue: None, priority_classes: Vec::new(), window: Count(200) }
+        Self { queue: None, priority_classes: Vec::new(), window: default_window() }
     }
 }
 
@@ -126,7 +169,8 @@ pub struct PriorityClass {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct TeamKueue {
+#[schema(as = TeamKueue)]
+pub struct TeamQueue {
     pub queue: String,
 }
 
@@ -151,7 +195,10 @@ pub struct Team {
     pub secrets: Vec<String>,
     pub volumes: BTreeMap<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub kueue: Option<TeamKueue>,
+    pub kueue: Option<TeamQueue>,
+    /// Its own queue in a Volcano pool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volcano: Option<TeamQueue>,
 }
 
 const NO_QUOTA: Quota = Quota { gpus: None, cpu: None, memory: None };
@@ -164,6 +211,7 @@ static UNLISTED_TEAM: Team = Team {
     secrets: Vec::new(),
     volumes: BTreeMap::new(),
     kueue: None,
+    volcano: None,
 };
 
 impl Default for Team {
@@ -248,6 +296,17 @@ impl PoolSpec {
         self.team(team).kueue.as_ref().map(|own| own.queue.as_str()).or(shared.as_deref())
     }
 
+    /// The team's queue, in a Volcano pool.
+    pub fn volcano_queue_for(&self, team: &str) -> Option<&str> {
+        let shared = &self.volcano.as_ref()?.queue;
+        Some(self.team(team).volcano.as_ref().map_or(shared, |own| &own.queue))
+    }
+
+    /// How many tasks may wait in each of its outside queues. None if Berth itself admits.
+    pub fn window(&self) -> Option<Count> {
+        self.kueue.as_ref().map(|kueue| kueue.window).or(self.volcano.as_ref().map(|volcano| volcano.window))
+    }
+
     pub fn priority_class(&self, priority: u8) -> Option<&str> {
         let reached = self.kueue.as_ref()?.priority_classes.iter().filter(|class| class.min.0 <= priority.into());
         reached.max_by_key(|class| class.min).map(|class| class.name.as_str())
@@ -320,6 +379,7 @@ impl PoolSpec {
             "the pool holds a NUL character; remove it".into()
         })?;
         self.check_kueue()?;
+        self.check_volcano()?;
         self.check_quotas()
     }
 
@@ -353,6 +413,24 @@ impl PoolSpec {
         }
         // Each is an object's name and a label's value.
         named.into_iter().try_for_each(|(field, name)| {
+            names::object_name(name).and(names::word(name)).map_err(|why| Invalid::new(field, why))
+        })
+    }
+
+    fn check_volcano(&self) -> Result<(), Invalid> {
+        let of_teams = self.teams.iter().filter_map(|(name, team)| Some((name, &team.volcano.as_ref()?.queue)));
+        let mut queues: Vec<_> = of_teams.map(|(team, queue)| (format!("teams.{team}.volcano.queue"), queue)).collect();
+        queues.extend(self.volcano.iter().map(|volcano| ("volcano.queue".to_owned(), &volcano.queue)));
+        if self.scheduler != SchedulerKind::Volcano {
+            let of_workload = (self.workload == Workload::Volcano).then(|| "workload".to_owned());
+            let Some(field) = queues.pop().map(|(field, _)| field).or(of_workload) else { return Ok(()) };
+            return Err(Invalid::new(field, "needs `scheduler: volcano`; set that, or remove this"));
+        }
+        let no_queue =
+            || Invalid::new("volcano.queue", "is missing; name the queue, as in `volcano: {queue: default}`");
+        let window = self.volcano.as_ref().ok_or_else(no_queue)?.window;
+        Invalid::unless((1..=10_000).contains(&window.0), "volcano.window", || "use 1 to 10000".into())?;
+        queues.into_iter().try_for_each(|(field, name)| {
             names::object_name(name).and(names::word(name)).map_err(|why| Invalid::new(field, why))
         })
     }
@@ -399,8 +477,11 @@ impl PoolSpec {
             .map(|(name, _)| format!("teams.{name}: `guaranteed` and `weight` need `scheduler: berth`"))
             .collect();
         let has_limits = !self.limit.is_empty() || self.teams.values().any(|team| !team.limit.is_empty());
-        if has_limits && self.scheduler == SchedulerKind::Kueue {
-            warnings.push("limit: caps only the size of one task here, since Kueue keeps the quotas".to_owned());
+        if has_limits && self.window().is_some() {
+            warnings.push(format!(
+                "limit: caps only the size of one task here, since {:?} keeps the quotas",
+                self.scheduler
+            ));
         }
         if self.checkpoint_mode.is_some() && self.checkpoint_volume.is_none() {
             warnings.push("checkpoint_mode: has no effect without a checkpoint_volume".to_owned());

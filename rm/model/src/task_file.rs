@@ -218,6 +218,59 @@ pub struct Role {
     pub run: Command,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
+    /// In place of the task's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resources: Option<RoleResources>,
+}
+
+impl Role {
+    /// With the task's variables, image and resources.
+    pub fn new(name: &str, replicas: u32, run: Command) -> Self {
+        Self {
+            name: name.to_owned(),
+            replicas: Count(replicas),
+            run,
+            env: BTreeMap::new(),
+            image: None,
+            resources: None,
+        }
+    }
+}
+
+/// For each pod of a role. What it leaves out is the task's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RoleResources {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpus: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu: Option<Cpu>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shm: Option<Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disk: Option<Bytes>,
+}
+
+impl RoleResources {
+    pub fn over(self, task: Resources) -> Resources {
+        Resources {
+            gpus: self.gpus.unwrap_or(task.gpus),
+            cpu: self.cpu.or(task.cpu),
+            memory: self.memory.or(task.memory),
+            shm: self.shm.or(task.shm),
+            disk: self.disk.or(task.disk),
+        }
+    }
+}
+
+impl From<Resources> for RoleResources {
+    fn from(Resources { gpus, cpu, memory, shm, disk }: Resources) -> Self {
+        Self { gpus: Some(gpus), cpu, memory, shm, disk }
+    }
 }
 
 fn one() -> Count {

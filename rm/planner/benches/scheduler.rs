@@ -50,7 +50,7 @@ fn gang(gpus: i64, limit: Option<i64>) -> Demand {
     let (replicas, each) = ((gpus as u32).div_ceil(8), share_of_node(gpus.min(8)));
     Demand {
         pool: "p".to_owned(),
-        pod_sets: [PodSetDemand { replicas, each, disk: None }],
+        pod_sets: vec![PodSetDemand { replicas, each, disk: None }],
         preemptible: true,
         seconds_left: limit,
         grace_seconds: 30,
@@ -80,7 +80,7 @@ fn packing(folder: &str) {
     for (task, each) in (0..).zip(read("pods.csv")) {
         scheduler.wait(
             task,
-            &Demand { pod_sets: [PodSetDemand { replicas: 1, each, disk: None }], ..gang(1, None) },
+            &Demand { pod_sets: vec![PodSetDemand { replicas: 1, each, disk: None }], ..gang(1, None) },
             50,
         );
         if !scheduler.plan(0).orders.is_empty() {

@@ -40,7 +40,7 @@ macro_rules! reasons {
 reasons! {
     // Why a task waits.
     Submitted, Waiting, Quota, Budget, Resources, Fragmented, Topology, Priority, NoNodes, Preempting,
-    ResourceQuota, PoolUnavailable, Window, Kueue, AdmissionCheck, Admissible, Dependency, StartAfter,
+    ResourceQuota, PoolUnavailable, Window, Kueue, Volcano, AdmissionCheck, Admissible, Dependency, StartAfter,
     // How far it has got.
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
     Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored,

@@ -17,12 +17,14 @@ const REFUSAL: &str = "a webhook has denied the request";
 
 impl Cluster {
     pub fn perform(&mut self, call: &Call, now: Timestamp) -> Answer {
-        let Call { task, job: name, request } = call;
+        let Call { task, job: name, request, .. } = call;
         let answer = match request {
             Request::CreateJob(new) => self.create_job(*task, name, new, now),
             Request::ReadJob => self.read_job(name),
             Request::Suspend { job_uid } => self.patch_job(name, job_uid, |job| job.set_suspend(true)),
-            Request::Resume { job_uid } => self.patch_job(name, job_uid, |job| job.set_suspend(false)),
+            Request::Resume { job_uid } | Request::OfferAgain { job_uid, .. } => {
+                self.patch_job(name, job_uid, |job| job.set_suspend(false))
+            }
             Request::Expire { job_uid, ttl } => self.patch_job(name, job_uid, |job| job.set_ttl(ttl.0)),
             Request::DeleteJob => {
                 self.delete_job(name);

@@ -210,6 +210,7 @@ impl Job {
     pub fn facts(&self) -> JobFacts {
         let ShownJob { suspend, ttl, status, is_deleting, .. } = self.shown;
         JobFacts {
+            leaves_peers: false,
             uid: self.uid.clone(),
             suspend,
             suspension_seen: status.is_suspended,

@@ -239,6 +239,7 @@ impl Cluster {
         if let Some(job) = &self.slots[name].objects.job {
             let refusal = Refusal::Blocked(Cause::new(Reason::ResourceQuota, "A ResourceQuota has no room."));
             let warning = Warning {
+                job: None,
                 event_uid: format!("{}-event", job.uid),
                 object_uid: job.uid.clone(),
                 meaning: Meaning::Refusal(refusal),

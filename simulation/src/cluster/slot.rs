@@ -48,7 +48,13 @@ pub struct Announced {
 
 impl Slot {
     pub fn job_entry(&self, job: &Job) -> JobEntry {
-        JobEntry { name: self.name.clone(), task: self.task, generation: job.shown.generation, facts: job.facts() }
+        JobEntry {
+            name: self.name.clone(),
+            task: self.task,
+            generation: job.shown.generation,
+            facts: job.facts(),
+            ..JobEntry::default()
+        }
     }
 
     pub fn pod_entry(&self, pod: &Pod) -> Box<PodEntry> {

@@ -26,12 +26,12 @@ pub struct Watch {
 
 pub fn topic_of(news: &News) -> Topic {
     match news {
-        News::Job(_) => Topic::Jobs,
+        News::Job(_) | News::OtherJob(..) => Topic::Jobs,
         News::Pod(_) => Topic::Pods,
         News::ForeignPod(_) => Topic::ForeignPods,
         News::Node(_) => Topic::Nodes,
         News::Warning(_) => Topic::Warnings,
-        News::Offer(_) | News::OutsideQueue { .. } => Topic::Offers,
+        News::Offer(_) | News::OfferByName(_) | News::OutsideQueue { .. } => Topic::Offers,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use berth_model::{TaskId, TaskSpec, names};
+use berth_model::{PodSet, TaskId, TaskSpec, Workload, names};
 use berth_planner::lifecycle::{Culprit, Evidence, Facts, JobName, JobView, Obstacle, PodFacts, Refusal};
 use berth_planner::scheduler::{NodeFacts, Scheduler};
 use berth_planner::{ResourceList, later};
@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::offers::{Offers, Touched};
 use super::watches::{Watch, Watches};
-use crate::call::Answer;
+use crate::call::{Answer, task_in_name};
 use crate::news::{Change, ForeignPod, JobEntry, Meaning, News, OfferEntry, PodEntry, Warning};
 
 /// A kubelet repeats a warning sooner than this while its cause lasts.
@@ -29,6 +29,8 @@ struct Entry {
     task: TaskId,
     job: JobView,
     generation: i64,
+    workload: Workload,
+    expires_at: Option<Timestamp>,
     /// Keeps a late answer or event from bringing a deleted Job back.
     deleted_uid: Option<String>,
     /// The Job that was known when the last call was made.
@@ -39,12 +41,20 @@ struct Entry {
     stray_pods: Vec<String>,
 }
 
+impl Entry {
+    /// Whether the cluster's events name other objects than the one whose UID it has.
+    fn has_parts(&self) -> bool {
+        self.job.present().is_some_and(|job| !self.workload.is_job() || job.leaves_peers)
+    }
+}
+
 /// A Job with this installation's label that no allocation accounts for.
 pub struct Stray {
     pub task: TaskId,
     pub job: JobName,
-    /// None of its pods was ever released, so deleting it loses nothing.
-    pub is_gated: bool,
+    pub workload: Workload,
+    /// None of its pods was ever released, or its time is up, so deleting it loses nothing.
+    pub is_disposable: bool,
 }
 
 #[derive(Default)]
@@ -54,9 +64,12 @@ pub struct Index {
     owners: HashMap<String, JobName>,
     /// The latest, by the UID of its Job or pod.
     warnings: HashMap<String, Warning>,
+    /// The Jobs among those that have been given the warning of one of their parts.
+    part_warnings: HashSet<String>,
     nodes: BTreeMap<String, Arc<NodeFacts>>,
     foreign_pods: HashSet<String>,
     offers: Offers,
+    offers_by_name: Offers,
     watches: Watches,
     /// Tasks whose facts have changed.
     touched: Vec<TaskId>,
@@ -106,7 +119,11 @@ impl Index {
 
     pub fn apply(&mut self, news: News, scheduler: &mut Scheduler, now: Timestamp) {
         match news {
-            News::Job(change) => self.apply_job(change),
+            News::Job(change) => {
+                self.note_watch(Watch::Jobs, &change);
+                self.apply_job(Workload::Job, change);
+            }
+            News::OtherJob(workload, change) => self.apply_job(workload, change),
             News::Pod(change) => self.apply_pod(change, now),
             News::ForeignPod(change) => self.apply_foreign_pod(change, scheduler),
             News::Node(change) => self.apply_node(change, scheduler),
@@ -114,6 +131,11 @@ impl Index {
             News::Offer(change) => match self.offers.apply(change) {
                 Touched::Nobody => {}
                 Touched::Job { uid } => self.touch_owner(&uid),
+                Touched::Everybody => self.touch_all(),
+            },
+            News::OfferByName(change) => match self.offers_by_name.apply(change) {
+                Touched::Nobody => {}
+                Touched::Job { uid: name } => self.touched.extend(task_in_name(&name)),
                 Touched::Everybody => self.touch_all(),
             },
             News::OutsideQueue { is_installed } => {
@@ -143,8 +165,7 @@ impl Index {
         self.entries.entry(job.clone()).or_insert_with(|| Entry { task, ..Entry::default() })
     }
 
-    fn apply_job(&mut self, change: Change<JobEntry>) {
-        self.note_watch(Watch::Jobs, &change);
+    fn apply_job(&mut self, workload: Workload, change: Change<JobEntry>) {
         match change {
             Change::Apply(job) => self.set_job(job, Source::Watch),
             Change::Delete(job) => {
@@ -156,9 +177,12 @@ impl Index {
             }
             Change::Relist(jobs) => {
                 let listed: HashSet<&str> = jobs.iter().map(|job| job.facts.uid.as_str()).collect();
-                let is_missing =
-                    |entry: &&mut Entry| entry.job.present().is_some_and(|job| !listed.contains(job.uid.as_str()));
-                self.entries.values_mut().filter(is_missing).for_each(|entry| entry.job = JobView::Unknown);
+                for entry in self.entries.values_mut().filter(|entry| entry.workload == workload) {
+                    if entry.job.present().is_some_and(|job| !listed.contains(job.uid.as_str())) {
+                        entry.job = JobView::Unknown;
+                        self.touched.push(entry.task);
+                    }
+                }
                 jobs.into_iter().for_each(|job| self.set_job(job, Source::Watch));
             }
             Change::Broken(_) | Change::Listing | Change::Resumed => {}
@@ -180,6 +204,8 @@ impl Index {
         }
         entry.job = JobView::Present(job.facts);
         entry.generation = job.generation;
+        entry.workload = job.workload;
+        entry.expires_at = job.expires_at;
     }
 
     fn apply_pod(&mut self, change: Change<Box<PodEntry>>, now: Timestamp) {
@@ -275,8 +301,11 @@ impl Index {
                 warnings
             }
             Change::Delete(gone) => {
-                if self.warnings.get(&gone.object_uid).is_some_and(|known| known.event_uid == gone.event_uid) {
-                    self.warnings.remove(&gone.object_uid);
+                let of_job = gone.job.as_ref().and_then(|job| self.job_uid(job)).map(str::to_owned);
+                for uid in of_job.iter().chain([&gone.object_uid]) {
+                    if self.warnings.get(uid).is_some_and(|known| known.event_uid == gone.event_uid) {
+                        self.warnings.remove(uid);
+                    }
                 }
                 return;
             }
@@ -284,7 +313,12 @@ impl Index {
             Change::Broken(why) => return tracing::debug!("cannot watch events: {why}"),
             Change::Listing | Change::Resumed => return,
         };
-        for warning in warnings {
+        for mut warning in warnings {
+            let is_of_a_part = |job: &&JobName| self.entries.get(*job).is_some_and(Entry::has_parts);
+            if let Some(uid) = warning.job.as_ref().filter(is_of_a_part).and_then(|job| self.job_uid(job)) {
+                warning.object_uid = uid.to_owned();
+                self.part_warnings.insert(warning.object_uid.clone());
+            }
             self.touch_owner(&warning.object_uid);
             self.warnings.insert(warning.object_uid.clone(), warning);
         }
@@ -336,11 +370,14 @@ impl Index {
     pub fn take_facts(&mut self, job: Option<&JobName>, spec: &TaskSpec, now: Timestamp) -> Facts {
         let mut facts =
             Facts { observed: self.is_observed(), offers_unknown: !self.offers.are_known(), ..Facts::default() };
-        let Some(entry) = job.and_then(|job| self.entries.get_mut(job)) else { return facts };
+        let Some((name, entry)) = job.and_then(|job| Some((&job.name, self.entries.get_mut(job)?))) else {
+            return facts;
+        };
         facts.job = entry.job.clone();
         facts.refusal = entry.refusal.take();
         if let Some(job) = entry.job.present() {
-            facts.offer = self.offers.of_job(&job.uid).map(|offer| offer.facts.clone());
+            facts.offer =
+                self.offers.of_job(&job.uid).or(self.offers_by_name.of_job(name)).map(|offer| offer.facts.clone());
             // An outside queue resumes a Job without Berth, and its complaints are over once it has a record.
             if job.suspend && facts.offer.is_some() {
                 self.warnings.remove(&job.uid);
@@ -351,7 +388,9 @@ impl Index {
         }
         for pod in entry.pods.values() {
             let node = pod.facts.node.as_ref().and_then(|node| self.nodes.get(node));
+            let by_name = entry.job.present().filter(|_| pod.facts.job_uid.is_empty());
             facts.pods.push(PodFacts {
+                job_uid: by_name.map_or(&pod.facts.job_uid, |job| &job.uid).clone(),
                 node_unready_since: node.and_then(|node| node.unready_since),
                 obstacle: obstacle(pod, self.warnings.get(&pod.facts.uid), spec, now),
                 ..pod.facts.clone()
@@ -361,10 +400,11 @@ impl Index {
         facts
     }
 
-    /// What each of the Job's pods asks of its node, once one exists.
-    pub fn request(&self, job: &JobName) -> ResourceList {
-        let pod = self.entries.get(job).and_then(|entry| entry.pods.values().next());
-        pod.map(|pod| pod.request.clone()).unwrap_or_default()
+    /// What a pod of each of the task's sets asks of its node, once one exists.
+    pub fn requests(&self, job: &JobName, spec: &TaskSpec) -> Vec<ResourceList> {
+        let pod_of =
+            |set: &PodSet<'_>| self.entries.get(job)?.pods.values().find(|pod| set.ranks().contains(&pod.facts.rank));
+        spec.pod_sets().iter().map(|set| pod_of(set).map(|pod| pod.request.clone()).unwrap_or_default()).collect()
     }
 
     pub fn serves_logs(&self, node: Option<&str>) -> bool {
@@ -389,17 +429,23 @@ impl Index {
         }
     }
 
-    /// Drops what no task looks after any more, and returns the unfinished Jobs among it.
-    pub fn sweep(&mut self, is_tended: impl Fn(TaskId, &JobName) -> bool) -> Vec<Stray> {
+    /// Drops what no task looks after any more, and returns the unfinished and the expired Jobs among it.
+    pub fn sweep(&mut self, now: Timestamp, is_tended: impl Fn(TaskId, &JobName) -> bool) -> Vec<Stray> {
         let mut strays = Vec::new();
         self.entries.retain(|name, entry| {
             if is_tended(entry.task, name) {
                 return true;
             }
             entry.pods.retain(|_, pod| !pod.facts.removed);
-            if let Some(job) = entry.job.present().filter(|job| !job.ending && !job.deleting) {
+            let has_expired = entry.expires_at.is_some_and(|time| time <= now);
+            if let Some(job) = entry.job.present().filter(|job| (!job.ending || has_expired) && !job.deleting) {
                 let is_gated = !job.is_spent() && entry.pods.values().all(|pod| pod.facts.gated);
-                strays.push(Stray { task: entry.task, job: name.clone(), is_gated });
+                strays.push(Stray {
+                    task: entry.task,
+                    job: name.clone(),
+                    workload: entry.workload,
+                    is_disposable: is_gated || has_expired,
+                });
             }
             // Its task may have let go of it since its pods last changed.
             if entry.stray_pods.is_empty() && entry.pods.values().any(|pod| pod.is_placed && !pod.facts.over) {
@@ -413,6 +459,10 @@ impl Index {
                 entry.pods.contains_key(uid) || entry.job.present().is_some_and(|job| job.uid == *uid)
             })
         });
+        // The end of such a warning's event may come after its Job has gone, and then finds nothing to remove.
+        for uid in self.part_warnings.extract_if(|uid| !self.owners.contains_key(uid)) {
+            self.warnings.remove(&uid);
+        }
         strays.sort_by(|a, b| a.job.cmp(&b.job));
         strays
     }
@@ -458,7 +508,8 @@ mod tests {
 
     fn see_job(index: &mut Index, uid: &str) {
         let facts = JobFacts { uid: uid.to_owned(), ..JobFacts::default() };
-        index.apply_job(Change::Apply(JobEntry { name: JobName::default(), task: 1, generation: 1, facts }));
+        index
+            .apply_job(Workload::Job, Change::Apply(JobEntry { task: 1, generation: 1, facts, ..JobEntry::default() }));
     }
 
     #[test]

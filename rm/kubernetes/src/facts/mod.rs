@@ -7,7 +7,7 @@ mod status;
 
 use std::collections::BTreeSet;
 
-use berth_core::{ForeignPod, JobEntry, Meaning, Warning};
+use berth_core::{ForeignPod, JobEntry, Meaning, Warning, job_name_in};
 use berth_model::excerpt;
 use berth_planner::lifecycle::{JobFacts, JobName};
 use berth_planner::scheduler::{NodeFacts, Taint};
@@ -36,6 +36,7 @@ pub fn job(job: Job) -> Option<JobEntry> {
         has_failed_pods: status.failed.unwrap_or(0) > 0
             || status.uncounted_terminated_pods.is_some_and(|pods| pods.failed.is_some_and(|uids| !uids.is_empty())),
         ttl: spec.ttl_seconds_after_finished.and_then(|ttl| ttl.try_into().ok()),
+        leaves_peers: false,
     };
     let task = meta.labels?.get(names::TASK)?.parse().ok()?;
     Some(JobEntry {
@@ -43,6 +44,7 @@ pub fn job(job: Job) -> Option<JobEntry> {
         task,
         generation: meta.generation?,
         facts,
+        ..JobEntry::default()
     })
 }
 
@@ -84,16 +86,21 @@ pub fn node(node: Node) -> Option<NodeFacts> {
 
 /// None for an event that Berth has no use for.
 pub fn warning(event: Event) -> Option<Warning> {
-    event.involved_object.name.filter(|name| name.starts_with(names::JOB_PREFIX))?;
+    let object = event.involved_object.name.filter(|name| name.starts_with(names::JOB_PREFIX))?;
     let message = excerpt(&event.message?, 1000);
     let meaning = match event.reason.as_deref()? {
-        "FailedCreate" | "WorkloadPriorityClassNotFound" => Meaning::Refusal(pod_refusal(&message)),
+        "FailedCreate" | "WorkloadPriorityClassNotFound" | "JobCreationFailed" => {
+            Meaning::Refusal(pod_refusal(&message))
+        }
         reason @ ("FailedMount" | "FailedAttachVolume" | "FailedCreatePodSandBox" | "NetworkNotReady") => {
             Meaning::Obstacle(start::warned_of(reason, &message))
         }
         _ => return None,
     };
+    let job =
+        job_name_in(&object).zip(event.involved_object.namespace).filter(|_| matches!(meaning, Meaning::Refusal(_)));
     Some(Warning {
+        job: job.map(|(name, namespace)| JobName { namespace, name: name.to_owned() }),
         event_uid: event.metadata.uid?,
         object_uid: event.involved_object.uid?,
         meaning,

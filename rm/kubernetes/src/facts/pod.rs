@@ -1,5 +1,7 @@
 //! What one of Berth's own pods shows.
 
+use std::collections::BTreeMap;
+
 use berth_core::PodEntry;
 use berth_planner::lifecycle::{Culprit, Disruption, Ending, Exit, JobName, PodFacts, Shortage};
 use berth_planner::{Cause, Reason, later};
@@ -37,11 +39,12 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
     let exit = exit(&status, ended).or_else(|| failed_set_up(&status).filter(|_| over && !deleting));
     let node_affinity = spec.affinity.as_ref().and_then(|affinity| affinity.node_affinity.as_ref());
     let time = |time: &Time| Some(time.0).filter(|time| time.as_second() > 0);
+    let attempt = labels.get(names::ATTEMPT);
     let facts = PodFacts {
         uid: meta.uid?,
+        rank: rank(meta.name.as_ref()?, &annotations)?,
         name: meta.name?,
-        job_uid: labels.get(names::JOB_UID).cloned().unwrap_or_default(),
-        rank: annotations.get(names::INDEX)?.parse().ok()?,
+        job_uid: labels.get(names::JOB_UID).filter(|_| attempt.is_none()).cloned().unwrap_or_default(),
         node: spec.node_name.clone(),
         node_unready_since: None,
         gated,
@@ -63,7 +66,7 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
     Some(PodEntry {
         job: JobName {
             namespace: meta.namespace?,
-            name: labels.get(names::JOB_NAME).cloned().or_else(|| job_of(&facts.name))?,
+            name: attempt.or(labels.get(names::JOB_NAME)).cloned().or_else(|| job_of(&facts.name))?,
         },
         task: labels.get(names::TASK)?.parse().ok()?,
         request: pod_request(&spec),
@@ -74,6 +77,13 @@ pub fn pod(pod: Pod) -> Option<PodEntry> {
         is_placed: labels.contains_key(names::PLACED_BY),
         facts,
     })
+}
+
+/// A pod that no Job has made ends its name with its index.
+fn rank(name: &str, annotations: &BTreeMap<String, String>) -> Option<u32> {
+    let first: u32 = annotations.get(names::FIRST_RANK).map_or(Some(0), |rank| rank.parse().ok())?;
+    let index = annotations.get(names::INDEX).map(String::as_str).or_else(|| name.rsplit('-').next())?;
+    first.checked_add(index.parse().ok()?)
 }
 
 fn bars_nodes(affinity: Option<&NodeAffinity>) -> bool {
@@ -187,6 +197,10 @@ fn disruption(status: &PodStatus, ended: Option<&ContainerStateTerminated>) -> O
             Some("PreemptionByScheduler") => make(Reason::Preempted, message, at),
             _ => make(Reason::Evicted, message, at),
         };
+    }
+    // Before 1.13, Volcano marks a pod that it evicts only in this way.
+    if let Some(unready) = condition(status, "Ready", "False").filter(|it| it.reason.as_deref() == Some("Evict")) {
+        return make(Reason::Preempted, format!("Volcano has evicted it: {}", words(unready.message.as_ref())), now);
     }
     match (status.phase.as_deref(), status.reason.as_deref(), ended.and_then(|ended| ended.reason.as_deref())) {
         // The kubelet refused the pod. Lack of room is a race, and no fault of the node.

@@ -1,28 +1,28 @@
 //! The task's container, the helper before it, and their volumes.
 
-use berth_model::{Bytes, Invalid, PoolSpec};
-use berth_planner::lifecycle::Allocation;
+use berth_model::{Bytes, Invalid, PodSet, PoolSpec, Resources};
 use k8s_openapi::api::core::v1::{Container, PodSpec, ResourceRequirements, SecurityContext, VolumeMount};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use serde_json::{Value, json};
 
 use super::agent::{AgentSource, main_arguments};
 use super::variables::{escape, master_address, plain, variables, way_back};
-use super::{JobOrder, checkpoint_dir, checkpoint_folder, template};
+use super::{Attempt, JobOrder, checkpoint_dir, checkpoint_folder, template};
 use crate::names;
 
 const CHECKPOINTS: &str = "checkpoints";
 /// The helper outwaits the deadlines by this much, so that their better message comes first.
 const HELPER_MARGIN_SECONDS: u32 = 60;
 
-pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) -> Result<(), Invalid> {
+pub fn fill(pod: &mut PodSpec, attempt: &Attempt<'_>, pods: &PodSet<'_>) -> Result<(), Invalid> {
+    let order = attempt.order;
     let spec = order.spec;
     let position = pod.containers.iter().position(|container| container.name == names::MAIN);
     let mut main = position.map(|index| pod.containers.remove(index)).unwrap_or_default();
     let source = AgentSource::of(order.installation, order.pool);
     let needs_helper = source.needs_helper(spec);
     let mut helper_mounts = Vec::new();
-    for Mount { name, source, path, sub_path, user } in mounts(order, needs_helper) {
+    for Mount { name, source, path, sub_path, user } in mounts(order, pods, needs_helper) {
         let read_only = (name == CHECKPOINTS && order.is_sealed).then_some(true);
         let mount = VolumeMount {
             name: format!("berth-{name}"),
@@ -35,7 +35,7 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
         let is_taken = own.iter().any(|other| other.mount_path == mount.mount_path);
         match user {
             // The admin's own /dev/shm serves unless the task asks for a size.
-            User::Main if is_taken && name == "shm" && spec.resources.shm.is_none() => continue,
+            User::Main if is_taken && name == "shm" && pods.resources.shm.is_none() => continue,
             User::Main | User::Both => {
                 own.retain(|other| other.mount_path != mount.mount_path);
                 own.push(mount.clone());
@@ -49,13 +49,13 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
     main.volume_mounts.get_or_insert_default().extend(input_mounts(order));
 
     main.name = names::MAIN.to_owned();
-    main.image = Some(spec.image.clone());
+    main.image = Some(pods.image.to_owned());
     main.command = Some(escape_all(&source.main_command(spec)));
     main.args = Some(escape_all(&main_arguments(spec)));
     (main.termination_message_path, main.termination_message_policy) = (None, None);
     main.working_dir = spec.workdir.as_ref().map(|_| "/berth/workdir/files".to_owned()).or(main.working_dir);
-    main.env = Some(variables(main.env.take().unwrap_or_default(), order, allocation));
-    set_resources(main.resources.get_or_insert_default(), order);
+    main.env = Some(variables(main.env.take().unwrap_or_default(), attempt, pods));
+    set_resources(main.resources.get_or_insert_default(), pods.resources, &order.pool.spec);
     let folder = checkpoint_dir(&order.installation.id, order.checkpoint_of);
     let writable = main.volume_mounts.iter().flatten().find(|mount| mount.mount_path == folder && !order.is_sealed);
     if spec.slurm.is_some() && writable.is_some() {
@@ -67,7 +67,7 @@ pub fn fill(pod: &mut PodSpec, order: &JobOrder<'_>, allocation: &Allocation) ->
         pod.init_containers.get_or_insert_default().insert(0, opener);
     }
     if needs_helper {
-        pod.init_containers.get_or_insert_default().push(helper(&main, helper_mounts, order, allocation));
+        pod.init_containers.get_or_insert_default().push(helper(&main, helper_mounts, attempt));
     }
     pod.containers.insert(0, main);
     Ok(())
@@ -103,7 +103,7 @@ struct Mount {
     user: User,
 }
 
-fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
+fn mounts(order: &JobOrder<'_>, pods: &PodSet<'_>, needs_helper: bool) -> Vec<Mount> {
     let (spec, pool, installation) = (order.spec, &order.pool.spec, order.installation);
     let own = |name: &str, source, user| Mount {
         name: name.to_owned(),
@@ -112,7 +112,7 @@ fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
         sub_path: None,
         user,
     };
-    let shm = json!({"emptyDir": {"medium": "Memory", "sizeLimit": spec.resources.shm.map(|size| size.0.to_string())}});
+    let shm = json!({"emptyDir": {"medium": "Memory", "sizeLimit": pods.resources.shm.map(|size| size.0.to_string())}});
     let mut mounts = vec![Mount { path: "/dev/shm".to_owned(), ..own("shm", shm, User::Main) }];
     mounts.extend(needs_helper.then(|| own("bin", json!({"emptyDir": {}}), User::Both)));
     mounts.extend(spec.workdir.as_ref().map(|_| own("workdir", json!({"emptyDir": {}}), User::Both)));
@@ -140,8 +140,7 @@ fn mounts(order: &JobOrder<'_>, needs_helper: bool) -> Vec<Mount> {
     mounts
 }
 
-fn set_resources(resources: &mut ResourceRequirements, order: &JobOrder<'_>) {
-    let (asked, pool) = (order.spec.resources, &order.pool.spec);
+fn set_resources(resources: &mut ResourceRequirements, asked: Resources, pool: &PoolSpec) {
     let gpus = u64::from(asked.gpus.0);
     let per_gpu = pool.resources_per_gpu.iter().map(|(name, count)| (name.as_str(), gpus * u64::from(count.0)));
     let bytes = |size: Option<Bytes>| size.map_or(0, |size| size.0.unsigned_abs());
@@ -189,14 +188,15 @@ pub(super) fn folder_opener(pool: &PoolSpec, mount: VolumeMount, resources: Reso
     })
 }
 
-fn helper(main: &Container, mounts: Vec<VolumeMount>, order: &JobOrder<'_>, allocation: &Allocation) -> Container {
+fn helper(main: &Container, mounts: Vec<VolumeMount>, attempt: &Attempt<'_>) -> Container {
+    let order = attempt.order;
     let (spec, pool) = (order.spec, &order.pool.spec);
     let deadlines = [pool.deadlines.partial_start, pool.deadlines.image_pull, pool.deadlines.missing_input];
     let mut env = vec![
         plain("BERTH_PATIENCE", deadlines.into_iter().max().unwrap_or_default().0 + HELPER_MARGIN_SECONDS),
         plain("BERTH_WORKDIR", spec.workdir.as_deref().unwrap_or_default()),
         plain("BERTH_REPLICAS", spec.size()),
-        plain("MASTER_ADDR", master_address(order, allocation)),
+        plain("MASTER_ADDR", master_address(attempt)),
     ];
     env.extend(way_back(order));
     env.extend((spec.size() > 1 && !spec.launch.is_all()).then(|| plain("BERTH_KEY_OF", order.task)));

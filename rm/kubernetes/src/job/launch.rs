@@ -2,33 +2,37 @@
 
 use std::ops::Range;
 
-use berth_model::TaskSpec;
 use berth_model::slurm::{Identity, job_variables};
-use berth_planner::lifecycle::{Allocation, JobName};
+use berth_model::{Resources, TaskSpec};
+use berth_planner::lifecycle::JobName;
 use k8s_openapi::api::core::v1::{EnvVar, PodSpec};
 
-use super::JobOrder;
 use super::variables::{plain, shares_ports};
+use super::{Attempt, Part};
 
 const PORT: i64 = 29_499;
 /// For tasks that share their node's ports. It lies below those for `MASTER_PORT`.
 const HOST_PORTS: Range<i64> = 11_000..20_000;
 
 /// How many processes each pod is meant for.
-pub fn slots(spec: &TaskSpec) -> u32 {
-    let cores = spec.resources.cpu.map_or(0, |cpu| u32::try_from(cpu.0 / 1000).unwrap_or(u32::MAX));
-    match (&spec.slurm, spec.resources.gpus.0) {
+pub fn slots(spec: &TaskSpec, resources: Resources) -> u32 {
+    let cores = resources.cpu.map_or(0, |cpu| u32::try_from(cpu.0 / 1000).unwrap_or(u32::MAX));
+    match (&spec.slurm, resources.gpus.0) {
         (Some(job), _) => job.most_tasks_on_a_node(spec.size()),
-        (None, 0) => cores.max(1),
-        (None, gpus) => gpus,
+        (None, 0) if !spec.launch.is_all() => cores.max(1),
+        (None, gpus) => gpus.max(1),
     }
 }
 
-pub fn variables(order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
+pub fn variables(Attempt { order, allocation, layout }: &Attempt<'_>) -> Vec<EnvVar> {
     let spec = order.spec;
     let mut all = Vec::new();
     if spec.size() > 1 || spec.slurm.is_some() {
+        // `agent/src/hosts.rs` reads these.
+        let describe =
+            |part: &Part<'_>| format!("{} {} {}", part.host_prefix, part.pods.count, slots(spec, part.pods.resources));
         all.push(plain("BERTH_JOB", &allocation.job.name));
+        all.push(plain("BERTH_PARTS", layout.parts.iter().map(describe).collect::<Vec<_>>().join(",")));
     }
     if spec.launch.is_all() {
         return all;
@@ -36,12 +40,12 @@ pub fn variables(order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
     let own_port = HOST_PORTS.start + order.task.rem_euclid(HOST_PORTS.end - HOST_PORTS.start);
     all.extend([
         plain("BERTH_LAUNCH_PORT", if shares_ports(order) { own_port } else { PORT }),
-        plain("BERTH_SLOTS", slots(spec)),
+        plain("BERTH_SLOTS", slots(spec, spec.resources_of(0))),
         plain("BERTH_GRACE_SECONDS", spec.grace_period.0),
     ]);
     all.extend(spec.leaders_script().map(|script| plain("BERTH_SCRIPT", script)));
     let Some(job) = &spec.slurm else { return all };
-    let host_prefix = &format!("{}-", allocation.job.name);
+    let host_prefix = layout.parts.first().map_or("", |part| &part.host_prefix);
     let identity = Identity { task: order.task, user: order.user, host_prefix, element: order.element };
     all.extend(job_variables(spec, job, &identity).into_iter().map(|(name, value)| plain(name, value)));
     let for_agent = [

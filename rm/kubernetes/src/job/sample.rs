@@ -1,12 +1,12 @@
 //! The Job of a made-up task, for trying a pool out.
 
 use berth_core::job_name;
-use berth_model::{Command, Count, Invalid, PoolSpec, Resources, Submitter, TaskFile, TaskSpec};
-use berth_planner::lifecycle::{Allocation, JobName};
+use berth_model::{Command, Count, Invalid, PoolSpec, Resources, Submitter, TaskFile, TaskSpec, Workload};
+use berth_planner::lifecycle::{Allocation, JobName, Offer, OutsideQueue};
 use k8s_openapi::api::batch::v1::Job;
 
-use super::task::assemble;
-use super::{Installation, JobOrder, PoolTemplate};
+use super::{Attempt, Installation, JobOrder, PoolTemplate};
+use crate::backend::{self, plain_job};
 
 pub struct Sample<'a> {
     pub installation: &'a Installation,
@@ -26,6 +26,16 @@ impl Sample<'_> {
     }
 
     pub fn job(&self) -> Result<Job, Invalid> {
+        self.build(Workload::Job, None, plain_job)
+    }
+
+    /// Gives `make` an attempt of this kind, in a Volcano queue if one is named.
+    pub fn build<T>(
+        &self,
+        workload: Workload,
+        volcano_queue: Option<&str>,
+        make: impl FnOnce(&Attempt<'_>) -> Result<T, Invalid>,
+    ) -> Result<T, Invalid> {
         let file = TaskFile {
             run: Some(self.run.clone()),
             image: Some(self.image.to_owned()),
@@ -49,6 +59,12 @@ impl Sample<'_> {
             element: None,
             hparams: None,
         };
-        assemble(&order, &Allocation { attempt: 1, job: self.name(), ..Allocation::default() })
+        let offer = volcano_queue.map(|queue| Offer {
+            to: OutsideQueue::Volcano,
+            queue: queue.to_owned(),
+            priority_class: None,
+        });
+        let allocation = Allocation { attempt: 1, job: self.name(), workload, offer, ..Allocation::default() };
+        make(&backend::attempt(&order, &allocation))
     }
 }

@@ -19,7 +19,7 @@ pub fn job(task: &str, pool: &str) -> Value {
     let job = JobName { namespace: "n".into(), name: berth_core::job_name(7, 1, 0) };
     let allocation = Allocation { attempt: 1, job, job_ttl: Seconds(1), ..Default::default() };
     json!(
-        build(
+        crate::backend::plain_job(&crate::backend::attempt(
             &JobOrder {
                 installation: &installation,
                 pool: &pool,
@@ -34,7 +34,7 @@ pub fn job(task: &str, pool: &str) -> Value {
                 hparams: None
             },
             &allocation
-        )
+        ))
         .unwrap()
     )
 }

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use berth_model::experiment::{Hparams, hparam_variables};
-use berth_model::{TaskSpec, names as user_names};
-use berth_planner::lifecycle::Allocation;
+use berth_model::{PodSet, Resources, TaskSpec, names as user_names};
 use k8s_openapi::api::core::v1::{EnvVar, EnvVarSource, ObjectFieldSelector, SecretKeySelector};
 use serde_json::{Value, json};
 
-use super::{JobOrder, checkpoint_dir, launch};
+use super::{Attempt, JobOrder, checkpoint_dir, launch};
 use crate::names;
 
 const TOKEN_FILE: &str = "/berth/token/token";
@@ -44,26 +43,33 @@ fn from_annotation(name: &str, key: &str) -> EnvVar {
     from_field(name, format!("metadata.annotations['{key}']"))
 }
 
-pub(super) fn master_address(order: &JobOrder<'_>, allocation: &Allocation) -> String {
-    if order.spec.size() > 1 { format!("{0}-0.{0}", allocation.job.name) } else { "127.0.0.1".to_owned() }
+pub(super) fn master_address(attempt: &Attempt<'_>) -> String {
+    match attempt.layout.parts.first() {
+        Some(first) if attempt.order.spec.size() > 1 => {
+            format!("{}0.{}", first.host_prefix, attempt.allocation.job.name)
+        }
+        _ => "127.0.0.1".to_owned(),
+    }
 }
 
 /// Later ones win: Berth's defaults, the admin's, the user's, and what Berth must set.
-pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &Allocation) -> Vec<EnvVar> {
+pub(super) fn variables(admins: Vec<EnvVar>, attempt: &Attempt<'_>, pods: &PodSet<'_>) -> Vec<EnvVar> {
+    let Attempt { order, allocation, layout } = attempt;
     let spec = order.spec;
+    let rank = if layout.is_plain { names::INDEX } else { names::RANK };
     let admins_port = admins.iter().find(|variable| variable.name == "MASTER_PORT").and_then(|it| it.value.as_deref());
     let default_port = default_port(order).to_string();
     let port = spec.env.get("MASTER_PORT").map(String::as_str).or(admins_port).unwrap_or(&default_port);
     let mut all = vec![
         plain("PYTHONUNBUFFERED", 1),
         plain("PYTHONFAULTHANDLER", 1),
-        plain("MASTER_ADDR", master_address(order, allocation)),
+        plain("MASTER_ADDR", master_address(attempt)),
         plain("MASTER_PORT", port),
-        plain("PET_MASTER_ADDR", master_address(order, allocation)),
+        plain("PET_MASTER_ADDR", master_address(attempt)),
         plain("PET_MASTER_PORT", port),
         plain("PET_NNODES", spec.size()),
-        plain("PET_NPROC_PER_NODE", spec.resources.gpus.0.max(1)),
-        from_annotation("PET_NODE_RANK", names::INDEX),
+        plain("PET_NPROC_PER_NODE", pods.resources.gpus.0.max(1)),
+        from_annotation("PET_NODE_RANK", rank),
         plain("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", spec.grace_period.0),
     ];
     // A Slurm script tells torchrun itself how many nodes and processes to expect.
@@ -79,19 +85,19 @@ pub(super) fn variables(admins: Vec<EnvVar>, order: &JobOrder<'_>, allocation: &
         plain("BERTH_TASK_ID", order.task),
         plain("BERTH_ATTEMPT", allocation.attempt),
         plain("BERTH_REPLICAS", spec.size()),
-        from_annotation("BERTH_RANK", names::INDEX),
+        from_annotation("BERTH_RANK", rank),
         from_field("BERTH_POD_UID", "metadata.uid".to_owned()),
         from_annotation("BERTH_RUN", names::RUN),
         from_annotation("BERTH_SECONDS_LEFT", names::SECONDS_LEFT),
     ]);
-    all.extend(agents_orders(order));
-    all.extend(launch::variables(order, allocation));
+    all.extend(agents_orders(order, pods.resources));
+    all.extend(launch::variables(attempt));
     all.extend(way_back(order));
     all.extend(order.element.map(|(_, index)| plain("BERTH_INDEX", index)));
     all.extend((!order.inputs.is_empty()).then(|| plain("BERTH_INPUTS", describe_inputs(order))));
     all.extend(hparams_of(order).into_iter().flat_map(hparam_variables).map(|(name, value)| plain(&name, value)));
     // CUDA images ask for every GPU of the node unless told otherwise.
-    all.extend((spec.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));
+    all.extend((pods.resources.gpus.0 == 0).then(|| plain("NVIDIA_VISIBLE_DEVICES", "void")));
     let checkpoints =
         order.pool.spec.checkpoint_volume.as_ref().map(|_| checkpoint_dir(&order.installation.id, order.checkpoint_of));
     all.extend(checkpoints.map(|dir| plain("BERTH_CHECKPOINT_DIR", dir)));
@@ -114,12 +120,12 @@ fn describe_inputs(order: &JobOrder<'_>) -> Value {
 }
 
 /// What only the agent reads.
-fn agents_orders(order: &JobOrder<'_>) -> impl Iterator<Item = EnvVar> {
+fn agents_orders(order: &JobOrder<'_>, resources: Resources) -> impl Iterator<Item = EnvVar> {
     let spec = order.spec;
     let orders = [
-        threads_per_process(spec).map(|threads| plain("BERTH_THREADS", threads)),
+        threads_per_process(spec, resources).map(|threads| plain("BERTH_THREADS", threads)),
         spec.may_succeed_early().then(|| plain("BERTH_ENDS_EARLY", "yes")),
-        spec.has_gpus().then(|| plain("BERTH_HAS_GPUS", "yes")),
+        (resources.gpus.0 > 0).then(|| plain("BERTH_HAS_GPUS", "yes")),
         order.is_sealed.then(|| plain("BERTH_SEALED", "yes")),
         spec.stall_timeout.map(|time| plain("BERTH_STALL_SECONDS", time.0)),
         spec.keep_on_failure.map(|time| plain("BERTH_KEEP_SECONDS", time.0)),
@@ -140,11 +146,11 @@ fn default_port(order: &JobOrder<'_>) -> i64 {
 }
 
 /// The agent makes this `OMP_NUM_THREADS`, since only it can see whether the image has set that.
-fn threads_per_process(spec: &TaskSpec) -> Option<i64> {
-    let cores = spec.resources.cpu.filter(|cpu| cpu.0 > 0)?.0 / 1000;
+fn threads_per_process(spec: &TaskSpec, resources: Resources) -> Option<i64> {
+    let cores = resources.cpu.filter(|cpu| cpu.0 > 0)?.0 / 1000;
     let stated = spec.env.get("PET_NPROC_PER_NODE").and_then(|count| count.parse().ok());
     let processes: u32 =
-        stated.unwrap_or(if spec.launch.is_all() { spec.resources.gpus.0 } else { launch::slots(spec) });
+        stated.unwrap_or(if spec.launch.is_all() { resources.gpus.0 } else { launch::slots(spec, resources) });
     Some((cores / i64::from(processes.max(1))).max(1))
 }
 

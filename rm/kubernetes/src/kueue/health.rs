@@ -7,9 +7,9 @@ use berth_model::api::{ClusterQueue, FlavorQuota};
 use berth_planner::scheduler::NodeFacts;
 use serde_json::Value;
 
-use super::objects::{condition, items, text};
 use super::settings::{KueueSettings, Presence};
 use crate::PoolTemplate;
+use crate::loose::{condition, items, text};
 
 impl KueueSettings {
     fn setting(&self, kind: &str, namespace: &str, name: &str) -> Option<&Value> {

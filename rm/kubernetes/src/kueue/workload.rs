@@ -9,7 +9,8 @@ use kube::ResourceExt;
 use kube::api::DynamicObject;
 use serde_json::Value;
 
-use super::objects::{JOB_UID_LABEL, condition, items, text};
+use super::objects::JOB_UID_LABEL;
+use crate::loose::{condition, items, text};
 use crate::names;
 
 pub fn workload(object: DynamicObject) -> Option<Box<OfferEntry>> {

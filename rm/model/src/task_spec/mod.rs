@@ -2,6 +2,7 @@
 
 mod launch;
 mod outputs;
+mod pod_sets;
 mod resolve;
 #[cfg(test)]
 mod tests;
@@ -12,11 +13,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::pod_sets::PodSet;
 pub use self::resolve::Submitter;
 use crate::slurm::SlurmJob;
-use crate::{
-    Amount, Command, Count, Launch, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology,
-};
+use crate::{Amount, Command, Launch, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology};
 
 /// The role of every rank in a task that names none.
 const SOLE_ROLE: &str = "main";
@@ -72,20 +72,7 @@ pub struct TaskSpec {
     pub prerequisites: Prerequisites,
 }
 
-/// A number of pods with one image and one request.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PodSet<'a> {
-    pub count: u32,
-    pub image: &'a str,
-    pub resources: Resources,
-}
-
 impl TaskSpec {
-    /// Its pods, in rank order. Code that can handle only one set says so with `let [pods] = …`.
-    pub fn pod_sets(&self) -> [PodSet<'_>; 1] {
-        [PodSet { count: self.size(), image: &self.image, resources: self.resources }]
-    }
-
     pub fn has_gpus(&self) -> bool {
         self.total().gpus > 0
     }
@@ -97,18 +84,13 @@ impl TaskSpec {
 
     /// What all its pods need together.
     pub fn total(&self) -> Amount {
-        let totals = self.pod_sets().map(|pods| pods.resources.amount().times(pods.count));
-        totals.into_iter().fold(Amount::default(), |sum, total| sum + total)
+        let totals = self.pod_sets().into_iter().map(|pods| pods.resources.amount().times(pods.count));
+        totals.fold(Amount::default(), |sum, total| sum + total)
     }
 
     /// The roles in rank order. A task with a plain `run` has one.
     pub fn all_roles(&self) -> Vec<Role> {
-        let sole = |run: &Command| Role {
-            name: SOLE_ROLE.to_owned(),
-            replicas: Count(self.size()),
-            run: run.clone(),
-            env: BTreeMap::new(),
-        };
+        let sole = |run: &Command| Role::new(SOLE_ROLE, self.size(), run.clone());
         self.run.as_ref().map_or_else(|| self.roles.clone(), |run| vec![sole(run)])
     }
 

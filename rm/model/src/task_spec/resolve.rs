@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::TaskSpec;
 use crate::{
-    Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolSpec, Prerequisites, Resources, SchedulerKind, Seconds,
-    TaskFile, excerpt, names, one_of,
+    Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolSpec, Prerequisites, Resources, Role, SchedulerKind,
+    Seconds, TaskFile, excerpt, names, one_of,
 };
 
 const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
@@ -49,17 +49,26 @@ impl TaskSpec {
             "makes this an experiment; send it to POST /experiments".into()
         })?;
         check_commands(&file)?;
+        let of_roles = file.roles.iter().flatten().map(|role| role.image.clone()).collect::<Option<Vec<_>>>();
+        let of_first_role = of_roles.and_then(|images| images.into_iter().next());
         let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
         let launch = file.launch.or(file.slurm.as_ref().map(|_| Launch::Leader)).unwrap_or_default();
         let spec = Self {
             name: file.name_or_default(),
             prerequisites: Prerequisites::resolve(&file, jiff::Timestamp::now())?,
-            image: file.image.as_ref().or(pool.defaults.image.as_ref()).ok_or_else(no_image)?.trim().to_owned(),
+            image: file
+                .image
+                .as_ref()
+                .or(of_first_role.as_ref())
+                .or(pool.defaults.image.as_ref())
+                .ok_or_else(no_image)?
+                .trim()
+                .to_owned(),
             replicas: file.run.as_ref().map(|_| file.replicas.map_or(1, |count| count.0)),
             setup: file.setup.filter(|setup| !setup.trim().is_empty()),
             run: file.run,
             workdir: file.workdir,
-            roles: file.roles.unwrap_or_default(),
+            roles: fill_roles(file.roles.unwrap_or_default(), file.resources.unwrap_or_default(), pool)?,
             success_policy: file.success_policy,
             launch,
             slurm: file.slurm.map(Box::new),
@@ -97,12 +106,15 @@ impl TaskSpec {
     /// What the file asks for that has no effect in this pool.
     pub fn warnings(&self, pool: &PoolSpec) -> Vec<String> {
         let mut warnings = Vec::new();
-        if !self.preemptible && pool.scheduler == SchedulerKind::Kueue {
+        let scheduler = pool.scheduler;
+        if !self.preemptible && scheduler == SchedulerKind::Kueue {
             warnings.push(format!("preemptible: Kueue decides what is preempted in the pool {}", pool.name));
         }
-        if self.topology.is_some() && pool.scheduler == SchedulerKind::Kubernetes {
-            warnings
-                .push(format!("topology: has no effect, since Kubernetes places the pods of the pool {}", pool.name));
+        if self.topology.is_some() && !scheduler.knows_topology() {
+            warnings.push(format!(
+                "topology: has no effect, since {scheduler:?} places the pods of the pool {}",
+                pool.name
+            ));
         }
         warnings.extend(self.launch_warnings(pool));
         warnings
@@ -152,6 +164,7 @@ impl TaskSpec {
             Invalid::unless(role.replicas.0 > 0, &field("replicas"), || "must be at least 1".into())?;
             check_command(&field("run"), &role.run)?;
             check_env(&field("env"), &role.env)?;
+            at(&field("image"), role.image.as_deref().map_or(Ok(()), names::image))?;
         }
         for (index, target) in self.success_policy.iter().flat_map(|policy| &policy.targets).enumerate() {
             let roles: Vec<String> = self.all_roles().into_iter().map(|role| role.name).collect();
@@ -188,6 +201,7 @@ impl TaskSpec {
     /// Checks that the pool is open to the task's team, and offers it all that the task uses.
     pub fn check_offers(&self, pool: &PoolSpec) -> Result<(), Invalid> {
         check_is_open(pool, &self.team)?;
+        self.check_pod_sets(pool)?;
         let not_offered = |kind: &str, name: &str, fix: String| {
             format!("the pool {} offers the team {} no {kind} `{name}`; {fix}", pool.name, self.team)
         };
@@ -231,8 +245,9 @@ impl TaskSpec {
             let fix = one_of(level, pool.topology.iter().map(|known| &known.name));
             format!("the pool {} has no level `{level}`; {fix}", pool.name)
         })?;
-        Invalid::unless(!is_required || pool.scheduler != SchedulerKind::Kubernetes, field, || {
-            format!("the pool {} leaves placement to Kubernetes and cannot promise this; use another pool", pool.name)
+        Invalid::unless(!is_required || pool.scheduler.knows_topology(), field, || {
+            let (name, scheduler) = (&pool.name, pool.scheduler);
+            format!("the pool {name} leaves placement to {scheduler:?} and cannot promise this; use another pool")
         })
     }
 
@@ -323,6 +338,17 @@ fn check_is_open(pool: &PoolSpec, team: &str) -> Result<(), Invalid> {
     Invalid::unless(pool.is_open_to(team), "team", || {
         format!("the pool {} is closed to the team `{team}`; choose another pool, or ask an admin", pool.name)
     })
+}
+
+/// A role with resources of its own gets the pool's defaults for its own GPUs.
+fn fill_roles(mut roles: Vec<Role>, of_task: Resources, pool: &PoolSpec) -> Result<Vec<Role>, Invalid> {
+    for (index, role) in roles.iter_mut().enumerate() {
+        if let Some(own) = &mut role.resources {
+            let filled = fill_resources(own.over(of_task), pool);
+            *own = filled.map_err(|invalid| invalid.within(&format!("roles[{index}]")))?.into();
+        }
+    }
+    Ok(roles)
 }
 
 fn fill_resources(asked: Resources, pool: &PoolSpec) -> Result<Resources, Invalid> {

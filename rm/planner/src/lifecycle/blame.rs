@@ -116,8 +116,8 @@ impl Step<'_> {
     }
 
     /// The kubelet evicts the heaviest users first, so a task that it keeps choosing is the cause.
-    pub(super) fn judge_shortage(&mut self, cause: Cause, shortage: Shortage, cleanup: Cleanup) {
-        let resources = self.inputs.spec.resources;
+    pub(super) fn judge_shortage(&mut self, cause: Cause, rank: u32, shortage: Shortage, cleanup: Cleanup) {
+        let resources = self.inputs.spec.resources_of(rank);
         let (field, limit) = match shortage {
             Shortage::Disk => ("disk", resources.disk),
             Shortage::Memory => ("memory", resources.memory),

@@ -1,7 +1,7 @@
 //! What a look at a task takes, and what it gives.
 
 use berth_model::api::State;
-use berth_model::{Deadlines, Invalid, Seconds, TaskSpec};
+use berth_model::{Deadlines, Invalid, Seconds, TaskSpec, Workload};
 use jiff::Timestamp;
 
 use super::facts::Facts;
@@ -42,6 +42,8 @@ pub struct Inputs<'a> {
     pub deadlines: Deadlines,
     /// What a Job made now would ask of an outside queue. None in a pool that has none.
     pub offer: Option<&'a Offer>,
+    /// The kind of object that a Job made now would be.
+    pub workload: Workload,
     /// What a Job made now would be made from.
     pub template: Fingerprint,
     /// Something that the task uses, and that its pool no longer provides.

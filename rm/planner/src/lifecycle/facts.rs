@@ -15,7 +15,7 @@ pub struct Facts {
     pub job: JobView,
     pub pods: Vec<PodFacts>,
     pub offer: Option<OfferFacts>,
-    /// An outside queue may be installed, but its records have not been listed.
+    /// A queue that owns `suspend` may be installed, but its records have not been listed.
     pub offers_unknown: bool,
     pub refusal: Option<Refusal>,
     /// Since that refusal, the cluster has taken a plain task of the pool, so the fault is this task's.
@@ -54,6 +54,7 @@ impl JobView {
     }
 }
 
+/// Whatever objects an attempt has, its back end shows them as one Job.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct JobFacts {
     pub uid: String,
@@ -66,6 +67,8 @@ pub struct JobFacts {
     pub completed: BTreeSet<u32>,
     pub has_failed_pods: bool,
     pub ttl: Option<u32>,
+    /// It may not end its other pods when the outcome is settled, so Berth does that at once.
+    pub leaves_peers: bool,
 }
 
 impl JobFacts {

@@ -1,5 +1,7 @@
 //! From the release of the pods until every rank runs.
 
+use std::collections::BTreeSet;
+
 use berth_model::Seconds;
 use jiff::{SignedDuration, Timestamp};
 
@@ -76,8 +78,10 @@ impl Step<'_> {
             (None, Some(error)) => retrying(error),
             _ if ranks.iter().any(|rank| rank.node.is_none()) => scheduling(),
             _ => {
-                let [pods] = self.inputs.spec.pod_sets();
-                Cause::new(Reason::Pulling, PULLING).quoting(format!("The image is {}.", pods.image))
+                let images: BTreeSet<&str> = self.inputs.spec.pod_sets().iter().map(|pods| pods.image).collect();
+                let subject = if images.len() == 1 { "image is" } else { "images are" };
+                Cause::new(Reason::Pulling, PULLING)
+                    .quoting(format!("The {subject} {}.", Vec::from_iter(images).join(", ")))
             }
         }
     }

@@ -1,8 +1,9 @@
-//! What Berth and an outside queue tell each other. Berth offers it a suspended Job, may withdraw
-//! the offer, and reads the queue's verdict. The queue alone resumes the Job.
+//! What Berth and an outside queue tell each other. Berth offers it a Job, may withdraw
+//! the offer, and reads the queue's verdict.
 
 use std::fmt;
 
+use berth_model::PoolSpec;
 use serde::{Deserialize, Serialize};
 
 use crate::{Cause, Reason};
@@ -12,13 +13,24 @@ use crate::{Cause, Reason};
 pub enum OutsideQueue {
     #[default]
     Kueue,
+    Volcano,
 }
 
 impl OutsideQueue {
+    pub fn of(pool: &PoolSpec) -> Option<Self> {
+        pool.kueue.as_ref().map(|_| Self::Kueue).or(pool.volcano.as_ref().map(|_| Self::Volcano))
+    }
+
+    /// Whether the queue alone suspends and resumes a Job. If not, a Job is on offer while it is not suspended.
+    pub fn owns_suspend(self) -> bool {
+        self == Self::Kueue
+    }
+
     /// The reason of a task of which the queue has said nothing yet.
     pub fn reason(self) -> Reason {
         match self {
             Self::Kueue => Reason::Kueue,
+            Self::Volcano => Reason::Volcano,
         }
     }
 
@@ -26,6 +38,7 @@ impl OutsideQueue {
     pub(super) fn record(self) -> &'static str {
         match self {
             Self::Kueue => "Workload",
+            Self::Volcano => "PodGroup",
         }
     }
 

@@ -1,4 +1,4 @@
-//! What differs when an outside queue admits. It owns the Job's `suspend`, so Berth steers the offer instead.
+//! What differs when an outside queue admits. If it owns the Job's `suspend`, Berth steers the offer instead.
 
 use jiff::Timestamp;
 
@@ -18,9 +18,18 @@ impl<'a> Step<'a> {
         allocation.offer.as_ref().map(|offer| offer.to)
     }
 
-    /// The queue's record, while the queue still acts on it.
+    pub(super) fn suspending_queue(&self) -> Option<OutsideQueue> {
+        self.outside_queue().filter(|queue| queue.owns_suspend())
+    }
+
+    /// Whether a queue that leaves `suspend` to Berth still has a record, which a suspend takes away.
+    fn has_record_to_remove(&self) -> bool {
+        self.outside_queue().is_some_and(|queue| !queue.owns_suspend()) && self.facts.offer.is_some()
+    }
+
+    /// The record of a queue that owns `suspend`, while the queue still acts on it.
     fn open_offer(&self) -> Option<&'a OfferFacts> {
-        self.outside_queue()?;
+        self.suspending_queue()?;
         self.facts.offer.as_ref().filter(|offer| offer.finished.is_none())
     }
 
@@ -28,7 +37,7 @@ impl<'a> Step<'a> {
     pub(super) fn halting_action(&self, job: &JobFacts) -> Option<Action> {
         let is_left_to_queue = match self.open_offer() {
             Some(offer) => offer.is_halted(),
-            None => self.outside_queue().is_some() && self.facts.offers_unknown,
+            None => self.suspending_queue().is_some() && self.facts.offers_unknown,
         };
         if is_left_to_queue { None } else { self.forceful_halting_action(job) }
     }
@@ -41,16 +50,19 @@ impl<'a> Step<'a> {
         if self.open_offer().is_some_and(|offer| !offer.is_halted()) {
             return Some(Action::WithdrawOffer);
         }
-        (!job.suspend).then_some(Action::Suspend)
+        (!job.suspend || self.has_record_to_remove()).then_some(Action::Suspend)
     }
 
     pub(super) fn is_halted(&self, job: &JobFacts) -> bool {
-        job.suspend && job.suspension_seen && self.open_offer().is_none_or(OfferFacts::is_halted)
+        job.suspend
+            && job.suspension_seen
+            && self.open_offer().is_none_or(OfferFacts::is_halted)
+            && !self.has_record_to_remove()
     }
 
     /// The stop that the queue has begun, if any. A deactivation that is not Berth's pauses the task.
     pub(super) fn stop_by_queue(&mut self) -> Option<Stop> {
-        let queue = self.outside_queue()?;
+        let queue = self.suspending_queue()?;
         if let Some(offer) = self.open_offer() {
             if !offer.active && !offer.withdrawn {
                 if self.wish == Wish::Run {
@@ -101,15 +113,22 @@ impl<'a> Step<'a> {
             return false;
         }
         let is_resumed = facts.job.present().is_some_and(|job| !job.suspend);
-        if is_resumed && !facts.offers_unknown && offer.is_none_or(OfferFacts::is_admitted) {
+        let is_admitted = match queue.owns_suspend() {
+            true => !facts.offers_unknown && offer.is_none_or(OfferFacts::is_admitted),
+            false => offer.is_some_and(OfferFacts::is_admitted),
+        };
+        if is_resumed && is_admitted {
             if let Some(allocation) = &mut self.outcome.status.allocation {
                 allocation.admission = offer.and_then(|offer| offer.admission.clone());
             }
             return false;
         }
         if !self.leaves_queue() {
-            self.outcome.action = self.offering_action();
-            let since = if is_resumed { since } else { None };
+            match facts.job.present() {
+                Some(job) if job.suspend && !queue.owns_suspend() => self.resume(job),
+                _ => self.outcome.action = self.offering_action(),
+            }
+            let since = if is_resumed && queue.owns_suspend() { since } else { None };
             self.enter(Phase::Offered(Preparation { since, blocked, progress: self.wait_in(queue) }));
         }
         true

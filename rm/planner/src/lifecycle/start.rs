@@ -43,6 +43,7 @@ impl Step<'_> {
             grace_period: Some(self.inputs.spec.grace_period),
             promised_limit: self.inputs.spec.time_limit,
             offer: offer.cloned(),
+            workload: self.inputs.workload,
             ..kept
         });
         status.broken_template = None;
@@ -85,7 +86,7 @@ impl Step<'_> {
     }
 
     /// Waits until the pods of the last try are seen to be deleted, or they would be taken for new ones.
-    fn resume(&mut self, job: &JobFacts) {
+    pub(super) fn resume(&mut self, job: &JobFacts) {
         let is_left_over = |pod: &PodFacts| pod.job_uid == job.uid && pod.gated && !pod.deleting && !pod.over;
         if !job.is_in_transition() && !self.facts.pods.iter().any(is_left_over) {
             self.outcome.action = Some(Action::Resume);

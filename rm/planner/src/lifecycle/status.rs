@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use berth_model::{Seconds, TaskId, TaskSpec};
+use berth_model::{Seconds, TaskId, TaskSpec, Workload};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,8 @@ pub struct FailedStarts {
 pub struct Allocation {
     pub attempt: u32,
     pub job: JobName,
+    #[serde(default, skip_serializing_if = "Workload::is_job")]
+    pub workload: Workload,
     pub job_ttl: Seconds,
     pub placement: Placement,
     /// What its Job is made from. None if an earlier version made it.

@@ -81,7 +81,9 @@ impl Step<'_> {
     fn ends_by_itself(&self, stop: &Stop, ranks: &[Rank]) -> bool {
         let has_lost_pod = ranks.iter().any(|rank| rank.lost);
         let has_live_sidecar = self.pods_of(ranks).into_iter().flatten().any(|pod| pod.has_sidecars && !pod.over);
-        matches!(stop, Stop::Succeeded | Stop::Trouble { .. }) && !has_lost_pod && !has_live_sidecar
+        let leaves_peers = self.facts.job.present().is_some_and(|job| job.leaves_peers);
+        let has_left_peer = leaves_peers && ranks.iter().any(|rank| rank.over_at.is_none() && rank.exit.is_none());
+        matches!(stop, Stop::Succeeded | Stop::Trouble { .. }) && !has_lost_pod && !has_live_sidecar && !has_left_peer
     }
 
     /// Whether an outside queue is evicting the Job. The offer must then stay active, to keep its place.
@@ -90,7 +92,7 @@ impl Step<'_> {
         match stop {
             Stop::Evicted(_) => true,
             // The eviction and the next admission may both be over by the time that a master looks.
-            Stop::Trouble { deleted_first: true } => self.outside_queue().is_some() && has_new_pods,
+            Stop::Trouble { deleted_first: true } => self.suspending_queue().is_some() && has_new_pods,
             _ => false,
         }
     }

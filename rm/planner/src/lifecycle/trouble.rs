@@ -60,7 +60,7 @@ impl<'a> Trouble<'a> {
         match self {
             Self::Failure { index, rank, exit } => {
                 let who = name_rank(spec, *index, rank);
-                match (&exit.cause, spec.resources.memory) {
+                match (&exit.cause, spec.resources_of(*index).memory) {
                     (Some(cause), Some(limit)) if cause.reason == Reason::OOMKilled => Cause::new(
                         Reason::OOMKilled,
                         format!("{who} was killed for passing its memory limit of {limit}."),

@@ -84,10 +84,10 @@ impl Step<'_> {
                 let nodes = ranks.iter().filter(is_alike).filter_map(|rank| rank.node.clone()).collect();
                 self.judge_start(cause, nodes, *culprit, cleanup);
             }
-            Trouble::Disruption { rank, disruption, .. } => {
+            Trouble::Disruption { index, rank, disruption } => {
                 self.avoid(rank.node.clone());
                 match disruption.shortage {
-                    Some(shortage) => self.judge_shortage(cause, shortage, cleanup),
+                    Some(shortage) => self.judge_shortage(cause, index, shortage, cleanup),
                     None => self.requeue_interrupted(cause),
                 }
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use berth_model::{Amount, TaskId};
 
 use super::demand::{Demand, Ticket, Time};
-use super::fleet::{Fleet, NodeControl, NodeIndex};
+use super::fleet::{Fleet, NodeControl, NodeIndex, Seats};
 use super::holder::{Holder, Tenure};
 use super::matching::NodeFacts;
 use super::vector::{Lanes, Vector};
@@ -100,8 +100,8 @@ impl Books {
     /// Replaces the task's entry, if it has one.
     pub fn enter(&mut self, task: TaskId, holder: Holder) {
         self.remove(task);
-        for (node, count) in &holder.pods {
-            self.fleet.take(*node, taken_by(&holder, *count));
+        for seats in &holder.pods {
+            self.fleet.take(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
         let team = account.charge(&holder.demand, holder.amount());
@@ -121,8 +121,8 @@ impl Books {
 
     pub fn remove(&mut self, task: TaskId) -> Option<Holder> {
         let holder = self.holders.remove(&task)?;
-        for (node, count) in &holder.pods {
-            self.fleet.give_back(*node, taken_by(&holder, *count));
+        for seats in &holder.pods {
+            self.fleet.give_back(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
         let team = account.charge(&holder.demand, holder.amount().times(-1));
@@ -240,6 +240,6 @@ impl Books {
 }
 
 /// Pods that Berth did not place are counted as foreign pods, and only keep their node's place here.
-fn taken_by(holder: &Holder, count: u32) -> Vector {
-    if holder.placed { holder.need.times(count) } else { Vector::default() }
+fn taken_by(holder: &Holder, seats: &Seats) -> Vector {
+    if holder.placed { holder.needs[seats.set].times(seats.count) } else { Vector::default() }
 }

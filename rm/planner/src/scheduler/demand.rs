@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use berth_model::{Amount, TaskId, TaskSpec, Topology};
+use berth_model::{Amount, PodSet, TaskId, TaskSpec, Topology};
 use serde::{Deserialize, Serialize};
 
 use crate::lifecycle::{Phase, Status};
@@ -19,8 +19,8 @@ pub struct Demand {
     pub pool: String,
     pub team: String,
     pub user: String,
-    #[serde(flatten, with = "stored_pod_set")]
-    pub pod_sets: [PodSetDemand; 1],
+    #[serde(flatten, with = "stored_pod_sets")]
+    pub pod_sets: Vec<PodSetDemand>,
     pub topology: Option<Topology>,
     pub preemptible: bool,
     /// It has been moved out once, and is not put in a gap again.
@@ -43,17 +43,19 @@ pub struct PodSetDemand {
     pub disk: Option<i64>,
 }
 
+impl PodSetDemand {
+    fn of(pods: &PodSet<'_>) -> Self {
+        Self { replicas: pods.count, each: pods.resources.amount(), disk: pods.resources.disk.map(|disk| disk.0) }
+    }
+}
+
 impl Demand {
     pub fn of(spec: &TaskSpec, user: &str, status: &Status) -> Self {
         Self {
             pool: spec.pool.clone(),
             team: spec.team.clone(),
             user: user.to_owned(),
-            pod_sets: spec.pod_sets().map(|pods| PodSetDemand {
-                replicas: pods.count,
-                each: pods.resources.amount(),
-                disk: pods.resources.disk.map(|disk| disk.0),
-            }),
+            pod_sets: spec.pod_sets().iter().map(PodSetDemand::of).collect(),
             topology: spec.topology.clone(),
             preemptible: spec.preemptible || status.is_kept(),
             was_preempted: status.was_preempted,
@@ -68,12 +70,6 @@ impl Demand {
 
     pub fn total(&self) -> Amount {
         self.pod_sets.iter().fold(Amount::default(), |sum, pods| sum + pods.each.times(pods.replicas))
-    }
-
-    /// For the code that cannot yet place unlike pods together.
-    pub(super) fn only_pod_set(&self) -> &PodSetDemand {
-        let [pods] = &self.pod_sets;
-        pods
     }
 
     /// Whether the task, started at `now`, is sure to be gone by `time`.
@@ -97,16 +93,25 @@ pub struct Candidate {
 }
 
 /// A demand's JSON names its group in the reports, which replicas of earlier versions read too.
-mod stored_pod_set {
+mod stored_pod_sets {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::PodSetDemand;
 
-    pub fn serialize<S: Serializer>([pods]: &[PodSetDemand; 1], serializer: S) -> Result<S::Ok, S::Error> {
-        pods.serialize(serializer)
+    #[derive(Serialize, Deserialize)]
+    struct Stored {
+        #[serde(flatten)]
+        first: PodSetDemand,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        other_pod_sets: Vec<PodSetDemand>,
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[PodSetDemand; 1], D::Error> {
-        PodSetDemand::deserialize(deserializer).map(|pods| [pods])
+    pub fn serialize<S: Serializer>(sets: &[PodSetDemand], serializer: S) -> Result<S::Ok, S::Error> {
+        let first = sets.first().copied().unwrap_or_default();
+        Stored { first, other_pod_sets: sets.iter().skip(1).copied().collect() }.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PodSetDemand>, D::Error> {
+        Stored::deserialize(deserializer).map(|stored| [vec![stored.first], stored.other_pod_sets].concat())
     }
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::demand::Demand;
 use super::fleet::NodeIndex;
-use super::place::Gang;
+use super::gang::Gang;
+use super::place::Part;
 use super::pool::{Block, Pool};
 use super::quotas::Quotas;
 use super::state::Scheduler;
@@ -23,9 +24,17 @@ pub struct NodeShape(pub berth_model::Amount);
 
 /// Refuses a pod that no node of the pool could hold. A pool without nodes may still get some.
 pub fn check_fit(demand: &Demand, shapes: &[NodeShape]) -> Result<(), Invalid> {
+    let checked = demand.pod_sets.iter().try_for_each(|pods| check_pod_fits(demand, pods.each, shapes));
+    match checked {
+        Err(invalid) if demand.pod_sets.len() > 1 => Err(Invalid::new("roles", format!("one {}", invalid.message))),
+        checked => checked,
+    }
+}
+
+fn check_pod_fits(demand: &Demand, each: berth_model::Amount, shapes: &[NodeShape]) -> Result<(), Invalid> {
     let mut left: Vec<&NodeShape> = shapes.iter().collect();
     for dimension in Dimension::ALL {
-        let need = demand.only_pod_set().each.get(dimension);
+        let need = each.get(dimension);
         let Some(most) = left.iter().map(|shape| shape.0.get(dimension)).max() else { break };
         if need > most {
             let which = if left.len() < shapes.len() { "that fits the rest of the request " } else { "" };
@@ -87,7 +96,10 @@ impl Scheduler {
             let offered: usize = self.quotas(pool).window_of(&demand.team).values().map(|tickets| tickets.len()).sum();
             return Cause::new(
                 Reason::Window,
-                format!("It is handed to Kueue when one of the {offered} tasks that wait there has started."),
+                format!(
+                    "It is handed to {:?} when one of the {offered} tasks that wait there has started.",
+                    pool.spec.scheduler
+                ),
             );
         }
         let gang = Gang::new(pool, self.fleet(), demand);
@@ -100,7 +112,7 @@ impl Scheduler {
             (None, _) if !pool.places() || gang.place(&pool.usable, |node| self.fleet().free[node]).is_some() => {
                 Cause::new(Reason::Waiting, "The task waits for the scheduler.")
             }
-            (None, _) if !pool.usable.is_empty() && gang.nodes().next().is_none() => {
+            (None, _) if !pool.usable.is_empty() && gang.parts.iter().any(|part| part.nodes().next().is_none()) => {
                 let (pool, taint) = (&demand.pool, &pool.spec.gpu_resource);
                 let message =
                     format!("The taint {taint} keeps tasks without GPUs off every ready node of the pool {pool}.");
@@ -108,7 +120,7 @@ impl Scheduler {
             }
             (None, _) => self
                 .explain_no_nodes(pool)
-                .map_or_else(|| self.explain_room(&gang), |why| Cause::new(Reason::NoNodes, why)),
+                .map_or_else(|| self.explain_gang(&gang), |why| Cause::new(Reason::NoNodes, why)),
         }
     }
 
@@ -140,15 +152,25 @@ impl Scheduler {
         }
     }
 
-    fn explain_room(&self, gang: &Gang<'_>) -> Cause {
-        let (pool, replicas) = (gang.pool, i64::from(gang.replicas));
-        let free = |lane: usize| gang.nodes().map(move |node| self.fleet().free[node][lane].max(0));
-        let mut lanes: Vec<usize> = gang.need.lanes().collect();
+    /// Tells of the first part that has no room even by itself.
+    fn explain_gang(&self, gang: &Gang<'_>) -> Cause {
+        let has_no_room = |part: &&Part<'_>| part.place(&gang.pool.usable, |node| self.fleet().free[node]).is_none();
+        match gang.parts.iter().find(has_no_room) {
+            Some(part) if gang.parts.len() == 1 => self.explain_room(part),
+            Some(part) => self.explain_room(part).followed_by("That is for one of its roles."),
+            None => Cause::new(Reason::Resources, "There is room for each of its roles, but not for all together."),
+        }
+    }
+
+    fn explain_room(&self, part: &Part<'_>) -> Cause {
+        let (pool, replicas) = (part.pool, i64::from(part.replicas));
+        let free = |lane: usize| part.nodes().map(move |node| self.fleet().free[node][lane].max(0));
+        let mut lanes: Vec<usize> = part.need.lanes().collect();
         lanes.sort_by_key(|lane| Some(*lane) != pool.gpu_lane());
         let spread = if replicas == 1 { "on one node".to_owned() } else { format!("for each of {replicas} pods") };
         for &lane in &lanes {
-            let (need, total) = (gang.need[lane], free(lane).fold(0, i64::saturating_add));
-            let capacities = || gang.nodes().map(|node| self.fleet().nodes[node].capacity[lane]);
+            let (need, total) = (part.need[lane], free(lane).fold(0, i64::saturating_add));
+            let capacities = || part.nodes().map(|node| self.fleet().nodes[node].capacity[lane]);
             let (words, number) = (|amount| self.words(pool, lane, amount), |amount| self.number(pool, lane, amount));
             let largest = capacities().max().unwrap_or(0);
             if need > largest {
@@ -166,7 +188,7 @@ impl Scheduler {
             }
         }
         for &lane in &lanes {
-            let (need, most) = (gang.need[lane], free(lane).max().unwrap_or(0));
+            let (need, most) = (part.need[lane], free(lane).max().unwrap_or(0));
             let slots = free(lane).map(|free| free / need).fold(0, i64::saturating_add);
             if slots < replicas {
                 let (words, total) =
@@ -181,20 +203,20 @@ impl Scheduler {
                 );
             }
         }
-        self.explain_spread(gang, &lanes)
+        self.explain_spread(part, &lanes)
     }
 
-    /// For a gang that has enough of each resource alone.
-    fn explain_spread(&self, gang: &Gang<'_>, lanes: &[usize]) -> Cause {
-        let (pool, replicas) = (gang.pool, gang.replicas);
-        let slots = |node: &NodeIndex| u64::from(gang.slots(&self.fleet().free[*node]));
-        let total: u64 = gang.nodes().map(|node| slots(&node)).sum();
+    /// For a part that has enough of each resource alone.
+    fn explain_spread(&self, part: &Part<'_>, lanes: &[usize]) -> Cause {
+        let (pool, replicas) = (part.pool, part.replicas);
+        let slots = |node: &NodeIndex| u64::from(part.slots(&self.fleet().free[*node]));
+        let total: u64 = part.nodes().map(|node| slots(&node)).sum();
         if total >= replicas.into() {
             let mut by_region: BTreeMap<u32, u64> = BTreeMap::new();
             for node in &pool.usable {
-                gang.region(*node).into_iter().for_each(|region| *by_region.entry(region).or_default() += slots(node));
+                part.region(*node).into_iter().for_each(|region| *by_region.entry(region).or_default() += slots(node));
             }
-            let level = gang.demand.topology.as_ref().and_then(|topology| topology.level()).unwrap_or_default();
+            let level = part.demand.topology.as_ref().and_then(|topology| topology.level()).unwrap_or_default();
             let detail = match by_region.values().max() {
                 Some(most) => format!("there is room for {total}, at most {most} in any {level}"),
                 None => format!("no ready node has the pool's label for a {level}"),
@@ -204,7 +226,7 @@ impl Scheduler {
                 format!("It needs {} in one {level}; {detail}.", plural(replicas, "pod")),
             );
         }
-        let parts = lanes.iter().filter(|lane| **lane != PODS).map(|lane| self.words(pool, *lane, gang.need[*lane]));
+        let parts = lanes.iter().filter(|lane| **lane != PODS).map(|lane| self.words(pool, *lane, part.need[*lane]));
         let parts = parts.collect::<Vec<_>>().join(" and ");
         let message = format!(
             "It needs {parts} together on a node; there is such room for {total} of {}.",

@@ -1,6 +1,6 @@
 //! Every node and what is free on it, whatever pools it is in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use berth_model::api::NodeState;
@@ -13,8 +13,26 @@ use crate::ResourceList;
 
 /// A position in [`Fleet::nodes`].
 pub type NodeIndex = usize;
-/// Nodes in rank order, each with its number of pods.
-pub type Pods = Vec<(NodeIndex, u32)>;
+/// Where a task's pods are, in rank order.
+pub type Pods = Vec<Seats>;
+
+/// Some pods of one pod set, on one node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Seats {
+    pub node: NodeIndex,
+    /// A position among the task's pod sets.
+    pub set: usize,
+    pub count: u32,
+}
+
+/// What the pods take on each of their nodes. `needs` is what one pod of each set takes.
+pub fn room_by_node(pods: &[Seats], needs: &[Vector]) -> BTreeMap<NodeIndex, Vector> {
+    let mut rooms: BTreeMap<NodeIndex, Vector> = BTreeMap::new();
+    for seats in pods {
+        *rooms.entry(seats.node).or_default() += needs[seats.set].times(seats.count);
+    }
+    rooms
+}
 
 /// Why Berth puts no new work on a node.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

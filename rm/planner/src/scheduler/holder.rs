@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_model::{Amount, TaskId, TaskSpec};
 
 use super::demand::{Demand, Time};
-use super::fleet::{NodeIndex, Pods};
+use super::fleet::{NodeIndex, Pods, Seats};
 use super::vector::Vector;
 use crate::ResourceList;
 use crate::lifecycle::{Phase, Status};
@@ -13,12 +13,12 @@ use crate::lifecycle::{Phase, Status};
 /// What a task holds by its status, as the scheduler is told it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hold {
-    /// The node of each pod that is not over, where it is known.
-    pub nodes: Vec<Option<String>>,
+    /// Each pod that is not over: its pod set, and its node where that is known.
+    pub pods: Vec<(usize, Option<String>)>,
     /// Berth chose the nodes. Other pods are counted where the cluster shows them.
     pub placed: bool,
-    /// What each pod really asks for, once one exists. Admission may have added to it.
-    pub request: ResourceList,
+    /// What a pod of each set really asks for, once one exists. Admission may have added to it.
+    pub requests: Vec<ResourceList>,
     /// It waits in an outside queue, and holds only a place in the window.
     pub is_offered: bool,
     pub running_since: Option<Time>,
@@ -27,17 +27,18 @@ pub struct Hold {
 }
 
 impl Hold {
-    pub fn of(spec: &TaskSpec, status: &Status, request: ResourceList) -> Self {
-        let mut hold = Self { request, is_offered: status.is_in_window(), ..Self::default() };
+    pub fn of(spec: &TaskSpec, status: &Status, requests: Vec<ResourceList>) -> Self {
+        let mut hold = Self { requests, is_offered: status.is_in_window(), ..Self::default() };
         let placement = status.allocation.as_ref().map(|allocation| &allocation.placement);
         let planned = placement.map_or(&[][..], |placement| &placement.nodes);
         hold.placed = !planned.is_empty();
         hold.filling_for = placement.and_then(|placement| placement.filling_for);
-        for index in 0..spec.size() as usize {
+        let sets = spec.pod_sets().into_iter().enumerate();
+        for (set, index) in sets.flat_map(|(set, pods)| pods.ranks().map(move |rank| (set, rank as usize))) {
             let rank = status.ranks().get(index);
             if rank.is_none_or(|rank| rank.over_at.is_none()) {
                 let bound = rank.and_then(|rank| rank.node.as_ref());
-                hold.nodes.push(planned.get(index).or(bound).cloned());
+                hold.pods.push((set, planned.get(index).or(bound).cloned()));
             }
         }
         match status.phase {
@@ -66,11 +67,11 @@ pub struct Holder {
     pub priority: u8,
     pub tenure: Tenure,
     pub pods: Pods,
-    /// The pods that are not over, with or without a node.
-    pub count: u32,
+    /// What its pods that are not over ask for, with or without a node.
+    pub total: Amount,
     pub placed: bool,
-    /// What each pod takes on its node.
-    pub need: Vector,
+    /// What a pod of each set takes on its node.
+    pub needs: Vec<Vector>,
     pub since: Time,
     pub ends: Option<Time>,
     pub filling_for: Option<TaskId>,
@@ -81,17 +82,23 @@ impl Holder {
     pub fn amount(&self) -> Amount {
         match self.tenure {
             Tenure::Offered => Amount::default(),
-            _ => self.demand.only_pod_set().each.times(self.count),
+            _ => self.total,
         }
     }
 
-    /// What it takes on each node. Pods that Berth did not place are counted as foreign pods instead.
+    /// What it takes, node by node, where a node may come twice. Pods that Berth did not place are counted as
+    /// foreign pods instead.
     pub fn room(&self) -> impl Iterator<Item = (NodeIndex, Vector)> {
         let placed = if self.placed { &self.pods[..] } else { &[] };
-        placed.iter().map(|(node, count)| (*node, self.need.times(*count)))
+        placed.iter().map(|seats| (seats.node, self.needs[seats.set].times(seats.count)))
     }
 
-    pub fn pods_on_nodes(&self) -> u32 {
-        self.pods.iter().map(|(_, count)| count).sum()
+    pub fn nodes(&self) -> impl Iterator<Item = NodeIndex> {
+        self.pods.iter().map(|seats| seats.node)
+    }
+
+    /// What these of its pods ask for.
+    pub fn amount_of(&self, seats: &Seats) -> Amount {
+        self.demand.pod_sets[seats.set].each.times(seats.count)
     }
 }

@@ -14,6 +14,7 @@ mod demand;
 mod explain;
 mod fleet;
 mod forecast;
+mod gang;
 mod holder;
 mod matching;
 mod order;

@@ -6,8 +6,8 @@ use berth_model::{Dimension, TaskId, Topology};
 
 use super::demand::{Candidate, Demand, PodSetDemand, Time};
 use super::fleet::{NodeIndex, Pods};
+use super::gang::Gang;
 use super::holder::Tenure;
-use super::place::Gang;
 use super::plan::Plan;
 use super::pool::{Block, Pool};
 use super::preempt::{Preemption, Right};
@@ -32,7 +32,7 @@ struct Pass {
     kept: Option<TaskId>,
     /// The usable nodes with a free GPU.
     open: Vec<NodeIndex>,
-    unplaceable: HashSet<([PodSetDemand; 1], Option<Topology>)>,
+    unplaceable: HashSet<(Vec<PodSetDemand>, Option<Topology>)>,
     /// Tasks that wait for a quota, which later ones must not use up.
     waiting_for_quota: Vec<QuotaWait>,
     /// By team and user, the first task that found no room.
@@ -180,8 +180,8 @@ impl Scheduler {
         let demand = &*candidate.demand;
         let now = pass.now;
         let gang = Gang::new(pool, self.fleet(), demand);
-        let shape = (demand.pod_sets, demand.topology.clone());
-        let nodes = if demand.total().gpus > 0 { &pass.open } else { &pool.usable };
+        let shape = (demand.pod_sets.clone(), demand.topology.clone());
+        let nodes = if demand.pod_sets.iter().all(|pods| pods.each.gpus > 0) { &pass.open } else { &pool.usable };
         let place = |beside: &[&Reservation]| {
             gang.place(nodes, |node| {
                 let spares = beside.iter().filter_map(|reservation| reservation.claims.get(&node));

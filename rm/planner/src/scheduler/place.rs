@@ -1,23 +1,31 @@
-//! Chooses nodes for a gang.
+//! Chooses nodes for pods that are all alike.
 
 use std::collections::BTreeMap;
 
 use super::demand::Demand;
-use super::fleet::{Fleet, NodeIndex, Pods};
+use super::fleet::{Fleet, NodeIndex, Pods, Seats};
 use super::pool::Pool;
 use super::vector::{CPU, MEMORY, Vector};
 
 /// Lower is better. The first part is also summed to choose among domains.
 pub type Score = [i64; 4];
 
-pub struct Gang<'a> {
+/// One pod set of a task.
+pub struct Part<'a> {
     pub pool: &'a Pool,
     pub fleet: &'a Fleet,
     pub demand: &'a Demand,
+    /// Its position among the task's.
+    pub set: usize,
+    /// The task's topology holds for it.
+    pub follows_topology: bool,
     /// How many pods it has, and what each takes on its node.
     pub replicas: u32,
     pub need: Vector,
 }
+
+/// Nodes, each with its number of pods.
+type Counts = Vec<(NodeIndex, u32)>;
 
 struct Offer {
     node: NodeIndex,
@@ -25,9 +33,19 @@ struct Offer {
     score: Score,
 }
 
-impl<'a> Gang<'a> {
-    pub fn new(pool: &'a Pool, fleet: &'a Fleet, demand: &'a Demand) -> Self {
-        Self { pool, fleet, demand, replicas: demand.only_pod_set().replicas, need: pool.need(demand, &fleet.lanes) }
+impl<'a> Part<'a> {
+    pub fn new(pool: &'a Pool, fleet: &'a Fleet, demand: &'a Demand, set: usize) -> Self {
+        let pods = &demand.pod_sets[set];
+        let follows_topology = pods.each.gpus > 0 || demand.total().gpus == 0;
+        Self {
+            pool,
+            fleet,
+            demand,
+            set,
+            follows_topology,
+            replicas: pods.replicas,
+            need: pool.need(pods, &fleet.lanes),
+        }
     }
 
     pub fn slots(&self, room: &Vector) -> u32 {
@@ -35,18 +53,23 @@ impl<'a> Gang<'a> {
     }
 
     /// The domains of the level that the task names. The pool may have dropped that level since.
-    fn domains(&self) -> Option<&'a [Option<u32>]> {
-        let level = self.pool.spec.level(self.demand.topology.as_ref()?.level()?);
+    pub fn domains(&self) -> Option<&'a [Option<u32>]> {
+        let topology = self.demand.topology.as_ref().filter(|_| self.follows_topology)?;
+        let level = self.pool.spec.level(topology.level()?);
         Some(level.and_then(|level| self.pool.domains.get(level)).map_or(&[], Vec::as_slice))
     }
 
     pub fn requires_one_domain(&self) -> bool {
-        self.demand.topology.as_ref().is_some_and(|topology| topology.required.is_some())
+        self.follows_topology && self.demand.topology.as_ref().is_some_and(|topology| topology.required.is_some())
     }
 
-    /// The part of the pool that the whole gang must share. None if the gang cannot use the node.
+    pub fn may_use(&self, node: NodeIndex) -> bool {
+        self.pool.lets_on(node, &self.demand.pod_sets[self.set])
+    }
+
+    /// The part of the pool that all its pods must share. None if they cannot use the node.
     pub fn region(&self, node: NodeIndex) -> Option<u32> {
-        if !self.pool.lets_on(node, self.demand) {
+        if !self.may_use(node) {
             return None;
         }
         match self.domains().filter(|_| self.requires_one_domain()) {
@@ -55,12 +78,12 @@ impl<'a> Gang<'a> {
         }
     }
 
-    /// The ready nodes whose taints let the gang on.
+    /// The ready nodes whose taints let its pods on.
     pub fn nodes(&self) -> impl Iterator<Item = NodeIndex> {
-        self.pool.usable.iter().copied().filter(|node| self.pool.lets_on(*node, self.demand))
+        self.pool.usable.iter().copied().filter(|node| self.may_use(*node))
     }
 
-    /// Packs the gang tightly into `room` on `nodes`.
+    /// Packs its pods tightly into `room` on `nodes`.
     pub fn place(&self, nodes: &[NodeIndex], room: impl Fn(NodeIndex) -> Vector) -> Option<Pods> {
         self.place_by(nodes, room, |node, room| self.packing(node, room))
     }
@@ -83,11 +106,11 @@ impl<'a> Gang<'a> {
         };
         let path = |node: NodeIndex| self.pool.domains.iter().map(|level| level.get(node).copied()).collect::<Vec<_>>();
         pods.sort_by_cached_key(|(node, _)| (path(*node), &self.fleet.nodes[*node].name));
-        Some(pods)
+        Some(pods.into_iter().map(|(node, count)| Seats { node, set: self.set, count }).collect())
     }
 
     /// Takes whole domains, the largest first, until the rest fits in one; then the tightest such.
-    fn place_in_domains(&self, offers: impl Iterator<Item = Offer>, domains: &[Option<u32>]) -> Option<Pods> {
+    fn place_in_domains(&self, offers: impl Iterator<Item = Offer>, domains: &[Option<u32>]) -> Option<Counts> {
         let mut grouped: BTreeMap<Result<u32, NodeIndex>, (u64, Vec<Offer>)> = BTreeMap::new();
         for offer in offers {
             let domain = grouped.entry(domains.get(offer.node).copied().flatten().ok_or(offer.node)).or_default();
@@ -96,7 +119,7 @@ impl<'a> Gang<'a> {
         }
         let mut grouped: Vec<(u64, Vec<Offer>)> = grouped.into_values().rev().collect();
         grouped.sort_by_key(|(slots, _)| *slots);
-        let (mut pods, mut left) = (Pods::new(), self.replicas);
+        let (mut pods, mut left) = (Counts::new(), self.replicas);
         while grouped.last()?.0 < u64::from(left) {
             let (slots, offers) = grouped.pop().filter(|_| !self.requires_one_domain())?;
             pods.extend(offers.iter().map(|offer| (offer.node, offer.slots)));
@@ -110,7 +133,7 @@ impl<'a> Gang<'a> {
 
     /// Prefers, in order: nodes where the task has not failed; stranding no GPUs; nodes already in
     /// use; the fewest free GPUs; the least free CPU.
-    fn packing(&self, node: NodeIndex, room: &Vector) -> Score {
+    pub fn packing(&self, node: NodeIndex, room: &Vector) -> Score {
         let (info, gpus) = (&self.fleet.nodes[node], self.pool.amount(room).gpus);
         let capacity = self.pool.amount(&info.capacity).gpus;
         let is_avoided = self.demand.avoid.contains(&info.name);
@@ -134,9 +157,9 @@ impl<'a> Gang<'a> {
 }
 
 /// Fills the best nodes with `count` pods, and returns the sum of their scores' first parts.
-fn fill(offers: &mut [Offer], count: u32) -> Option<(i64, Pods)> {
+fn fill(offers: &mut [Offer], count: u32) -> Option<(i64, Counts)> {
     offers.sort_by_key(|offer| offer.score);
-    let (mut cost, mut pods, mut left) = (0, Pods::new(), count);
+    let (mut cost, mut pods, mut left) = (0, Counts::new(), count);
     for offer in offers {
         let taken = offer.slots.min(left);
         pods.push((offer.node, taken));

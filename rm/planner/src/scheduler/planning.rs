@@ -7,7 +7,7 @@ use berth_model::TaskId;
 use berth_model::api::NodeState;
 
 use super::demand::{Candidate, Time};
-use super::fleet::{NodeIndex, Pods};
+use super::fleet::{NodeIndex, Pods, Seats};
 use super::holder::{Holder, Tenure};
 use super::plan::{Order, Plan};
 use super::state::Scheduler;
@@ -70,9 +70,9 @@ impl Scheduler {
         for (task, holder) in self.books.holders() {
             if holder.tenure == Tenure::Active
                 && holder.demand.preemptible
-                && let Some((node, _)) = holder.pods.iter().find(|(node, _)| draining.contains(node))
+                && let Some(node) = holder.nodes().find(|node| draining.contains(node))
             {
-                let message = format!("Moved off the node {}, which an admin is draining.", fleet.nodes[*node].name);
+                let message = format!("Moved off the node {}, which an admin is draining.", fleet.nodes[node].name);
                 moves.insert(*task, message);
             }
         }
@@ -92,13 +92,13 @@ impl Scheduler {
     ) {
         let demand = &candidate.demand;
         let Some(pool) = self.pools.get(&demand.pool) else { return };
-        let need = pool.need(demand, &self.fleet().lanes);
+        let needs = pool.needs(demand, &self.fleet().lanes);
         let placed = pool.places();
         for reservation in self.pools.values_mut().filter_map(|pool| pool.reservation.as_mut()) {
             if demand.is_gone_by(now, reservation.at) || filling_for == Some(reservation.owner.ticket.task) {
                 continue;
             }
-            reservation.share_with(&pods, &need);
+            reservation.share_with(&pods, &needs);
             if reservation.owner.demand.pool == demand.pool {
                 reservation.used_then += demand.total();
             }
@@ -109,9 +109,9 @@ impl Scheduler {
             priority: candidate.ticket.priority.0,
             tenure,
             pods,
-            count: demand.only_pod_set().replicas,
+            total: demand.total(),
             placed,
-            need,
+            needs,
             since: now,
             ends: demand.seconds_left.map(|left| now + left),
             filling_for,
@@ -121,9 +121,8 @@ impl Scheduler {
 
     pub(super) fn announce(&self, task: TaskId, plan: &mut Plan) {
         let Some(holder) = self.books.holder(task) else { return };
-        let names = |(node, count): &(NodeIndex, u32)| {
-            std::iter::repeat_n(self.fleet().nodes[*node].name.clone(), *count as usize)
-        };
+        let names =
+            |seats: &Seats| std::iter::repeat_n(self.fleet().nodes[seats.node].name.clone(), seats.count as usize);
         let placement =
             Placement { nodes: holder.pods.iter().flat_map(names).collect(), filling_for: holder.filling_for };
         plan.orders.push((task, Order::Admit(placement)));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use berth_model::api::NodeState;
 use berth_model::{Amount, Dimension, PoolSpec, Quota, SchedulerKind, TaskId};
 
-use super::demand::{Candidate, Demand, Ticket};
+use super::demand::{Candidate, Demand, PodSetDemand, Ticket};
 use super::fleet::{Fleet, NodeIndex};
 use super::matching::PodRules;
 use super::reservation::Reservation;
@@ -117,7 +117,7 @@ impl Pool {
 
     /// How many tasks may wait in each of its outside queues. None if Berth itself admits.
     pub fn window(&self) -> Option<usize> {
-        self.spec.kueue.as_ref().map(|kueue| kueue.window.0 as usize)
+        self.spec.window().map(|window| window.0 as usize)
     }
 
     pub fn places(&self) -> bool {
@@ -156,9 +156,13 @@ impl Pool {
         self.domains = domains.collect();
     }
 
-    /// What one pod of such a task takes on its node.
-    pub fn need(&self, demand: &Demand, lanes: &Lanes) -> Vector {
-        let each = demand.only_pod_set().each;
+    /// What a pod of each of the task's sets takes on its node.
+    pub fn needs(&self, demand: &Demand, lanes: &Lanes) -> Vec<Vector> {
+        demand.pod_sets.iter().map(|pods| self.need(pods, lanes)).collect()
+    }
+
+    pub fn need(&self, pods: &PodSetDemand, lanes: &Lanes) -> Vector {
+        let each = pods.each;
         let mut need = lanes.vector(&self.rules.extra);
         for (lane, asked) in [(CPU, each.cpu_millis), (MEMORY, each.memory_bytes)] {
             need[lane] += asked;
@@ -168,7 +172,7 @@ impl Pool {
             }
         }
         if let Some(lane) = lanes.find(DISK) {
-            need[lane] = need[lane].saturating_add(demand.only_pod_set().disk.unwrap_or(self.rules.default_disk));
+            need[lane] = need[lane].saturating_add(pods.disk.unwrap_or(self.rules.default_disk));
         }
         let per_gpu = self.spec.resources_per_gpu.iter().map(|(name, count)| (lanes.find(name), count.0));
         for (lane, count) in per_gpu.chain([(self.gpu_lane(), 1)]) {
@@ -184,9 +188,9 @@ impl Pool {
         amount(vector, self.gpu_lane())
     }
 
-    /// Whether the node's taints let such a task on.
-    pub fn lets_on(&self, node: NodeIndex, demand: &Demand) -> bool {
-        demand.only_pod_set().each.gpus > 0 || !self.gpu_only.contains(&node)
+    /// Whether the node's taints let such pods on.
+    pub fn lets_on(&self, node: NodeIndex, pods: &PodSetDemand) -> bool {
+        pods.each.gpus > 0 || !self.gpu_only.contains(&node)
     }
 
     /// Why no task of this team can start until an admin acts.
@@ -208,7 +212,7 @@ impl Pool {
     /// The hours spent and the budget, if that keeps such a task from starting.
     pub fn spent_budget(&self, demand: &Demand) -> Option<(Option<f64>, f64)> {
         let (spent, budget) = (*self.spent.get(&demand.team)?, self.spec.team(&demand.team).monthly_gpu_hours?);
-        (demand.only_pod_set().each.gpus > 0 && spent.is_none_or(|spent| spent >= budget)).then_some((spent, budget))
+        (demand.total().gpus > 0 && spent.is_none_or(|spent| spent >= budget)).then_some((spent, budget))
     }
 
     pub fn guarantee(&self, team: &str) -> &Quota {

@@ -7,8 +7,9 @@ use berth_model::{Amount, Dimension, TaskId};
 
 use super::demand::{Candidate, Time};
 use super::fleet::{NodeIndex, Pods};
+use super::gang::Gang;
 use super::holder::{Holder, Tenure};
-use super::place::Gang;
+use super::place::Part;
 use super::pool::Pool;
 use super::quotas::Quotas;
 use super::reservation::Reservation;
@@ -74,7 +75,10 @@ impl Scheduler {
         victims.sort_by_key(|victim| (victim.cost, Reverse(victim.id)));
         let mut on_node: HashMap<NodeIndex, Vec<usize>> = HashMap::new();
         for (index, victim) in victims.iter().enumerate() {
-            victim.holder.pods.iter().for_each(|(node, _)| on_node.entry(*node).or_default().push(index));
+            for node in victim.holder.nodes() {
+                let here = on_node.entry(node).or_default();
+                here.extend((here.last() != Some(&index)).then_some(index));
+            }
         }
         // A guarantee comes before a reservation for more than that; a team-mate's is only filled.
         let is_mates = |it: &Reservation| {
@@ -89,13 +93,19 @@ impl Scheduler {
         });
         let gang = Gang::new(pool, self.fleet(), &newcomer.demand);
         let mut regions: BTreeMap<u32, Vec<NodeIndex>> = BTreeMap::new();
-        for &node in pool.usable.iter().filter(|node| barring.iter().all(|it| !it.claims.contains_key(node))) {
-            gang.region(node).into_iter().for_each(|region| regions.entry(region).or_default().push(node));
+        let is_open = |node: &NodeIndex| barring.iter().all(|it| !it.claims.contains_key(node));
+        let open: Vec<NodeIndex> = pool.usable.iter().copied().filter(is_open).collect();
+        for &node in &open {
+            gang.parts
+                .first()?
+                .region(node)
+                .into_iter()
+                .for_each(|region| regions.entry(region).or_default().push(node));
         }
         let mut start = Choice::default();
         self.leaving_soon(now).for_each(|holder| start.count(holder, &pool.spec.name, 1));
         let search = Search { gang, quotas: self.quotas(pool), victims, on_node, reclaims };
-        let found = regions.values().filter_map(|nodes| search.free_up(nodes, start.clone()));
+        let found = regions.values().filter_map(|nodes| search.free_up(nodes, &open, start.clone()));
         let (choice, pods) = found.min_by_key(|(choice, _)| search.cost(&choice.taken))?;
 
         let victims = || choice.taken.iter().map(|index| &search.victims[*index]);
@@ -196,29 +206,49 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn free_up(&self, nodes: &[NodeIndex], mut choice: Choice<'a>) -> Option<(Choice<'a>, Pods)> {
-        let (gang, wanted) = (&self.gang, u64::from(self.gang.replicas));
+    /// Makes room for one part.
+    fn open_slots(&self, part: &Part<'_>, nodes: &[NodeIndex], choice: &mut Choice<'a>) -> Option<Pods> {
+        let wanted = u64::from(part.replicas);
         let region: BTreeSet<NodeIndex> = nodes.iter().copied().collect();
-        let slots = |choice: &Choice<'a>, node| u64::from(gang.slots(&self.room(choice, node)));
-        let mut have: u64 = nodes.iter().map(|node| slots(&choice, *node)).sum();
-        let offer = |choice: &Choice<'a>, node| Some(Reverse((self.cost(&self.open_slot(choice, node)?), node)));
-        let mut offers: BinaryHeap<_> = nodes.iter().filter_map(|node| offer(&choice, *node)).collect();
+        let slots = |choice: &Choice<'a>, node| u64::from(part.slots(&self.room(choice, node)));
+        let mut have: u64 = nodes.iter().map(|node| slots(choice, *node)).sum();
+        let offer = |choice: &Choice<'a>, node| Some(Reverse((self.cost(&self.open_slot(part, choice, node)?), node)));
+        let mut offers: BinaryHeap<_> = nodes.iter().filter_map(|node| offer(choice, *node)).collect();
         while have < wanted {
             let Reverse((cost, node)) = offers.pop()?;
             // Victims taken since may have changed what this node costs.
-            let Some(victims) = self.open_slot(&choice, node) else { continue };
+            let Some(victims) = self.open_slot(part, choice, node) else { continue };
             let mut changed = BTreeSet::from([node]);
             for &index in victims.iter().filter(|_| self.cost(&victims) <= cost) {
-                let touched: Vec<_> =
-                    self.victims[index].holder.pods.iter().map(|it| it.0).filter(|it| region.contains(it)).collect();
-                have -= touched.iter().map(|node| slots(&choice, *node)).sum::<u64>();
-                self.take(&mut choice, index);
-                have += touched.iter().map(|node| slots(&choice, *node)).sum::<u64>();
+                let touched: BTreeSet<_> =
+                    self.victims[index].holder.nodes().filter(|it| region.contains(it)).collect();
+                have -= touched.iter().map(|node| slots(choice, *node)).sum::<u64>();
+                self.take(choice, index);
+                have += touched.iter().map(|node| slots(choice, *node)).sum::<u64>();
                 changed.extend(touched);
             }
-            offers.extend(changed.into_iter().filter_map(|node| offer(&choice, node)));
+            offers.extend(changed.into_iter().filter_map(|node| offer(choice, node)));
         }
-        let pods = gang.place(nodes, |node| self.room(&choice, node))?;
+        part.place(nodes, |node| self.room(choice, node))
+    }
+
+    /// Parts that follow the topology stay in `region`, and the others may use any of `open`.
+    fn free_up(&self, region: &[NodeIndex], open: &[NodeIndex], mut choice: Choice<'a>) -> Option<(Choice<'a>, Pods)> {
+        let gang = &self.gang;
+        let mut pods = Pods::new();
+        for part in &gang.parts {
+            let nodes = if part.follows_topology { region } else { open };
+            let nodes: Vec<NodeIndex> = nodes.iter().copied().filter(|node| part.may_use(*node)).collect();
+            for seats in self.open_slots(part, &nodes, &mut choice)? {
+                *choice.by_node.entry(seats.node).or_default() -= part.need.times(seats.count);
+                pods.push(seats);
+            }
+        }
+        pods.sort_by_key(|seats| seats.set);
+        let taken = gang.room_by_node(&pods);
+        for (node, own) in &taken {
+            *choice.by_node.entry(*node).or_default() += *own;
+        }
         while let Some((dimension, own_team_only)) = self.quota_shortfall(&choice) {
             let helps = |index: &usize| {
                 let holder = self.victims[*index].holder;
@@ -229,7 +259,7 @@ impl<'a> Search<'a> {
         }
         for index in choice.taken.clone().into_iter().rev() {
             self.spare(&mut choice, index);
-            let fits = pods.iter().all(|(node, count)| self.room(&choice, *node).covers(&gang.need.times(*count)));
+            let fits = taken.iter().all(|(node, own)| self.room(&choice, *node).covers(own));
             if !fits || self.quota_shortfall(&choice).is_some() {
                 self.take(&mut choice, index);
             }
@@ -238,12 +268,12 @@ impl<'a> Search<'a> {
     }
 
     /// The cheapest victims that make room for one more pod on the node.
-    fn open_slot(&self, choice: &Choice<'a>, node: NodeIndex) -> Option<Vec<usize>> {
+    fn open_slot(&self, part: &Part<'_>, choice: &Choice<'a>, node: NodeIndex) -> Option<Vec<usize>> {
         let (here, room) = (self.on_node.get(&node)?, self.room(choice, node));
-        let target = self.gang.need.times(self.gang.slots(&room) + 1);
+        let target = part.need.times(part.slots(&room) + 1);
         let share = |index: usize| {
-            let holder = self.victims[index].holder;
-            holder.need.times(holder.pods.iter().find(|it| it.0 == node).map_or(0, |it| it.1))
+            let there = self.victims[index].holder.room().filter(|(at, _)| *at == node);
+            there.fold(Vector::default(), |sum, (_, taken)| sum + taken)
         };
         let (mut several, mut freed) = (Vec::new(), room);
         for &index in here {

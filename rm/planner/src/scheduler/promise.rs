@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use berth_model::{Amount, TaskId};
 
 use super::demand::Time;
-use super::fleet::NodeIndex;
+use super::fleet::{NodeIndex, room_by_node};
 use super::holder::{Holder, Tenure};
 use super::plan::Plan;
 use super::state::Scheduler;
@@ -59,16 +59,16 @@ impl Scheduler {
         let demand = &holder.demand;
         let need = holder.amount();
         let Some(pool) = self.pools.get(&demand.pool) else { return false };
-        let has_node = |(node, count): &(NodeIndex, u32)| {
+        let has_node = |(node, taken): (&NodeIndex, &Vector)| {
             let room = self.fleet().free[*node] + left_out.nodes.get(node).copied().unwrap_or_default();
-            pool.usable.contains(node) && room.covers(&holder.need.times(*count))
+            pool.usable.contains(node) && room.covers(taken)
         };
         let less = |team: Option<&String>| {
             left_out.quotas.get(&(demand.pool.clone(), team.cloned())).copied().unwrap_or_default()
         };
         let quotas = self.quotas(pool);
         let team_used = quotas.team_used(&demand.team) - less(Some(&demand.team));
-        holder.pods.iter().all(has_node)
+        room_by_node(&holder.pods, &holder.needs).iter().all(has_node)
             && pool.spec.limit.shortfall(quotas.account.used - less(None), need).is_none()
             && pool.spec.team(&demand.team).limit.shortfall(team_used, need).is_none()
     }
@@ -90,7 +90,7 @@ impl Tally {
 
     /// This tally on the holder's own nodes, with the holder added.
     fn with(&self, holder: &Holder) -> Self {
-        let nodes = holder.pods.iter().filter_map(|(node, _)| Some((*node, *self.nodes.get(node)?)));
+        let nodes = holder.nodes().filter_map(|node| Some((node, *self.nodes.get(&node)?)));
         let mut tally = Self { nodes: nodes.collect(), quotas: self.quotas.clone() };
         tally.count(holder, 1);
         tally

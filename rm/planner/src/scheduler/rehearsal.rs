@@ -5,8 +5,8 @@ use std::sync::Arc;
 use berth_model::{Dimension, PoolSpec};
 
 use super::demand::Demand;
+use super::gang::Gang;
 use super::matching::{NodeFacts, PodRules};
-use super::place::Gang;
 use super::pool::Pool;
 use super::state::Scheduler;
 

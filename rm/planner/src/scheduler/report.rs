@@ -10,11 +10,12 @@ use jiff::Timestamp;
 use super::demand::{Demand, Time};
 use super::explain::NodeShape;
 use super::forecast::{MAX_ESTIMATES, MAX_POSITIONS};
+use super::gang::Gang;
 use super::holder::Tenure;
-use super::place::Gang;
 use super::pool::{Group, Pool, Readiness};
 use super::state::Scheduler;
 use super::vector::Vector;
+use crate::lifecycle::OutsideQueue;
 use crate::{Cause, Reason};
 
 /// A copy holds about this many waiting tasks of each pool, beyond those that have a position.
@@ -126,10 +127,10 @@ impl Snapshot {
             let team = teams.entry(holder.demand.team.clone()).or_default();
             if matches!(holder.tenure, Tenure::Promised | Tenure::Offered) {
                 team.waiting += 1;
-            } else if holder.pods_on_nodes() == 0 {
+            } else if holder.pods.is_empty() {
                 unplaced += 1;
             } else {
-                let on_nodes = holder.demand.only_pod_set().each.times(holder.pods_on_nodes());
+                let on_nodes = holder.pods.iter().fold(Amount::default(), |sum, seats| sum + holder.amount_of(seats));
                 team.used += on_nodes;
                 used += on_nodes;
                 running += 1;
@@ -184,7 +185,7 @@ impl Scheduler {
             let heads = (1..).zip(order).map(|(position, task)| {
                 let estimated_start = starts.get(&task).and_then(|time| Timestamp::from_second(*time).ok());
                 let no_estimate = estimated_start.is_none().then(|| match self.waiting.get(&task) {
-                    _ if pool.window().is_some() => "Kueue decides when it starts.".to_owned(),
+                    _ if pool.window().is_some() => format!("{:?} decides when it starts.", pool.spec.scheduler),
                     _ if position as usize > MAX_ESTIMATES => format!("Only the first {MAX_ESTIMATES} tasks get one."),
                     Some((demand, _)) if is_whole => {
                         (*reasons.entry(Arc::clone(demand)).or_insert_with(|| self.why_never(pool, demand))).to_owned()
@@ -236,7 +237,8 @@ impl Scheduler {
 
     fn own_cause(&self, pool: &Pool, task: TaskId) -> Option<Cause> {
         if task == PREVIEWED && self.books.holder(task).is_some_and(|holder| holder.tenure == Tenure::Offered) {
-            return Some(Cause::new(Reason::Kueue, "It would be handed to Kueue at once."));
+            let queue = OutsideQueue::of(&pool.spec)?;
+            return Some(Cause::new(queue.reason(), format!("It would be handed to {queue} at once.")));
         }
         if self.books.promised().contains(&task) {
             return Some(Cause::new(
@@ -257,10 +259,16 @@ impl Scheduler {
         let mut holders: Vec<Vec<NodeHolder>> = vec![Vec::new(); used.len()];
         for (task, holder) in self.books.holders().iter().filter(|(_, holder)| holder.tenure != Tenure::Promised) {
             let Demand { user, team, pool, .. } = &*holder.demand;
-            let each = holder.demand.only_pod_set().each;
-            for &(node, pods) in &holder.pods {
-                let (user, team, pool, gpus) = (user.clone(), team.clone(), pool.clone(), each.times(pods).gpus);
-                holders[node].push(NodeHolder { task_id: *task, user, team, pool, pods, gpus });
+            for seats in &holder.pods {
+                let (pods, gpus) = (seats.count, holder.amount_of(seats).gpus);
+                let here = &mut holders[seats.node];
+                if let Some(same) = here.last_mut().filter(|last| last.task_id == *task) {
+                    same.pods += pods;
+                    same.gpus += gpus;
+                } else {
+                    let (user, team, pool) = (user.clone(), team.clone(), pool.clone());
+                    here.push(NodeHolder { task_id: *task, user, team, pool, pods, gpus });
+                }
             }
             for (node, taken) in holder.room() {
                 used[node] += taken;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use berth_model::{Amount, TaskId};
 
 use super::demand::{Candidate, Demand, Time};
-use super::fleet::{NodeIndex, Pods};
+use super::fleet::{NodeIndex, Pods, room_by_node};
 use super::holder::Holder;
 use super::vector::Vector;
 
@@ -39,18 +39,16 @@ impl Reservation {
     }
 
     /// Counts a task that will still be there when the reserved one starts.
-    pub fn share_with(&mut self, pods: &Pods, need: &Vector) {
-        for (node, count) in pods {
-            if let Some((_, spare)) = self.claims.get_mut(node) {
-                *spare -= need.times(*count);
+    pub fn share_with(&mut self, pods: &Pods, needs: &[Vector]) {
+        for seats in pods {
+            if let Some((_, spare)) = self.claims.get_mut(&seats.node) {
+                *spare -= needs[seats.set].times(seats.count);
             }
         }
     }
 
     pub fn has_room_for(&self, holder: &Holder) -> bool {
-        let fits = |(node, count): &(NodeIndex, u32)| {
-            self.claims.get(node).is_none_or(|(_, spare)| spare.covers(&holder.need.times(*count)))
-        };
-        holder.pods.iter().all(fits)
+        let fits = |(node, taken)| self.claims.get(node).is_none_or(|(_, spare)| spare.covers(taken));
+        room_by_node(&holder.pods, &holder.needs).iter().all(fits)
     }
 }

@@ -6,8 +6,9 @@ use berth_model::{Amount, TaskId};
 
 use super::demand::{Candidate, Demand, Time};
 use super::fleet::NodeIndex;
+use super::gang::Gang;
 use super::holder::{Holder, Tenure};
-use super::place::Gang;
+use super::place::Part;
 use super::pool::{Block, Pool};
 use super::reservation::Reservation;
 use super::state::Scheduler;
@@ -18,40 +19,67 @@ struct Future<'a> {
     gang: &'a Gang<'a>,
     room: Vec<Vector>,
     is_usable: Vec<bool>,
-    slots_by_region: HashMap<u32, u64>,
+    /// For each of the gang's parts.
+    slots: Vec<Slots>,
     has_slots: bool,
     used: Amount,
+}
+
+/// How many pods of one part fit, if no other part takes any room.
+#[derive(Default)]
+struct Slots {
+    by_region: HashMap<u32, u64>,
+    are_enough: bool,
+}
+
+impl Slots {
+    fn gain(&mut self, part: &Part<'_>, node: NodeIndex, before: &Vector, after: &Vector) {
+        let gained = part.slots(after).saturating_sub(part.slots(before));
+        if gained > 0
+            && let Some(region) = part.region(node)
+        {
+            let slots = self.by_region.entry(region).or_default();
+            *slots += u64::from(gained);
+            self.are_enough |= *slots >= u64::from(part.replicas);
+        }
+    }
 }
 
 impl<'a> Future<'a> {
     fn new(gang: &'a Gang<'a>, room: Vec<Vector>, used: Amount) -> Self {
         let is_usable = vec![false; room.len()];
-        let mut future = Self { gang, room, is_usable, slots_by_region: HashMap::new(), has_slots: false, used };
+        let slots = gang.parts.iter().map(|_| Slots::default()).collect();
+        let mut future = Self { gang, room, is_usable, slots, has_slots: false, used };
         for &node in &gang.pool.usable {
             future.is_usable[node] = true;
-            future.gain(node, 0);
+            future.gain(node, &Vector::default());
         }
+        future.check_slots();
         future
     }
 
-    fn gain(&mut self, node: NodeIndex, slots_before: u32) {
-        let gained = self.gang.slots(&self.room[node]).saturating_sub(slots_before);
-        if gained > 0
-            && self.is_usable[node]
-            && let Some(region) = self.gang.region(node)
-        {
-            let slots = self.slots_by_region.entry(region).or_default();
-            *slots += u64::from(gained);
-            self.has_slots |= *slots >= u64::from(self.gang.replicas);
+    fn gain(&mut self, node: NodeIndex, room_before: &Vector) {
+        if self.is_usable[node] {
+            for (slots, part) in self.slots.iter_mut().zip(&self.gang.parts) {
+                slots.gain(part, node, room_before, &self.room[node]);
+            }
         }
+    }
+
+    /// Several parts may each count on the same room, which only placing them shows.
+    fn check_slots(&mut self) {
+        let gang = self.gang;
+        let fit_together = || gang.parts.len() == 1 || gang.place(&gang.pool.usable, |node| self.room[node]).is_some();
+        self.has_slots = self.slots.iter().all(|slots| slots.are_enough) && fit_together();
     }
 
     fn release(&mut self, holder: &Holder) {
         for (node, taken) in holder.room() {
-            let before = self.gang.slots(&self.room[node]);
+            let before = self.room[node];
             self.room[node] += taken;
-            self.gain(node, before);
+            self.gain(node, &before);
         }
+        self.check_slots();
         if holder.demand.pool == self.gang.demand.pool {
             self.used -= holder.amount();
         }
@@ -96,14 +124,13 @@ impl Scheduler {
             let whole = |node: NodeIndex| {
                 nodes[node].capacity - nodes[node].foreign - claimed.get(&node).copied().unwrap_or_default()
             };
-            gang.place_by(&pool.usable, whole, |node, whole| {
+            gang.place_by(&pool.usable, whole, |_, node, whole| {
                 let taken = *whole - future.room[node];
                 [pool.amount(&taken).gpus, taken[CPU], 0, 0]
             })?
         };
-        let claims = pods
-            .iter()
-            .map(|&(node, count)| (node, (gang.need.times(count), future.room[node] - gang.need.times(count))));
+        let claims =
+            gang.room_by_node(&pods).into_iter().map(|(node, taken)| (node, (taken, future.room[node] - taken)));
         let used_then = future.used + owner.demand.total();
         let mut reservation = Reservation {
             owner: owner.clone(),
@@ -129,7 +156,7 @@ impl Scheduler {
             if reservation.has_room_for(filler)
                 && pool.spec.limit.shortfall(reservation.used_then, filler.amount()).is_none()
             {
-                reservation.share_with(&filler.pods, &filler.need);
+                reservation.share_with(&filler.pods, &filler.needs);
                 reservation.used_then += filler.amount();
             } else {
                 reservation.must_leave.push(id);
@@ -171,7 +198,7 @@ impl Scheduler {
         let Some(holder) = self.books.holder(task) else { return false };
         let is_delayed = |reservation: &Reservation| {
             let Some((at, end)) = reservation.at.zip(holder.ends) else { return false };
-            let is_on_its_nodes = holder.pods.iter().any(|(node, _)| reservation.claims.contains_key(node));
+            let is_on_its_nodes = holder.nodes().any(|node| reservation.claims.contains_key(&node));
             let own_pool =
                 self.pools.get(&holder.demand.pool).filter(|_| reservation.owner.demand.pool == holder.demand.pool);
             let takes_its_quota = own_pool

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use berth_model::{PoolSpec, TaskId, TaskSpec};
+use berth_model::{Amount, PoolSpec, TaskId, TaskSpec};
 
 use super::books::Books;
 use super::demand::{Candidate, Demand, Ticket, Time};
-use super::fleet::{Fleet, NodeControl, NodeIndex};
+use super::fleet::{Fleet, NodeControl, NodeIndex, Seats};
+use super::gang::Gang;
 use super::holder::{Hold, Holder, Tenure};
 use super::matching::{NodeFacts, PodRules};
-use super::place::Gang;
 use super::pool::{Findings, Pool, Readiness};
 use super::quotas::Quotas;
 use crate::ResourceList;
@@ -98,11 +98,12 @@ impl Scheduler {
         nodes.filter(move |node| pool.is_some_and(|pool| pool.rules.selects(node)))
     }
 
-    /// How many ready nodes could hold one pod of such a task if they were idle.
+    /// How many ready nodes could hold one of such a task's largest pods if they were idle.
     pub fn fitting_nodes(&self, demand: &Demand) -> usize {
         let Some(pool) = self.pools.get(&demand.pool) else { return 0 };
         let gang = Gang::new(pool, self.fleet(), demand);
-        gang.nodes().filter(|node| self.fleet().nodes[*node].capacity.covers(&gang.need)).count()
+        let Some(part) = gang.parts.first() else { return 0 };
+        part.nodes().filter(|node| self.fleet().nodes[*node].capacity.covers(&part.need)).count()
     }
 
     /// Notes whether a task is Queued without being in the queue, as in a back-off.
@@ -143,12 +144,19 @@ impl Scheduler {
     }
 
     pub fn hold(&mut self, task: TaskId, demand: &Demand, priority: u8, hold: &Hold, now: Time) {
-        let mut counts: BTreeMap<NodeIndex, u32> = BTreeMap::new();
-        for node in hold.nodes.iter().flatten() {
-            *counts.entry(self.books.node_index(node)).or_default() += 1;
+        let mut counts: BTreeMap<(usize, NodeIndex), u32> = BTreeMap::new();
+        let mut total = Amount::default();
+        for (set, node) in &hold.pods {
+            total += demand.pod_sets[*set].each;
+            if let Some(node) = node {
+                *counts.entry((*set, self.books.node_index(node))).or_default() += 1;
+            }
         }
         let lanes = &self.books.fleet().lanes;
-        let planned = self.pools.entry(demand.pool.clone()).or_default().need(demand, lanes);
+        let mut needs = self.pools.entry(demand.pool.clone()).or_default().needs(demand, lanes);
+        for (need, request) in needs.iter_mut().zip(&hold.requests) {
+            *need = need.combine(&lanes.vector(request), i64::max);
+        }
         let known = self.books.holder(task);
         let since = hold.running_since.or(known.map(|known| known.since)).unwrap_or(now);
         let grace_end = hold.leaving_since.map(|since| since + demand.grace_seconds);
@@ -163,10 +171,10 @@ impl Scheduler {
                 None if hold.is_offered => Tenure::Offered,
                 None => Tenure::Active,
             },
-            pods: counts.into_iter().collect(),
-            count: hold.nodes.len() as u32,
+            pods: counts.into_iter().map(|((set, node), count)| Seats { node, set, count }).collect(),
+            total,
             placed: hold.placed,
-            need: planned.combine(&lanes.vector(&hold.request), i64::max),
+            needs,
             since,
             ends: grace_end.or(demand.seconds_left.map(|left| since + left)),
             filling_for: hold.filling_for,

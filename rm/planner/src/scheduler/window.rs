@@ -39,7 +39,9 @@ impl Scheduler {
 impl<'a> Quotas<'a> {
     /// The teams that share the team's queue, with their tasks that wait in it.
     pub fn window_of(&self, team: &str) -> BTreeMap<&'a str, &'a BTreeSet<Ticket>> {
-        let queue = |team| (self.pool.spec.namespace_for(team), self.pool.spec.queue_for(team));
+        let queue = |team| {
+            (self.pool.spec.namespace_for(team), self.pool.spec.queue_for(team), self.pool.spec.volcano_queue_for(team))
+        };
         let sharing = self.account.teams.iter().filter(|(other, _)| queue(other) == queue(team));
         sharing.map(|(name, account)| (name.as_str(), &account.offered)).collect()
     }

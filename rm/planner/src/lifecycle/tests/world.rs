@@ -216,6 +216,7 @@ impl World {
     /// The pool has five nodes.
     pub fn inputs<'a>(&'a self, facts: &'a Facts) -> Inputs<'a> {
         Inputs {
+            workload: berth_model::Workload::Job,
             delays_reservation: if self.is_reserved { &|_| true } else { &|_| false },
             spec: &self.spec,
             deadlines: Deadlines::default(),

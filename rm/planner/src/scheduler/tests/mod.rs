@@ -2,6 +2,7 @@
 
 mod properties;
 mod scenarios;
+mod unequal;
 
 use std::sync::Arc;
 
@@ -60,6 +61,7 @@ impl Cluster {
     /// `fields` are those of a task file. A `name` is taken as the user's.
     fn demand(&self, gpus: u32, fields: &str) -> (Demand, u8) {
         let mut file: berth_model::TaskFile = document::parse(&format!("{{run: x, image: x, {fields}}}")).unwrap();
+        file.run.take_if(|_| file.roles.is_some());
         file.resources.get_or_insert_default().gpus.0 = gpus;
         let pool = self.pools.iter().find(|pool| Some(&pool.name) == file.pool.as_ref()).unwrap_or(&self.pools[0]);
         let spec = TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).unwrap();
@@ -99,7 +101,7 @@ impl Cluster {
         holder
             .iter()
             .flat_map(|holder| &holder.pods)
-            .map(|(node, _)| scheduler.fleet().nodes[*node].name.as_str())
+            .map(|seats| scheduler.fleet().nodes[seats.node].name.as_str())
             .collect()
     }
 

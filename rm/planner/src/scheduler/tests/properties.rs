@@ -14,20 +14,19 @@ fn check(cluster: &Cluster, seed: u64) {
     let (mut on_node, mut in_quota) = (HashMap::new(), HashMap::new());
     for holder in scheduler.books.holders().values().filter(|holder| holder.tenure != Tenure::Promised) {
         let demand = &holder.demand;
-        assert_eq!(
-            holder.pods.iter().map(|pods| pods.1).sum::<u32>(),
-            demand.only_pod_set().replicas,
-            "seed {seed}: a partial gang"
-        );
-        let racks: BTreeSet<_> = holder
-            .pods
-            .iter()
-            .map(|(node, _)| &scheduler.fleet().nodes[*node].facts.as_ref().unwrap().labels["rack"])
+        for (set, pods) in demand.pod_sets.iter().enumerate() {
+            let seated = holder.pods.iter().filter(|seats| seats.set == set).map(|seats| seats.count);
+            assert_eq!(seated.sum::<u32>(), pods.replicas, "seed {seed}: a partial gang");
+        }
+        let kept_together =
+            holder.pods.iter().filter(|seats| holder.amount_of(seats).gpus > 0 || demand.total().gpus == 0);
+        let racks: BTreeSet<_> = kept_together
+            .map(|seats| &scheduler.fleet().nodes[seats.node].facts.as_ref().unwrap().labels["rack"])
             .collect();
         assert!(racks.len() == 1 || demand.topology.as_ref().is_none_or(|it| it.required.is_none()), "seed {seed}");
-        holder.pods.iter().for_each(|(node, count)| {
-            *on_node.entry(*node).or_insert(Amount::default()) += demand.only_pod_set().each.times(*count)
-        });
+        for seats in &holder.pods {
+            *on_node.entry(seats.node).or_insert(Amount::default()) += holder.amount_of(seats);
+        }
         let fixed = format!("fixed {}", if demand.preemptible { "" } else { &demand.team });
         for key in ["all", &demand.team, &fixed].into_iter().filter(|_| demand.pool == "p0") {
             *in_quota.entry(key.to_owned()).or_insert(0) += demand.total().gpus;
@@ -45,11 +44,14 @@ fn check(cluster: &Cluster, seed: u64) {
 fn random_task(random: &mut StdRng, with_limit: bool) -> (u32, String) {
     let (gpus, replicas) =
         *[(0, 1), (1, 1), (1, 1), (2, 1), (4, 1), (8, 1), (2, 3), (8, 2), (8, 3)].choose(random).unwrap();
-    let mut fields = format!(
-        "replicas: {replicas}, resources: {{cpu: {}}}, name: u{}",
-        random.random_range(1..20),
-        random.random_range(0..2)
-    );
+    let helper_gpus = if gpus * replicas < 8 { random.random_range(0..gpus.max(1)) } else { 0 };
+    let helpers = format!("{{name: a, run: x, replicas: 2, resources: {{gpus: {helper_gpus}, cpu: 21}}}}");
+    let pods = match random.random_bool(0.25) {
+        true => format!("roles: [{helpers}, {{name: b, run: x, replicas: {replicas}}}]"),
+        false => format!("replicas: {replicas}"),
+    };
+    let mut fields =
+        format!("{pods}, resources: {{cpu: {}}}, name: u{}", random.random_range(1..20), random.random_range(0..2));
     if with_limit || random.random_bool(0.7) {
         fields += &format!(", time_limit: {}s", random.random_range(100..2000));
     }
