@@ -44,7 +44,7 @@ pub async fn define_with(world: &World, kinds: &[Kind], schema: Value) {
             json!({"group": group, "scope": scope, "names": {"kind": name, "plural": plural}, "versions": [version]});
         let metadata = json!({"name": format!("{plural}.{group}")});
         let definition = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec});
-        world.apply(&definition.to_string()).await;
+        world.kubectl_with("apply -f -", &definition.to_string()).await.unwrap();
     }
     await_kinds(world, kinds).await;
 }

@@ -9,7 +9,7 @@ mod volcano_job_driver;
 
 use self::installation::install_volcano;
 pub use self::installation::{grant_rights, install_jobset};
-use self::scenarios::Backend;
+use self::scenarios::{Backend, attempt_after_pause};
 use crate::harness::*;
 
 tests! {
@@ -87,7 +87,7 @@ async fn a_full_queue_gives_its_reason(world: &'static World, workload: &str) {
     first.post("resume").await;
     first.when(|task| task["reason"] == "Volcano" && text(&task["message"]).contains("quota insufficient")).await;
     second.post("cancel").await;
-    first.runs_attempt(1).await;
+    first.runs_attempt(attempt_after_pause(workload)).await;
     first.post("cancel").await;
     until(async || world.objects(&format!("podgroups -n {}", pool.name)).await, Vec::is_empty).await;
 }

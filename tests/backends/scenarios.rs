@@ -23,6 +23,11 @@ fn roles(head: &str, worker: &str) -> String {
     format!("roles: [{head}, {{name: worker, replicas: 2, run: {worker}}}]")
 }
 
+/// A Volcano Job is replaced, where the others are resumed.
+pub fn attempt_after_pause(workload: &str) -> u32 {
+    if workload == "volcano" { 2 } else { 1 }
+}
+
 impl Backend {
     pub async fn run_every_scenario(&self) {
         let pool = self.world.real_pool(self.settings.clone()).await;
@@ -35,7 +40,10 @@ impl Backend {
                 a_failing_rank_stops_the_others_and_only_berth_restarts(&pool).await;
                 targets_decide(&pool).await;
             }),
-            Box::pin(a_pause_and_an_eviction_cost_no_restart(&pool)),
+            Box::pin(a_pause_and_an_eviction_cost_no_restart(
+                &pool,
+                self.settings["workload"].as_str().unwrap_or("job")
+            )),
         );
     }
 
@@ -126,14 +134,14 @@ async fn targets_decide(pool: &Pool) {
     }
 }
 
-async fn a_pause_and_an_eviction_cost_no_restart(pool: &Pool) {
+async fn a_pause_and_an_eviction_cost_no_restart(pool: &Pool, workload: &str) {
     let task = pool.submit(&roles(AWAIT, AWAIT)).await;
     task.logs("up\n", 3).await;
     task.post("pause").await;
     task.reaches("Paused").await;
     until(async || task.objects("pods").await, Vec::is_empty).await;
     task.post("resume").await;
-    task.runs_attempt(1).await;
+    task.runs_attempt(attempt_after_pause(workload)).await;
     task.logs("up\n", 6).await;
 
     let victim = text(&task.ranks("name").await[1]).to_owned();

@@ -21,7 +21,7 @@ struct Turn<'a> {
 
 pub async fn run(client: Client) {
     let client = &client;
-    // The Jobs whose pods have all been made since they last started.
+    // The Jobs whose pods have all been made.
     let started = &Mutex::new(HashSet::new());
     repeat(|| async move {
         let jobs = VOLCANO_JOB.list(client, &ListParams::default()).await?;
@@ -57,10 +57,8 @@ impl<'a> Turn<'a> {
             ("Pending" | "Running", _) if has_lost_pod || count("Failed") > 0 => "Terminating",
             ("Pending" | "Running", _) if count("Succeeded") == size => "Completed",
             ("Pending", _) if count("Running") + count("Succeeded") == size => "Running",
-            ("Aborted", Some("ResumeJob")) => "Restarting",
             ("Aborting", _) if count("Running") + count("Pending") == 0 => "Aborted",
             ("Terminating", _) if count("Running") + count("Pending") == 0 => "Terminated",
-            ("Restarting", _) => "Pending",
             (same, _) => same,
         };
         if !matches!(next, "Pending" | "Running") {

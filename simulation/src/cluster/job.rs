@@ -211,6 +211,7 @@ impl Job {
         let ShownJob { suspend, ttl, status, is_deleting, .. } = self.shown;
         JobFacts {
             leaves_peers: false,
+            cannot_resume: false,
             uid: self.uid.clone(),
             suspend,
             suspension_seen: status.is_suspended,

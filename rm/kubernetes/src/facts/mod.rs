@@ -37,6 +37,7 @@ pub fn job(job: Job) -> Option<JobEntry> {
             || status.uncounted_terminated_pods.is_some_and(|pods| pods.failed.is_some_and(|uids| !uids.is_empty())),
         ttl: spec.ttl_seconds_after_finished.and_then(|ttl| ttl.try_into().ok()),
         leaves_peers: false,
+        cannot_resume: false,
     };
     let task = meta.labels?.get(names::TASK)?.parse().ok()?;
     Some(JobEntry {

@@ -69,12 +69,15 @@ pub struct JobFacts {
     pub ttl: Option<u32>,
     /// It may not end its other pods when the outcome is settled, so Berth does that at once.
     pub leaves_peers: bool,
+    /// Once it is suspended, only a new one can run the task.
+    pub cannot_resume: bool,
 }
 
 impl JobFacts {
     /// Whether Kubernetes would leave some rank out if the Job were resumed.
     pub fn is_spent(&self) -> bool {
-        self.ending || self.deleting || self.has_failed_pods || !self.completed.is_empty()
+        let has_counted_rank = self.has_failed_pods || !self.completed.is_empty();
+        self.ending || self.deleting || has_counted_rank || (self.suspend && self.cannot_resume)
     }
 
     /// Whether the Job controller has yet to act on the last change of `suspend`.

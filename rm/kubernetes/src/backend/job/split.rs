@@ -57,6 +57,7 @@ pub fn merge<'a>(parts: impl IntoIterator<Item = &'a JobPart>) -> Option<JobEntr
         has_failed_pods: all().any(|job| job.has_failed_pods),
         ttl: first.entry.facts.ttl,
         leaves_peers: true,
+        cannot_resume: false,
     };
     let generation = parts.iter().fold(0, |sum, part| part.entry.generation.saturating_add(sum));
     Some(JobEntry { facts, generation, ..first.entry.clone() })

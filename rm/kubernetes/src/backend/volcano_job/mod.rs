@@ -1,7 +1,7 @@
 //! Volcano Jobs, with a Volcano task for each role.
 //!
-//! Such a Job has no `suspend`, so Berth aborts and resumes it with Commands. Its TTL is fixed, so Berth notes on it
-//! when to delete it. Its success policy is too weak, so it has none.
+//! Such a Job has no `suspend`, so Berth aborts it with a Command. Its TTL is fixed, so Berth notes on it when to
+//! delete it. Its success policy is too weak, so it has none.
 
 use async_trait::async_trait;
 use berth_core::{Answer, JobEntry};
@@ -20,12 +20,10 @@ use crate::{Error, volcano};
 
 const GROUP: &str = "batch.volcano.sh";
 const COMMAND_GROUP: &str = "bus.volcano.sh";
-/// What Berth last asked for. It counts only until the controller has first acted.
+/// That Berth has asked to abort it. It counts only until the controller has first acted.
 const SUSPENDED: &str = "berth.dev/suspended";
 const TTL: &str = "berth.dev/ttl";
 const EXPIRES_AT: &str = "berth.dev/expires-at";
-/// Each resume counts as a retry.
-const MOST_RETRIES: i32 = i32::MAX;
 static EXTENSION: Extension = Extension {
     name: "Volcano Job",
     resource,
@@ -58,8 +56,9 @@ fn facts(DynamicObject { metadata, data, .. }: DynamicObject) -> Option<(JobEntr
     let is_held_back = !is_attended && notes.contains_key(SUSPENDED);
     let facts = &mut entry.facts;
     facts.suspend = is_held_back || matches!(phase, "Aborting" | "Aborted");
-    // On its way back from a resume, it still deletes pods.
-    facts.suspension_seen = is_held_back || matches!(phase, "Aborted" | "Restarting");
+    facts.suspension_seen = is_held_back || phase == "Aborted";
+    // Its new pods would have the names of the old ones, by which their logs are known.
+    facts.cannot_resume = true;
     facts.ending = matches!(phase, "Completing" | "Completed" | "Terminating" | "Terminated" | "Failed");
     facts.ttl = notes.get(TTL).and_then(|ttl| ttl.parse().ok());
     facts.leaves_peers = true;
@@ -71,11 +70,11 @@ fn answer_of(job: Result<DynamicObject, Error>) -> Reply {
 }
 
 /// It has the Job's name, so that at most one waits for the controller.
-fn command(place: &Place, uid: &str, action: &str) -> Object {
+fn abort_command(place: &Place, uid: &str) -> Object {
     let (resource, job) = (command_resource(), resource());
     let target = json!({"apiVersion": job.api_version, "kind": job.kind, "name": place.job.name, "uid": uid});
     let metadata = json!({"name": place.job.name, "namespace": place.job.namespace, "ownerReferences": [target]});
-    let body = json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "target": target, "action": action});
+    let body = json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "target": target, "action": "AbortJob"});
     Object { resource, body }
 }
 
@@ -97,7 +96,6 @@ impl Backend for VolcanoJobs {
             "schedulerName": scheduler,
             "queue": attempt.offer_to(OutsideQueue::Volcano).map_or(volcano::DEFAULT_QUEUE, |offer| &offer.queue),
             "minAvailable": attempt.order.spec.size(),
-            "maxRetry": MOST_RETRIES,
             // It would otherwise make a lost pod anew, and let the others run on beside a failed one.
             "policies": [{"events": ["PodEvicted", "PodFailed"], "action": "TerminateJob"}],
             "ttlSecondsAfterFinished": attempt.first_ttl(),
@@ -120,17 +118,15 @@ impl Backend for VolcanoJobs {
 
     /// A Command can be lost, so this is called until the Job shows its effect.
     async fn set_suspended(&self, place: &Place, uid: &str, is_suspended: bool) -> Reply {
-        let note = json!({"metadata": {"annotations": {SUSPENDED: is_suspended.then_some("true")}}});
-        let job = match Objects::of(place, &resource()).patch(&place.job.name, uid, note).await {
-            Ok(job) => job,
-            Err(error) => return answer_of(Err(error)),
-        };
-        Objects::of(place, &command_resource()).delete(&place.job.name).await?;
-        let is_aborted = job.data["status"]["state"]["phase"] == "Aborted";
-        if is_suspended || is_aborted {
-            let command = command(place, uid, if is_suspended { "AbortJob" } else { "ResumeJob" });
-            command.post::<DynamicObject>(&place.client, &Default::default()).await?;
+        if !is_suspended {
+            return self.read(place).await;
         }
+        let note = json!({"metadata": {"annotations": {SUSPENDED: "true"}}});
+        if let Err(error) = Objects::of(place, &resource()).patch(&place.job.name, uid, note).await {
+            return answer_of(Err(error));
+        }
+        Objects::of(place, &command_resource()).delete(&place.job.name).await?;
+        abort_command(place, uid).post::<DynamicObject>(&place.client, &Default::default()).await?;
         Ok(Answer::Done)
     }
 
