@@ -214,5 +214,5 @@ async fn lightning_saves_on_the_signal_and_requeues_itself(world: &'static World
     let log = task.log().await;
     let starts: Vec<&str> =
         log.lines().filter_map(|line| Some(line.split_once("SLURMEnvironment starts at epoch ")?.1)).collect();
-    assert!(starts[0] == "0" && starts[1] != "0" && log.contains("finished 70 epochs"), "{log}");
+    assert!(starts[0] == "0" && starts[1] != "0" && log.contains("finished 20 epochs"), "{log}");
 }

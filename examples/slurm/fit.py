@@ -7,7 +7,9 @@ import pytorch_lightning as pl
 import torch
 from torch.utils.data import DataLoader, TensorDataset
 
-EPOCHS = 70
+EPOCHS = 20
+# Only the first run is slow.
+STEP_SECONDS = 0 if int(os.environ.get("SLURM_RESTART_COUNT", "0")) else 5
 
 
 class Line(pl.LightningModule):
@@ -19,7 +21,7 @@ class Line(pl.LightningModule):
         self.print(f"{type(self.trainer.strategy.cluster_environment).__name__} starts at epoch {self.current_epoch}")
 
     def training_step(self, batch: list[torch.Tensor]) -> torch.Tensor:
-        time.sleep(1)
+        time.sleep(STEP_SECONDS)
         inputs, targets = batch
         return torch.nn.functional.mse_loss(self.layer(inputs), targets)
 

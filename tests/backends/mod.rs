@@ -37,6 +37,11 @@ async fn unequal_roles_run_as_several_jobs(world: &'static World) {
     pool.status_when(|status| status["used"]["gpus"] == 16).await;
     let held = format!("SELECT string_agg(gpus::text, ' ' ORDER BY gpus) FROM holdings WHERE task_id = {}", task.id);
     assert_eq!(world.master().await.sql(&held).await.trim(), "0 8 8");
+    task.post("pause").await;
+    task.reaches("Paused").await;
+    pool.kubectl(&format!("delete job {job}-set1")).await;
+    task.post("resume").await;
+    let job = text(&task.reaches("Running").await["allocation"]["job_name"]).to_owned();
     pool.kubectl(&format!("delete job {job}-set1")).await;
     task.shows("Failed", "JobDeleted").await;
     task.leaves_nothing().await;
@@ -79,6 +84,12 @@ async fn a_full_queue_gives_its_reason(world: &'static World, workload: &str) {
     let second = pool.hold(8, "").await;
     second.when(|task| task["reason"] == "Volcano" && text(&task["message"]).contains("quota insufficient")).await;
     assert_has(world.master().await.says(&["why", &second.id.to_string()]).await, "Volcano says: queue resource quota");
+
+    if workload == "job" {
+        let group = text(&second.get().await["allocation"]["job_name"]).to_owned();
+        pool.kubectl(&format!("delete podgroup {group}")).await;
+        until(async || second.objects("podgroups").await, |groups| groups.len() == 1).await;
+    }
 
     // A paused task holds nothing of its queue, and waits there again when it is resumed.
     first.post("pause").await;

@@ -24,6 +24,9 @@ pub(crate) fn refusal(error: &Error) -> Option<Refusal> {
         "being terminated",
         "is invalid: spec.template.spec.volumes[",
         "[spec.template.spec.volumes[",
+        // Volcano's webhook, for a queue that is closed, missing or no leaf.
+        "can only submit job to",
+        "unable to find job queue",
     ];
     let is_the_pools_fault = *code == 404 || pools_faults.iter().any(|it| message.contains(it));
     match quota_refusal(message) {

@@ -267,12 +267,6 @@ impl RoleResources {
     }
 }
 
-impl From<Resources> for RoleResources {
-    fn from(Resources { gpus, cpu, memory, shm, disk }: Resources) -> Self {
-        Self { gpus: Some(gpus), cpu, memory, shm, disk }
-    }
-}
-
 fn one() -> Count {
     Count(1)
 }

@@ -33,5 +33,18 @@ export function rankCount({ spec, allocation }) {
  * @returns {number | null} Null for a reader outside its team.
  */
 export function gpuCount(task) {
-  return task.spec && (task.spec.resources.gpus ?? 0) * rankCount(task);
+  return task.spec && podsByRole(task.spec).reduce((sum, pods) => sum + (pods.resources.gpus ?? 0) * pods.count, 0);
+}
+
+/**
+ * @param {any} spec
+ * @returns {{count: number, image: string, resources: any}[]} What each role's pods get.
+ */
+export function podsByRole(spec) {
+  const roles = spec.roles ?? [{ replicas: spec.replicas }];
+  return roles.map((role) => ({
+    count: role.replicas,
+    image: role.image ?? spec.image,
+    resources: { ...spec.resources, ...role.resources },
+  }));
 }

@@ -59,6 +59,13 @@ pub trait Backend: Sync {
     fn extension(&self) -> Option<&'static Extension>;
 }
 
+/// The ranks from `first` on, of which the cluster gave the `count`.
+fn ranks_from(first: u32, count: &serde_json::Value) -> std::ops::Range<u32> {
+    // No task has more, so a larger count is not Berth's.
+    let count = count.as_u64().and_then(|count| u16::try_from(count).ok()).unwrap_or(0);
+    first..first.saturating_add(count.into())
+}
+
 pub type Labels = std::collections::BTreeMap<String, String>;
 
 /// A kind that an admin must install, and that is watched only once it is used.

@@ -21,8 +21,11 @@ pub fn pod_group(attempt: &Attempt<'_>) -> Result<Option<Object>, Invalid> {
     let Some(offer) = attempt.offer_to(OutsideQueue::Volcano).filter(|_| !is_made) else { return Ok(None) };
     // Without these, the queue would admit it whatever its quota.
     let mut total: BTreeMap<String, i64> = BTreeMap::new();
+    let mut priority_class = None;
     for part in &attempt.layout.parts {
-        for (resource, amount) in pod_request(&attempt.template(part)?.spec.unwrap_or_default()) {
+        let pod = attempt.template(part)?.spec.unwrap_or_default();
+        priority_class.clone_from(&pod.priority_class_name);
+        for (resource, amount) in pod_request(&pod) {
             let sum = total.entry(resource).or_default();
             *sum = sum.saturating_add(amount.saturating_mul(part.pods.count.into()));
         }
@@ -32,7 +35,12 @@ pub fn pod_group(attempt: &Attempt<'_>) -> Result<Option<Object>, Invalid> {
         (resource, format!("{amount}{unit}"))
     };
     let least: BTreeMap<String, String> = total.into_iter().filter(|(_, amount)| *amount > 0).map(quantity).collect();
-    let spec = json!({"queue": offer.queue, "minMember": attempt.order.spec.size(), "minResources": least});
+    let spec = json!({
+        "queue": offer.queue,
+        "minMember": attempt.order.spec.size(),
+        "minResources": least,
+        "priorityClassName": priority_class,
+    });
     Ok(Some(Object::new(super::resource("PodGroup"), &attempt.metadata(), spec)))
 }
 

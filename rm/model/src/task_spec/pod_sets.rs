@@ -73,6 +73,9 @@ impl TaskSpec {
         if pool.scheduler != SchedulerKind::Kueue {
             return Ok(());
         }
+        Invalid::unless(pool.workload == Workload::Job || self.roles.len() <= MOST_POD_SETS, "roles", || {
+            format!("are {} pod sets to Kueue; use at most {MOST_POD_SETS}", self.roles.len())
+        })?;
         Invalid::unless(count == 1 || pool.workload == Workload::JobSet, "roles", || {
             format!(
                 "differ in image or resources, which Kueue admits together only as a JobSet; ask an admin to give the \

@@ -53,26 +53,22 @@ impl TaskSpec {
         let of_first_role = of_roles.and_then(|images| images.into_iter().next());
         let no_image = || Invalid::new("image", format!("the pool {} has no default image; name one", pool.name));
         let launch = file.launch.or(file.slurm.as_ref().map(|_| Launch::Leader)).unwrap_or_default();
+        let image = file.image.as_ref().or(of_first_role.as_ref()).or(pool.defaults.image.as_ref());
+        let mut roles = file.roles.clone().unwrap_or_default();
+        let resources = fill_task_and_roles(file.resources.unwrap_or_default(), &mut roles, pool)?;
         let spec = Self {
             name: file.name_or_default(),
             prerequisites: Prerequisites::resolve(&file, jiff::Timestamp::now())?,
-            image: file
-                .image
-                .as_ref()
-                .or(of_first_role.as_ref())
-                .or(pool.defaults.image.as_ref())
-                .ok_or_else(no_image)?
-                .trim()
-                .to_owned(),
+            image: image.ok_or_else(no_image)?.trim().to_owned(),
             replicas: file.run.as_ref().map(|_| file.replicas.map_or(1, |count| count.0)),
             setup: file.setup.filter(|setup| !setup.trim().is_empty()),
             run: file.run,
             workdir: file.workdir,
-            roles: fill_roles(file.roles.unwrap_or_default(), file.resources.unwrap_or_default(), pool)?,
+            roles,
             success_policy: file.success_policy,
             launch,
             slurm: file.slurm.map(Box::new),
-            resources: fill_resources(file.resources.unwrap_or_default(), pool)?,
+            resources,
             pool: pool.name.clone(),
             team: choose_team(file.team, pool, submitter)?,
             priority: Self::priority_from(file.priority.unwrap_or(Count(50)))?,
@@ -340,15 +336,20 @@ fn check_is_open(pool: &PoolSpec, team: &str) -> Result<(), Invalid> {
     })
 }
 
-/// A role with resources of its own gets the pool's defaults for its own GPUs.
-fn fill_roles(mut roles: Vec<Role>, of_task: Resources, pool: &PoolSpec) -> Result<Vec<Role>, Invalid> {
+/// Returns the task's resources. A role with its own gets the pool's defaults for its own GPUs.
+fn fill_task_and_roles(asked: Resources, roles: &mut [Role], pool: &PoolSpec) -> Result<Resources, Invalid> {
+    // The task's `shm` need only fit the memory of pods that exist.
+    let is_used_as_it_is = roles.is_empty() || roles.iter().any(|role| role.resources.is_none());
+    let checked = Resources { shm: asked.shm.filter(|_| is_used_as_it_is), ..asked };
+    let of_task = Resources { shm: asked.shm, ..fill_resources(checked, pool)? };
     for (index, role) in roles.iter_mut().enumerate() {
-        if let Some(own) = &mut role.resources {
-            let filled = fill_resources(own.over(of_task), pool);
-            *own = filled.map_err(|invalid| invalid.within(&format!("roles[{index}]")))?.into();
-        }
+        let Some(own) = &mut role.resources else { continue };
+        let filled = fill_resources(own.over(asked), pool).map_err(|it| it.within(&format!("roles[{index}]")))?;
+        // What it shares with the task is left out, so that it follows a change in a rerun.
+        own.cpu = own.cpu.or(filled.cpu.filter(|_| filled.cpu != of_task.cpu));
+        own.memory = own.memory.or(filled.memory.filter(|_| filled.memory != of_task.memory));
     }
-    Ok(roles)
+    Ok(of_task)
 }
 
 fn fill_resources(asked: Resources, pool: &PoolSpec) -> Result<Resources, Invalid> {

@@ -39,6 +39,21 @@ fn defaults_come_from_the_pool_and_the_user() {
 }
 
 #[test]
+fn a_role_stores_only_what_is_its_own() {
+    let roles = "[{name: a, run: x, resources: {gpus: 0}}, {name: b, run: x, resources: {memory: 1Ti}}]";
+    let spec = resolve(&format!("roles: {roles}\nresources: {{gpus: 2, memory: 3Gi}}")).unwrap();
+    let stored: Vec<_> = spec.roles.iter().map(|role| role.resources).collect();
+    assert_eq!(serde_json::json!(stored), serde_json::json!([{"gpus": 0, "cpu": 0.5}, {"memory": "1Ti"}]));
+    assert_eq!(spec.resources_of(0).memory, Some(Bytes(3 << 30)));
+    assert_eq!(spec.resources_of(1).cpu, Some(Cpu(16_000)));
+
+    let with_shm =
+        |shm| resolve(&format!("roles: [{{name: a, run: x, resources: {{memory: 1Ti}}}}]\nresources: {{shm: {shm}}}"));
+    assert_eq!(with_shm("100Gi").unwrap().resources_of(0).shm, Some(Bytes(100 << 30)));
+    assert!(with_shm("2Ti").is_err());
+}
+
+#[test]
 fn text_arrives_as_typed_in_yaml_and_json() {
     let yaml = "\u{feff}run: [echo, 3.10, 007, no]\r\nenv:\r\n  A: 3.10\r\n  B: 007\r\n  C: no\r\n  D: a=b\r\n  E: 1e-4\r\n  F: null\r\n  G:\r\n  H: 😀\r\n";
     let json = "{\n\t\"run\": [\"echo\", 3.10, \"007\", \"no\"],\n\t\"env\": {\"A\": 3.10, \"B\": \"007\", \"C\": \"no\", \"D\": \"a=b\", \"E\": 1e-4, \"F\": \"null\", \"G\": \"\", \"H\": \"\\ud83d\\ude00\"}}";

@@ -1,6 +1,6 @@
 //! What differs when an outside queue admits. If it owns the Job's `suspend`, Berth steers the offer instead.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::causes::retrying;
 use super::decision::{Action, Wish};
@@ -10,6 +10,8 @@ use super::phase::{Phase, Preparation, Stop};
 use super::status::Cleanup;
 use super::step::Step;
 use crate::{Cause, Reason};
+
+const RECORD_PATIENCE: SignedDuration = SignedDuration::from_secs(10);
 
 impl<'a> Step<'a> {
     /// The queue to which the latest allocation was offered.
@@ -124,14 +126,30 @@ impl<'a> Step<'a> {
             return false;
         }
         if !self.leaves_queue() {
-            match facts.job.present() {
-                Some(job) if job.suspend && !queue.owns_suspend() => self.resume(job),
-                _ => self.outcome.action = self.offering_action(),
-            }
-            let since = if is_resumed && queue.owns_suspend() { since } else { None };
+            let since = match facts.job.present() {
+                Some(job) if job.suspend && !queue.owns_suspend() => {
+                    self.resume(job);
+                    None
+                }
+                Some(_) if offer.is_none() && !queue.owns_suspend() => Some(self.await_record(since)),
+                _ => {
+                    self.outcome.action = self.offering_action();
+                    since.filter(|_| is_resumed && queue.owns_suspend())
+                }
+            };
             self.enter(Phase::Offered(Preparation { since, blocked, progress: self.wait_in(queue) }));
         }
         true
+    }
+
+    /// Offers the Job again if the queue's record of it stays missing. Returns since when it has waited for that.
+    fn await_record(&mut self, since: Option<Timestamp>) -> Timestamp {
+        let since = since.unwrap_or(self.now);
+        if !self.has_lasted(since, RECORD_PATIENCE) {
+            return since;
+        }
+        self.outcome.action = Some(Action::Resume);
+        self.now
     }
 
     /// Moves on a task whose offer can no longer be admitted, and says whether it has.

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { dateTime, measurement, plural } from "../../core/format.js";
 import { link } from "../../core/route.js";
-import { rankCount } from "../../core/work.js";
+import { podsByRole } from "../../core/work.js";
 import { badge, card, codeBlock, facts, timeAgo, toneOf } from "../../ui/blocks.js";
 import { flatten } from "../experiment/hyperparameters.js";
 import { estimatedStart } from "../queue.js";
@@ -45,7 +45,7 @@ export function detailsCard(task) {
       ["Size", spec && sizeWords(task)],
       ["Priority", spec && `${spec.priority}, ${spec.preemptible ? "" : "not "}preemptible`],
       ["Time limit", spec?.time_limit],
-      ["Image", spec?.image],
+      ["Image", spec && [...new Set(podsByRole(spec).map((pods) => pods.image))].join(", ")],
       ["Checkpoints", task.checkpoint_dir],
       ["Labels", labels.length > 0 && h("span.chips", null, labels)],
       ["Trial", hparams.length > 0 && h("span.chips", null, hparams)],
@@ -59,9 +59,12 @@ export function detailsCard(task) {
  * @returns {string}
  */
 function sizeWords(task) {
-  const { gpus, cpu, memory } = task.spec.resources;
-  const each = [gpus && plural(gpus, "GPU"), cpu && `${cpu} CPU`, memory].filter(Boolean).join(", ");
-  return plural(rankCount(task), "rank") + (each && ` × ${each}`);
+  const ranksBySize = new Map();
+  for (const { count, resources: { gpus, cpu, memory } } of podsByRole(task.spec)) {
+    const size = [gpus && plural(gpus, "GPU"), cpu && `${cpu} CPU`, memory].filter(Boolean).join(", ");
+    ranksBySize.set(size, (ranksBySize.get(size) ?? 0) + count);
+  }
+  return [...ranksBySize].map(([size, count]) => plural(count, "rank") + (size && ` × ${size}`)).join("; ");
 }
 
 /**

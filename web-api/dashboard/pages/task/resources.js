@@ -4,7 +4,7 @@ import { seriesColour } from "../../charts/colours.js";
 import { lineChart } from "../../charts/line-chart.js";
 import { h } from "../../core/dom.js";
 import { bytes, measurement, parseSize } from "../../core/format.js";
-import { rankCount } from "../../core/work.js";
+import { podsByRole, rankCount } from "../../core/work.js";
 import { card } from "../../ui/blocks.js";
 
 /** @typedef {import("../../core/view.js").View} View */
@@ -54,9 +54,9 @@ export function resourcesCard(task, { used, series, onlyRank }) {
       h("figcaption", null, h("strong", null, label)),
       lineChart({ label, curves, isLog: false, height: 150, stepName: "minute" }));
   };
-  const asked = task.spec.resources.memory;
+  const asked = Math.max(...podsByRole(task.spec).map(({ resources }) => resources.memory ? parseSize(resources.memory) : 0));
   const sentences = [
-    used.peak_memory !== null && `Peak memory ${bytes(used.peak_memory)}${asked ? ` of ${bytes(parseSize(asked))} asked` : ""}.`,
+    used.peak_memory !== null && `Peak memory ${bytes(used.peak_memory)}${asked ? ` of ${bytes(asked)} asked` : ""}.`,
     used.mean_gpu !== null && `Mean GPU use ${measurement(Math.round(used.mean_gpu))}%.`,
     `The charts show ${onlyRank === null ? "each rank" : `rank ${onlyRank}`} by minute.`,
   ];

@@ -88,6 +88,8 @@ impl Backend for Jobs {
                 let owner =
                     json!({"apiVersion": "batch/v1", "kind": "Job", "name": place.job.name, "uid": first.metadata.uid});
                 object.to_mut().body["metadata"]["ownerReferences"] = json!([owner]);
+                // One that was deleted from a suspended attempt must not come back running.
+                object.to_mut().body["spec"]["suspend"] = json!(first.spec.as_ref().and_then(|spec| spec.suspend));
             }
             match jobs(place).create_or_get(&object).await {
                 Ok(job) => made.push(job),

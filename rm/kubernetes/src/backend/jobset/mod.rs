@@ -1,5 +1,7 @@
 //! JobSets, with a replicated Job for each role.
 
+use std::collections::BTreeSet;
+
 use async_trait::async_trait;
 use berth_core::JobEntry;
 use berth_model::{Invalid, Operator, Seconds, TaskSpec, Workload};
@@ -8,7 +10,7 @@ use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use serde_json::{Value, json};
 
 use super::objects::{answer, entry_of};
-use super::{Backend, Extension, Object, Objects, Place, Reply};
+use super::{Backend, Extension, Object, Objects, Place, Reply, ranks_from};
 use crate::Error;
 use crate::job::{Attempt, Layout};
 use crate::loose::{condition, items};
@@ -41,8 +43,25 @@ fn facts(DynamicObject { metadata, data, .. }: DynamicObject) -> Option<(JobEntr
     facts.suspension_seen = if is_attended { holds("Suspended") && !any_job_is("active") } else { facts.suspend };
     facts.ending = holds("Completed") || holds("Failed");
     facts.has_failed_pods = any_job_is("failed");
+    facts.completed = completed_ranks(&data);
     facts.ttl = data["spec"]["ttlSecondsAfterFinished"].as_u64().and_then(|ttl| ttl.try_into().ok());
     Some((entry, is_attended))
+}
+
+/// Those of each role whose Job needed them all, and has succeeded. They count even if their pods are gone.
+fn completed_ranks(set: &Value) -> BTreeSet<u32> {
+    let statuses = items(&set["status"]["replicatedJobsStatus"]);
+    let mut completed = BTreeSet::new();
+    let mut ranks = 0..0;
+    for role in items(&set["spec"]["replicatedJobs"]) {
+        let job = &role["template"]["spec"];
+        ranks = ranks_from(ranks.end, &job["completions"]);
+        let has_succeeded = statuses.iter().any(|status| status["name"] == role["name"] && status["succeeded"] == 1);
+        if has_succeeded && job["successPolicy"].is_null() {
+            completed.extend(ranks.clone());
+        }
+    }
+    completed
 }
 
 fn answer_of(set: Result<DynamicObject, Error>) -> Reply {
@@ -59,7 +78,7 @@ impl Backend for JobSets {
         Layout::by_role(spec, |role| format!("{job}-{role}-0-"))
     }
 
-    /// It names all that a webhook would fill in. With no failure policy, nothing is restarted.
+    /// It needs no webhook's defaults. With no failure policy, nothing is restarted.
     fn build(&self, attempt: &Attempt<'_>) -> Result<Vec<Object>, Invalid> {
         let task = attempt.order.spec;
         let (mut jobs, mut targets) = (Vec::new(), Vec::new());
@@ -105,5 +124,23 @@ impl Backend for JobSets {
 
     fn extension(&self) -> Option<&'static Extension> {
         Some(&EXTENSION)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_role_that_has_succeeded_vouches_for_its_ranks() {
+        let role = |name: &str, spec: Value| json!({"name": name, "template": {"spec": spec}});
+        let roles = [
+            role("running", json!({"completions": 1})),
+            role("whole", json!({"completions": 2})),
+            role("any", json!({"completions": 2, "successPolicy": {}})),
+        ];
+        let statuses = json!([{"name": "any", "succeeded": 1}, {"name": "whole", "succeeded": 1}]);
+        let set = json!({"spec": {"replicatedJobs": roles}, "status": {"replicatedJobsStatus": statuses}});
+        assert_eq!(completed_ranks(&set), [1, 2].into());
     }
 }

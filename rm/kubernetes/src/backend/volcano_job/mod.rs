@@ -13,7 +13,7 @@ use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use serde_json::json;
 
 use super::objects::{answer, entry_of};
-use super::{Backend, Extension, Object, Objects, Place, Reply};
+use super::{Backend, Extension, Object, Objects, Place, Reply, ranks_from};
 use crate::job::{Attempt, Layout};
 use crate::loose::text;
 use crate::{Error, volcano};
@@ -60,6 +60,9 @@ fn facts(DynamicObject { metadata, data, .. }: DynamicObject) -> Option<(JobEntr
     // Its new pods would have the names of the old ones, by which their logs are known.
     facts.cannot_resume = true;
     facts.ending = matches!(phase, "Completing" | "Completed" | "Terminating" | "Terminated" | "Failed");
+    if phase == "Completed" {
+        facts.completed = ranks_from(0, &data["spec"]["minAvailable"]).collect();
+    }
     facts.ttl = notes.get(TTL).and_then(|ttl| ttl.parse().ok());
     facts.leaves_peers = true;
     Some((entry, is_attended))
@@ -84,16 +87,17 @@ impl Backend for VolcanoJobs {
         Layout::by_role(spec, |role| format!("{job}-{role}-"))
     }
 
-    /// It names all that a webhook would fill in.
+    /// It needs no webhook's defaults.
     fn build(&self, attempt: &Attempt<'_>) -> Result<Vec<Object>, Invalid> {
         let mut tasks = Vec::new();
         for part in &attempt.layout.parts {
             let count = part.pods.count;
             tasks.push(json!({"name": part.name, "replicas": count, "minAvailable": count, "template": attempt.template(part)?}));
         }
-        let scheduler = &tasks.first().map(|task| task["template"]["spec"]["schedulerName"].clone());
+        let pod = tasks.first().map(|task| task["template"]["spec"].clone()).unwrap_or_default();
         let mut spec = json!({
-            "schedulerName": scheduler,
+            "schedulerName": pod["schedulerName"],
+            "priorityClassName": pod["priorityClassName"],
             "queue": attempt.offer_to(OutsideQueue::Volcano).map_or(volcano::DEFAULT_QUEUE, |offer| &offer.queue),
             "minAvailable": attempt.order.spec.size(),
             // It would otherwise make a lost pod anew, and let the others run on beside a failed one.
