@@ -57,7 +57,13 @@ async fn a_jobset_is_one_workload_with_a_pod_set_for_each_role(world: &'static W
         world.fake_pool(2, json!({"scheduler": "kueue", "kueue": {"queue": "main"}, "workload": "jobset"})).await;
     crate::backends::grant_rights(&pool).await;
     add_queue(&pool, 16).await;
-    let roles = "roles: [{name: head, run: x, resources: {gpus: 0}}, {name: worker, replicas: 2, run: x}]";
+    let group = "/spec/resourceGroups/0";
+    let cover_cpu = json!([
+        {"op": "add", "path": format!("{group}/coveredResources/-"), "value": "cpu"},
+        {"op": "add", "path": format!("{group}/flavors/0/resources/-"), "value": {"name": "cpu", "nominalQuota": 1}},
+    ]);
+    pool.kubectl(&format!("patch clusterqueue {} --type json -p {cover_cpu}", pool.name)).await;
+    let roles = "roles: [{name: head, run: x, resources: {gpus: 0, cpu: 1}}, {name: worker, replicas: 2, run: x}]";
     let task = pool
         .submit(&format!("{roles}\nresources: {{gpus: 8}}\nenv: {{FAKE_SECONDS: 9999}}\ntopology: {{required: rack}}"))
         .await;
