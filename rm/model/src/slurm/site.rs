@@ -44,7 +44,10 @@ impl Site {
         let constraint = wishes.options.get("constraint").filter(|setting| !setting.value.is_empty());
         constraint.map(|setting| setting.read(|text| constraint::is_met(text, |_| true))).transpose()?;
         let mut give_up = |invalid: Invalid| match wishes.is_lenient {
-            true => Ok(warnings.push(invalid.to_string())),
+            true => {
+                warnings.push(invalid.to_string());
+                Ok(())
+            }
             false => Err(invalid),
         };
 
