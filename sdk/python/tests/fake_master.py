@@ -75,7 +75,7 @@ class FakeMaster(http.server.HTTPServer):
     def add_pipeline(self, id, **steps):
         """Each step is the id of work that has been added."""
         progress = [
-            {"name": name, "id": step, "kind": "task" if step in self.work["tasks"] else "array"}
+            {"name": name, "earlier_ids": [], "id": step, "kind": "task" if step in self.work["tasks"] else "array"}
             for name, step in steps.items()
         ]
         pipeline = {"id": id, "name": "nightly", "state": "Running", "steps": steps, "progress": progress}
