@@ -204,7 +204,7 @@ async fn what_a_deposed_leader_still_sends_is_repaired(world: &'static World) {
     proxy.set(|_| None);
     first.signal(Signal::SIGCONT).await;
 
-    until(async || second.log(), |log| log.contains("this gated Job, so it will be deleted")).await;
+    until(async || second.log(), |log| log.contains("no allocation needs it")).await;
     once.leaves_nothing().await;
     until(
         async || paused.objects("jobs").await.remove(0),

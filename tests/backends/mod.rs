@@ -9,6 +9,7 @@ mod volcano_job_driver;
 
 use self::installation::install_volcano;
 pub use self::installation::{grant_rights, install_jobset};
+use self::objects::DriversAwake;
 use self::scenarios::{Backend, attempt_after_pause};
 use crate::harness::*;
 
@@ -51,6 +52,7 @@ async fn unequal_roles_run_as_several_jobs(world: &'static World) {
 }
 
 async fn tasks_run_as_jobsets(world: &'static World) {
+    let _drivers = DriversAwake::keep();
     install_jobset(world).await;
     Backend { world, settings: json!({"workload": "jobset"}), kind: "jobsets", count: 1 }.run_every_scenario().await;
 }
@@ -60,12 +62,14 @@ fn under_volcano(workload: &str, queue: &str) -> Value {
 }
 
 async fn tasks_run_as_jobs_in_a_volcano_queue(world: &'static World) {
+    let _drivers = DriversAwake::keep();
     install_volcano(world).await;
     let backend = Backend { world, settings: under_volcano("job", "default"), kind: "jobs", count: 2 };
     tokio::join!(Box::pin(backend.run_every_scenario()), Box::pin(a_full_queue_gives_its_reason(world, "job")));
 }
 
 async fn tasks_run_as_volcano_jobs(world: &'static World) {
+    let _drivers = DriversAwake::keep();
     install_volcano(world).await;
     let backend =
         Backend { world, settings: under_volcano("volcano", "default"), kind: "jobs.batch.volcano.sh", count: 1 };

@@ -1,6 +1,7 @@
 //! What the drivers share: any object as JSON, and the states that the real controllers wrote.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use kube::api::{ApiResource, DeleteParams, DynamicObject, GroupVersionKind, ListParams, Patch};
@@ -47,10 +48,31 @@ pub fn holds(object: &Value, condition: &str) -> bool {
         .any(|it| it["type"] == condition && it["status"] == "True")
 }
 
+static USERS: AtomicUsize = AtomicUsize::new(0);
+
+/// The drivers work only while a test holds one, since their polling slows every other test.
+#[must_use]
+pub struct DriversAwake(());
+
+impl DriversAwake {
+    pub fn keep() -> Self {
+        USERS.fetch_add(1, Ordering::Relaxed);
+        Self(())
+    }
+}
+
+impl Drop for DriversAwake {
+    fn drop(&mut self) {
+        USERS.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 /// An object that goes meanwhile spoils only one round.
 pub async fn repeat<F: Future<Output = kube::Result<()>>>(round: impl Fn() -> F) {
     loop {
-        let _ = round().await;
+        if USERS.load(Ordering::Relaxed) > 0 {
+            let _ = round().await;
+        }
         tokio::time::sleep(Duration::from_millis(300)).await;
     }
 }
