@@ -112,10 +112,7 @@ pub async fn install_volcano(world: &'static World) {
             programs.push(start(world, &folder.join("vc-controller-manager"), &[]));
         } else {
             eprintln!("The Volcano scenarios run against the test drivers.");
-            match path_in("VOLCANO_CRDS") {
-                Some(folder) => define_as_shipped(world, &folder, &VOLCANO_KINDS).await,
-                None => define(world, &VOLCANO_KINDS).await,
-            }
+            define(world, &VOLCANO_KINDS).await;
             let queue = json!({"apiVersion": "scheduling.volcano.sh/v1beta1", "kind": "Queue", "metadata": {"name": "default"}, "spec": {}});
             world.apply(&queue.to_string()).await;
             tokio::spawn(volcano_driver::run(world.cluster().await.client()));
