@@ -1,10 +1,13 @@
 //! What must hold whatever objects a task becomes.
 
+use std::time::{Duration, Instant};
+
 use berth_local::image;
 
 use super::installation::grant_rights;
 use crate::harness::*;
 
+const JOB_TTL: Duration = Duration::from_secs(8);
 /// Waits for a file that the test makes, and exits with the code in the rank's own, if it has one.
 const AWAIT: &str =
     "'echo up; cd $BERTH_CHECKPOINT_DIR; until [ -e $BERTH_RANK ]; do sleep 0.2; done; exit $(cat $BERTH_RANK)'";
@@ -49,7 +52,7 @@ impl Backend {
 
     async fn roles_find_each_other_and_are_cleaned_up(&self) {
         let mut settings = self.settings.clone();
-        settings["job_ttl"] = json!("8s");
+        settings["job_ttl"] = json!(format!("{}s", JOB_TTL.as_secs()));
         let pool = self.world.real_pool(settings).await;
         grant_rights(&pool).await;
         let greet = "'for host in $(cut -d \" \" -f 1 $BERTH_HOSTFILE); do until ping -c 1 $host >/dev/null 2>&1; do sleep 0.3; done; done; \
@@ -63,12 +66,15 @@ impl Backend {
         let rank =
             self.world.master().await.says(&["exec", &id, "--rank", "2", "--", "sh", "-c", "echo $BERTH_RANK"]).await;
         assert_eq!(rank, "2\n");
+        let before_end = Instant::now();
         task.touch("go").await;
         task.reaches("Succeeded").await;
         let mut lines: Vec<String> = task.log().await.lines().map(String::from).collect();
         lines.sort();
         assert_eq!(lines, ["[0] 0 head 0", "[1] 1 worker 0 python", "[2] 2 worker 1 python"]);
-        assert_eq!(task.objects(self.kind).await.len(), self.count, "it has gone before its TTL");
+        until(async || task.objects(self.kind).await, |objects| objects.len() < self.count).await;
+        // Kubernetes rounds the time of the end down to a second.
+        assert!(before_end.elapsed() + Duration::from_secs(1) >= JOB_TTL, "it has gone before its TTL");
         self.leaves_nothing(&task).await;
     }
 
