@@ -48,7 +48,7 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 
-use self::harness::{Needs, World};
+use self::harness::{Needs, World, clearing_up};
 
 /// The tests mostly wait, so more of them run at once than there are cores.
 const THREADS: usize = 5;
@@ -115,7 +115,8 @@ fn main() -> ExitCode {
         let (handle, has_root) = (runtime.handle().clone(), root.is_ok());
         let run = move || {
             assert!(has_root || test.needs == Needs::ControlPlane, "this test needs containers, and so root");
-            handle.block_on(async { (test.run)(World::shared(has_root).await).await });
+            let world = handle.block_on(World::shared(has_root));
+            handle.block_on(clearing_up(world, async { (test.run)(world).await }));
             Ok(())
         };
         let is_skipped = match test.needs {

@@ -95,6 +95,10 @@ impl Cluster {
         self.fake_kubelet.register(nodes).await
     }
 
+    pub async fn remove_fake_nodes(&self, label_selector: &str) -> Result<()> {
+        self.fake_kubelet.remove(label_selector).await
+    }
+
     /// As [`Self::add_fake_nodes`], and removes every other node that an earlier start left.
     pub async fn set_fake_nodes(&self, nodes: Vec<FakeNode>) -> Result<()> {
         self.fake_kubelet.register(nodes).await?;

@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use k8s_openapi::api::coordination::v1::Lease;
 use k8s_openapi::api::core::v1::{Node, Pod};
-use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
+use kube::api::{DeleteParams, ListParams, Patch, PatchParams, Preconditions};
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event};
 use kube::{Api, Client, ResourceExt};
@@ -65,6 +65,16 @@ impl FakeKubelet {
     pub async fn register(&self, nodes: Vec<FakeNode>) -> Result<()> {
         let registrations = stream::iter(nodes).map(|node| self.register_one(node));
         registrations.buffer_unordered(CONCURRENT_CALLS).try_collect().await
+    }
+
+    pub async fn remove(&self, label_selector: &str) -> Result<()> {
+        let nodes = Api::<Node>::all(self.client.clone());
+        let selected = nodes.list_metadata(&ListParams::default().labels(label_selector)).await?;
+        for name in selected.iter().map(ResourceExt::name_any).filter(|name| name.starts_with(PREFIX)) {
+            self.names.lock().retain(|known| *known != name);
+            nodes.delete(&name, &DeleteParams::default()).await?;
+        }
+        Ok(())
     }
 
     pub async fn remove_unregistered(&self) -> Result<()> {

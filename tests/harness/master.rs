@@ -187,6 +187,8 @@ impl Master {
             spec[key] = value.clone();
         }
         self.api.ok("PUT", &format!("pools/{name}"), &spec.to_string()).await;
-        Pool { world: self.world, api: self.api.clone(), name, nodes: nodes.to_owned(), spec }
+        let pool = Pool { world: self.world, api: self.api.clone(), name, nodes: nodes.to_owned(), spec };
+        super::leftovers::note_pool(&pool);
+        pool
     }
 }

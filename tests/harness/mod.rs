@@ -2,6 +2,7 @@
 
 mod api;
 mod browser;
+mod leftovers;
 mod master;
 mod mock;
 mod proxy;
@@ -17,6 +18,7 @@ pub use serde_json::{Value, json};
 
 pub use self::api::{Api, Pool, Task};
 pub use self::browser::Browser;
+pub use self::leftovers::clearing_up;
 pub use self::master::{ADMIN_TOKEN, BERTH, Master, berth, signal};
 pub use self::mock::{Mock, Received};
 pub use self::proxy::{Fault, Proxy};
@@ -65,14 +67,15 @@ pub(crate) use tests;
 
 /// Looks until what it sees is as wanted, and returns that.
 pub async fn until<T: Debug>(mut look: impl AsyncFnMut() -> T, is_wanted: impl Fn(&T) -> bool) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let began = Instant::now();
     loop {
         let seen = look().await;
         if is_wanted(&seen) {
             return seen;
         }
-        assert!(Instant::now() < deadline, "gave up waiting; last saw {seen:?}");
-        tokio::time::sleep(Duration::from_millis(150)).await;
+        assert!(began.elapsed() < PATIENCE, "gave up waiting; last saw {seen:?}");
+        // Looks cost the processor time that the awaited thing needs, so they grow rarer.
+        tokio::time::sleep((began.elapsed() / 8).clamp(Duration::from_millis(150), Duration::from_millis(600))).await;
     }
 }
 

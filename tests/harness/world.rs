@@ -11,7 +11,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::{Mutex, OnceCell, RwLock, RwLockReadGuard};
 
-use super::{BERTH, Master, Pool, repository};
+use super::{Api, BERTH, Master, Pool, repository};
 
 static WORLD: OnceCell<Result<World, String>> = OnceCell::const_new();
 
@@ -159,7 +159,7 @@ impl World {
     }
 
     /// Adds nodes with 8 GPUs each, two to a rack, named `fake-<group>-0` and so on.
-    pub async fn add_fake_nodes(&self, group: &str, count: u32) {
+    pub async fn add_fake_nodes(&'static self, group: &str, count: u32) {
         let node = |index: u32| FakeNode {
             name: format!("{group}-{index}"),
             labels: [("test/nodes".into(), group.into()), (berth_local::RACK_LABEL.into(), format!("r{}", index / 2))]
@@ -167,6 +167,17 @@ impl World {
             gpus: 8,
         };
         self.cluster().await.add_fake_nodes((0..count).map(node).collect()).await.unwrap();
+        super::leftovers::note_fake_nodes(self, group);
+    }
+
+    pub(super) async fn remove_fake_nodes(&self, group: &str) {
+        if let Some((cluster, ..)) = &*self.services.read().await {
+            let _ = cluster.remove_fake_nodes(&format!("test/nodes={group}")).await;
+        }
+    }
+
+    pub(super) fn is_shared_master(&self, api: &Api) -> bool {
+        self.master.get().is_some_and(|master| master.api.url == api.url)
     }
 
     /// A namespace in which the master may run Jobs.
