@@ -14,6 +14,7 @@ mod kueue_controller;
 mod measure;
 mod steady;
 mod system;
+mod variety;
 mod workflows;
 
 use std::collections::BTreeMap;
@@ -37,6 +38,7 @@ fn main() {
         "berth",
         "kueue",
         "backlog",
+        "variety",
         "idle",
         "takeover",
         "workflows",
@@ -79,6 +81,7 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "berth" => compared::run(world, Kind::Berth, sized, &mut figures).await,
         "kueue" => compared::run(world, Kind::Kueue, sized, &mut figures).await,
         "backlog" => backlog::run(world, sized(1_000_000), &mut figures).await,
+        "variety" => variety::run(world, sized(200_000), &mut figures).await,
         "idle" => steady::idle(world, sized(1000), &mut figures).await,
         "takeover" => steady::takeover(world, &mut figures).await,
         "workflows" => workflows::run(world, sized, &mut figures).await,

@@ -28,7 +28,7 @@ const ADMITTED: [(&str, &str); 8] = [
         "GET tasks,GET tasks/{id},GET tasks/{id}/events,GET experiments,GET experiments/{id},\
         GET experiments/{id}/trials,GET allocations,GET allocations/{id},GET pools,GET pools/{name},GET pools/{name}/queue,\
         GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session,\
-        POST slurm/conversions",
+        POST slurm/conversions,GET reservations",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
     (
@@ -52,7 +52,7 @@ const ADMITTED: [(&str, &str); 8] = [
         "",
         "PUT pools/{name},DELETE pools/{name},POST nodes/{name}/disable,POST nodes/{name}/drain,POST nodes/{name}/enable,\
         GET users,PUT users/{name},DELETE users/{name},POST users/{name}/tokens,GET audit,GET webhooks,POST webhooks,\
-        GET webhooks/{id},DELETE webhooks/{id},POST webhooks/{id}/test",
+        GET webhooks/{id},DELETE webhooks/{id},POST webhooks/{id}/test,PUT reservations/{name},DELETE reservations/{name}",
     ),
 ];
 

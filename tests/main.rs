@@ -38,6 +38,7 @@ mod results;
 mod sbatch;
 mod scheduling;
 mod set_ups;
+mod sharing;
 mod spine;
 mod stored_data;
 mod transfers;
@@ -90,6 +91,7 @@ fn main() -> ExitCode {
         pipelines::TESTS,
         arrays::TESTS,
         dependencies::TESTS,
+        sharing::TESTS,
         spine::TESTS,
         agent::TESTS,
         followers::TESTS,

@@ -29,18 +29,22 @@ async fn usage_is_cut_at_midnight_and_at_the_ends_of_the_period(world: &'static 
     )
     .await;
 
+    master
+        .sql(&format!("INSERT INTO gpu_uses SELECT min(pod_uid), 25 FROM holdings WHERE task_id = {}", gang.id))
+        .await;
+
     let usage = async |query: &str| pool.api.get(&format!("usage?pool={}&{query}", pool.name)).await["items"].clone();
     assert_eq!(
         usage("from=2026-01-01&group_by=day,team").await,
         json!([
-            {"day": "2026-01-31", "team": "a", "gpu_hours": 8.0, "cpu_hours": 12.0},
-            {"day": "2026-02-01", "team": "a", "gpu_hours": 96.0, "cpu_hours": 144.0},
-            {"day": "2026-02-01", "team": "default", "gpu_hours": 0.5, "cpu_hours": 0.25},
+            {"day": "2026-01-31", "team": "a", "gpu_hours": 8.0, "cpu_hours": 12.0, "gpu_hours_measured": 4.0, "gpu_hours_used": 1.0},
+            {"day": "2026-02-01", "team": "a", "gpu_hours": 96.0, "cpu_hours": 144.0, "gpu_hours_measured": 48.0, "gpu_hours_used": 12.0},
+            {"day": "2026-02-01", "team": "default", "gpu_hours": 0.5, "cpu_hours": 0.25, "gpu_hours_measured": 0.0, "gpu_hours_used": null},
         ])
     );
     assert_eq!(
         usage("from=2026-01-31T23:00:00Z&to=2026-02-01T11:15:00%2B01:00").await,
-        json!([{"gpu_hours": 45.25, "cpu_hours": 67.625}])
+        json!([{"gpu_hours": 45.25, "cpu_hours": 67.625, "gpu_hours_measured": 22.5, "gpu_hours_used": 5.625}])
     );
     assert_eq!(usage("from=2026-02-02").await, json!([]));
 
@@ -55,6 +59,7 @@ async fn usage_is_cut_at_midnight_and_at_the_ends_of_the_period(world: &'static 
             .await,
         csv.as_bytes()
     );
+    assert_has(master.says(&[&words[..], &["--used"]].concat()).await, "104.000000,156.000000,52.000000,13.000000\n");
     member.api.refuses(("GET", "usage?group_by=label:project", ""), 403, "only within a team").await;
     member.api.ok("GET", "usage?group_by=label:project&team=a", "").await;
     member.api.refuses(("GET", "usage?group_by=teams", ""), 422, "did you mean `team`").await;

@@ -15,6 +15,7 @@ const MEBIBYTE: f64 = 1024.0 * 1024.0;
 #[derive(Debug, Default, PartialEq)]
 pub struct GpuUse {
     pub mean_percent: Option<f64>,
+    pub busiest_percent: Option<f64>,
     pub total_bytes: Option<f64>,
 }
 
@@ -47,18 +48,19 @@ fn ask() -> Option<String> {
 
 fn parse(answer: &str) -> GpuUse {
     let gpus: Vec<Vec<&str>> = answer.trim().lines().map(|line| line.split(',').map(str::trim).collect()).collect();
-    let sum_of = |column: usize| -> Option<f64> {
+    let figures = |column: usize| -> Option<Vec<f64>> {
         let figure = |gpu: &Vec<&str>| match gpu[..] {
             // Under MIG the figures are the whole card's, of which the pod has only a part.
             [_, _, "Enabled"] => None,
             [_, _, _] => gpu[column].parse::<u32>().ok().map(f64::from),
             _ => None,
         };
-        if gpus.is_empty() { None } else { gpus.iter().map(figure).sum() }
+        if gpus.is_empty() { None } else { gpus.iter().map(figure).collect() }
     };
     GpuUse {
-        mean_percent: sum_of(0).map(|percent| percent / gpus.len() as f64),
-        total_bytes: sum_of(1).map(|mebibytes| mebibytes * MEBIBYTE),
+        mean_percent: figures(0).map(|percents| percents.iter().sum::<f64>() / gpus.len() as f64),
+        busiest_percent: figures(0).map(|percents| percents.into_iter().fold(0.0, f64::max)),
+        total_bytes: figures(1).map(|mebibytes| mebibytes.iter().sum::<f64>() * MEBIBYTE),
     }
 }
 
@@ -81,8 +83,14 @@ mod tests {
             ("No devices were found\n", None, None),
             ("", None, None),
         ] {
-            let expected = GpuUse { mean_percent: percent, total_bytes: mebibytes.map(|count| count * MEBIBYTE) };
-            assert_eq!(parse(answer), expected, "{answer}");
+            let seen = parse(answer);
+            assert_eq!(
+                (seen.mean_percent, seen.total_bytes),
+                (percent, mebibytes.map(|count| count * MEBIBYTE)),
+                "{answer}"
+            );
+            assert_eq!(seen.busiest_percent.is_some(), percent.is_some(), "{answer}");
         }
+        assert_eq!(parse("0, 1, Disabled\n30, 1, Disabled\n0, 1, Disabled\n").busiest_percent, Some(30.0));
     }
 }

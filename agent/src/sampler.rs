@@ -54,6 +54,7 @@ impl Sampler {
                 ("cpu", cpu_time.map(|time| time.div_duration_f64(began.elapsed()))),
                 ("memory", self.look_at_memory(&cgroup).map(|bytes| bytes as f64)),
                 ("gpu", gpu_use.mean_percent),
+                ("busiest_gpu", gpu_use.busiest_percent),
                 ("gpu_memory", gpu_use.total_bytes),
             ]);
             self.has_reported.store(true, Ordering::Relaxed);

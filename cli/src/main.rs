@@ -123,6 +123,11 @@ enum ClientVerb {
         #[command(subcommand)]
         verb: Option<verbs::node::Verb>,
     },
+    /// Keep nodes for a team, or for maintenance
+    Reservation {
+        #[command(subcommand)]
+        verb: Option<verbs::reservation::Verb>,
+    },
     /// Sum GPU-hours and CPU-hours
     Usage(verbs::usage::Args),
     /// Manage webhooks
@@ -215,6 +220,7 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Priority { id, priority } => verbs::update::set_priority(client, output, id, priority).await,
         ClientVerb::Pipeline { verb } => verbs::pipeline::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Reservation { verb } => verbs::reservation::main(client, output, verb).await,
         ClientVerb::Usage(args) => verbs::usage::main(client, output, args).await,
         ClientVerb::Audit(args) => verbs::audit::main(client, output, args).await,
         ClientVerb::Webhook { verb } => verbs::webhook::main(client, output, verb.unwrap_or_default()).await,

@@ -9,7 +9,8 @@ use crate::control::Leader;
 use crate::following::{Replica, follow_logs};
 use crate::ops::{
     Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, People, Pipelines, Pools, Reach,
-    Readers, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks, Workdirs,
+    Readers, Reservations, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks,
+    Workdirs,
 };
 use crate::signals::Signals;
 use crate::store::Store;
@@ -31,6 +32,7 @@ pub struct Master {
     pub pipelines: Pipelines,
     pub pools: Pools,
     pub reach: Reach,
+    pub reservations: Reservations,
     pub submissions: Arc<Submissions>,
     pub task_metrics: TaskMetrics,
     pub tasks: Tasks,
@@ -109,6 +111,7 @@ impl Master {
             },
             logs: Logs { store: store(), tasks: tasks.clone(), readers: readers.clone(), followers },
             nodes: Nodes { store: store(), signals: signals(), audit: audit.clone() },
+            reservations: Reservations { store: store(), signals: signals(), audit: audit.clone() },
             people: People {
                 store: store(),
                 settings: settings(),

@@ -20,7 +20,8 @@ pub const FLAKY: &str = "flaky";
 pub const REFUSED: &str = "refused";
 
 const POOL_FILES: [&str; 3] = [
-    "{name: placed, limit: {gpus: 15}, teams: {red: {guaranteed: {gpus: 8}}, blue: {limit: {gpus: 10}}}}",
+    "{name: placed, limit: {gpus: 15}, fair_share: {half_life: 1m},
+      teams: {red: {guaranteed: {gpus: 8}}, blue: {limit: {gpus: 10}}}}",
     "{name: plain, scheduler: kubernetes, limit: {gpus: 10}, teams: {blue: {limit: {gpus: 6}}}}",
     "{name: queued, scheduler: kueue, kueue: {queue: main, window: 3}}",
 ];

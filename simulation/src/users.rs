@@ -156,6 +156,9 @@ fn random_spec(dice: &mut Dice) -> TaskSpec {
     if dice.one_in(4) {
         file["time_limit"] = json!(format!("{}s", dice.number(5..=60)));
     }
+    if dice.one_in(3) {
+        file["slice"] = json!(format!("{}s", dice.number(5..=30)));
+    }
     if ranks > 1 && dice.one_in(2) {
         file["roles"] = json!([{"name": "broker", "run": "x"}, {"name": "worker", "replicas": ranks - 1, "run": "x"}]);
         file["success_policy"] = json!({"targets": ["broker"]});

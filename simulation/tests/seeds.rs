@@ -21,6 +21,7 @@ fn no_fault_breaks_an_invariant() {
         Reason::Cancelled,
         Reason::StoppedEarly,
         Reason::Preempted,
+        Reason::SliceOver,
         Reason::Evicted,
         Reason::NodeLost,
         Reason::StartFailed,

@@ -22,6 +22,7 @@ const MAX_NODES: u32 = 100_000;
 /// For a node whose CPU or memory is not given: enough that only GPUs count.
 const PLENTY: Amount = Amount { gpus: 0, cpu_millis: 100_000_000, memory_bytes: 1 << 46 };
 
+#[derive(Clone)]
 pub struct Entry {
     /// Names it in messages.
     pub origin: String,
@@ -31,6 +32,15 @@ pub struct Entry {
     pub file: TaskFile,
     /// For a job that Slurm has run.
     pub slurms_wait: Option<i64>,
+    pub habits: Habits,
+}
+
+/// What only a trace can say of a task, in seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Habits {
+    pub checkpoint_every: Option<i64>,
+    /// Its GPUs are idle for the rest of its length.
+    pub idle_after: Option<i64>,
 }
 
 fn resources(row: &Row, gpu_columns: &[&str]) -> Result<Resources> {
@@ -71,6 +81,11 @@ pub fn trace(path: &Path, partition: Option<&str>) -> Result<Vec<Entry>> {
             time(&["submit", "creation_time"])?.with_context(|| format!("{} has no `submit` time", row.origin))?;
         let started = time(&["scheduled_time"])?.unwrap_or(submitted);
         let length = time(&["duration"])?.or(time(&["deletion_time"])?.map(|end| (end - started).max(0)));
+        let length_in = |column: &str| {
+            Ok::<_, anyhow::Error>(time(&[column])?.map(|it| Seconds(it.try_into().unwrap_or(u32::MAX))))
+        };
+        let checkpoint_every = time(&["checkpoint_every"])?.filter(|gap| *gap > 0);
+        let habits = Habits { checkpoint_every, idle_after: time(&["idle_after"])? };
         let file = TaskFile {
             run: Some(Command::Script("true".to_owned())),
             image: Some("none".to_owned()),
@@ -79,13 +94,22 @@ pub fn trace(path: &Path, partition: Option<&str>) -> Result<Vec<Entry>> {
             team: row.text(&["team"]),
             priority: row.get(&["priority"])?,
             preemptible: row.get(&["preemptible"])?,
-            time_limit: time(&["time_limit"])?.map(|seconds| Seconds(seconds.try_into().unwrap_or(u32::MAX))),
+            time_limit: length_in("time_limit")?,
+            slice: length_in("slice")?,
             topology: Some(Topology { required: row.text(&["required"]), preferred: row.text(&["preferred"]) }),
             ..TaskFile::default()
         };
         let (length, user) =
             (length.with_context(|| format!("{} has no `duration`", row.origin))?, row.text(&["user"]));
-        Ok(Entry { origin: row.origin, submitted, length, user: user.unwrap_or_default(), file, slurms_wait: None })
+        Ok(Entry {
+            origin: row.origin,
+            submitted,
+            length,
+            user: user.unwrap_or_default(),
+            file,
+            slurms_wait: None,
+            habits,
+        })
     };
     rows.into_iter().map(entry).collect()
 }
@@ -131,6 +155,7 @@ pub async fn history(client: &Client, pool: &str) -> Result<Vec<Entry>> {
             user: task.user,
             file,
             slurms_wait: None,
+            habits: Habits::default(),
         })
     });
     entries.buffered(8).try_collect().await

@@ -1,27 +1,26 @@
 //! `berth simulate`: tries a pool file on past work, through the scheduler itself.
 
+mod comparison;
 mod input;
+mod replay;
+mod reservations;
 mod sacct;
 mod summary;
 mod table;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berth_master::PoolTemplate;
-use berth_model::{PoolSpec, SchedulerKind, Submitter, TaskSpec};
-use berth_planner::ResourceList;
-use berth_planner::lifecycle::Status;
-use berth_planner::scheduler::{Demand, PodRules, Replay, Scheduler, check_fit};
+use berth_model::{PoolSpec, SchedulerKind, Seconds};
 
+use self::comparison::Comparison;
 use self::input::Entry;
-use self::summary::{Accepted, Summary};
+use self::replay::Setting;
+use self::summary::Summary;
 use crate::client::Client;
 use crate::client::source::Source;
-use crate::output::{self, Output};
-
-const REFUSALS_SHOWN: usize = 5;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,76 +37,60 @@ pub struct Args {
     /// Take the history and the nodes from this pool of the master
     #[arg(long, value_name = "POOL")]
     like: Option<String>,
+    /// The work that each preemption loses, such as 5m
+    #[arg(long, value_name = "LENGTH", default_value = "0")]
+    preemption_cost: Seconds,
+    /// Run the same work under this pool file too, and show the two side by side
+    #[arg(long, value_name = "OTHER_POOL_FILE")]
+    against: Option<PathBuf>,
+    /// A YAML list of reservations, whose lengths count from the first submission
+    #[arg(long, value_name = "FILE")]
+    reservations: Option<PathBuf>,
 }
 
 pub async fn main(args: Args, output: Output) -> Result<()> {
-    let source = Source::read(&args.pool)?;
+    let pool = read_pool(&args.pool)?;
+    let other = args.against.as_deref().map(read_pool).transpose()?;
+    let like = args.like.as_ref().unwrap_or(&pool.spec.name);
+    let mut entries = match &args.trace {
+        Some(path) => input::trace(path, args.partition.as_deref())?,
+        None => input::history(&Client::discover()?, like).await?,
+    };
+    entries.sort_by_key(|entry| entry.submitted);
+
+    let summary = simulate(&args, &pool, like, &entries).await?;
+    let Some((other, other_file)) = other.zip(args.against.as_ref()) else {
+        return output.show(&summary, Summary::text);
+    };
+    let against = simulate(&args, &other, like, &entries).await?;
+    let files = [&args.pool, other_file].map(|file| file.display().to_string());
+    output.show(&Comparison { summary, against, files }, Comparison::text)
+}
+
+fn read_pool(file: &Path) -> Result<PoolTemplate> {
+    let source = Source::read(file)?;
     let spec: PoolSpec = source.parse()?;
     let pool = spec.check().and_then(|()| PoolTemplate::new(spec)).map_err(|invalid| source.quote(invalid))?;
     if pool.spec.scheduler != SchedulerKind::Berth {
         bail!("only `scheduler: berth` can be simulated, since Berth does not place the pods of other pools");
     }
-    let like = args.like.as_ref().unwrap_or(&pool.spec.name);
+    Ok(pool)
+}
+
+async fn simulate(args: &Args, pool: &PoolTemplate, like: &str, entries: &[Entry]) -> Result<Summary> {
     let nodes = match &args.nodes {
         Some(nodes) => input::nodes_from(nodes, &pool.spec)?,
         None => input::nodes_of_pool(&Client::discover()?, like, &pool.spec).await?,
     };
-    let mut entries = match &args.trace {
-        Some(path) => input::trace(path, args.partition.as_deref())?,
-        None => input::history(&Client::discover()?, like).await?,
-    };
     if args.trace.is_some() {
-        input::check_team_spellings(&entries, &pool.spec)?;
+        input::check_team_spellings(entries, &pool.spec)?;
     }
-    if nodes.is_empty() || entries.is_empty() {
+    let Some(first) = entries.first().filter(|_| !nodes.is_empty()) else {
         bail!("there is nothing to simulate: {} nodes and {} tasks", nodes.len(), entries.len());
-    }
-    entries.sort_by_key(|entry| entry.submitted);
-
-    let mut scheduler = Scheduler::default();
-    // The nodes are given, and of the template's requests only their CPU and memory are known.
-    let known =
-        |list: &ResourceList| list.clone().into_iter().filter(|(name, _)| name == "cpu" || name == "memory").collect();
-    let rules = PodRules { extra: known(&pool.rules.extra), floor: known(&pool.rules.floor), ..PodRules::default() };
-    scheduler.set_pools([(Arc::clone(&pool.spec), Arc::new(rules))]);
-    nodes.into_iter().for_each(|node| scheduler.set_node(&node.name.clone(), Some(Arc::new(node))));
-    output.show(&replay(scheduler, &pool.spec, entries), Summary::text)
-}
-
-fn replay(mut scheduler: Scheduler, pool: &PoolSpec, entries: Vec<Entry>) -> Summary {
-    let idle = scheduler.snapshot().report(0).pools.remove(&pool.name).unwrap_or_default();
-    let mut replay = Replay::new(scheduler, entries.first().map_or(0, |entry| entry.submitted));
-    let (mut accepted, mut refused) = (Vec::new(), 0);
-    for Entry { origin, submitted, length, user, file, slurms_wait } in entries {
-        let checked = TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).and_then(|spec| {
-            let demand = Demand::of(&spec, &user, &Status::default());
-            check_fit(&demand, &idle.shapes).map(|()| (demand, spec.priority))
-        });
-        match checked {
-            Ok((demand, priority)) => {
-                run_until(&mut replay, submitted);
-                replay.submit(accepted.len() as i64, &demand, priority, Some(length));
-                accepted.push(Accepted { submitted, demand, slurms_wait });
-            }
-            Err(invalid) => {
-                refused += 1;
-                if refused <= REFUSALS_SHOWN {
-                    output::note(format!("warning: {origin} would be refused: {invalid}"));
-                }
-            }
-        }
-    }
-    run_until(&mut replay, i64::MAX);
-    Summary::of(&replay.runs, &accepted, refused, idle.status.capacity.gpus)
-}
-
-/// Tasks that arrive in the same second are planned together.
-fn run_until(replay: &mut Replay, time: i64) {
-    while replay.now < time {
-        replay.plan();
-        match replay.next_event() {
-            None if time == i64::MAX => return,
-            next => replay.advance_to(next.unwrap_or(time).min(time)),
-        }
-    }
+    };
+    let reservations = match &args.reservations {
+        Some(file) => reservations::read(file, &nodes, first.submitted)?,
+        None => Vec::new(),
+    };
+    Setting { pool, nodes, reservations, preemption_cost: args.preemption_cost }.replay(entries)
 }

@@ -68,6 +68,7 @@ fn entry(row: &Row) -> Result<Option<Entry>> {
         ..TaskFile::default()
     };
     Ok(Some(Entry {
+        habits: Default::default(),
         origin: row.origin.clone(),
         submitted,
         length: length.max(1) as i64,

@@ -1,4 +1,4 @@
-//! Utilisation and waits, by team and by size.
+//! Utilisation, waits and turnaround, by team and by size.
 
 use std::collections::BTreeMap;
 
@@ -10,44 +10,52 @@ use crate::output;
 
 #[derive(Serialize)]
 pub struct Summary {
-    refused: usize,
+    pub refused: usize,
+    pub paused_as_idle: usize,
     /// From the first submission to the last end.
     seconds: i64,
     gpus: i64,
     /// GPU time in which tasks worked, as a part of all. Grace periods count as lost.
-    utilisation: f64,
-    all: Group,
-    teams: Vec<Group>,
-    sizes: Vec<Group>,
+    pub utilisation: f64,
+    pub all: Group,
+    pub teams: Vec<Group>,
+    pub sizes: Vec<Group>,
 }
 
 #[derive(Serialize)]
-struct Group {
-    name: String,
+pub struct Group {
+    pub name: String,
     tasks: usize,
-    never_started: usize,
-    preemptions: usize,
+    pub never_started: usize,
+    pub preemptions: usize,
     gpu_hours: f64,
     /// Seconds until the first start.
     #[serde(flatten)]
-    waits: Waits,
+    pub waits: Waits,
+    /// Seconds from the submission to the end, of the tasks that ended.
+    pub turnaround_mean: i64,
+    pub turnaround_p99: i64,
     /// For a trace from `sacct`: what the same jobs waited there.
     #[serde(skip_serializing_if = "Option::is_none")]
     slurm: Option<Waits>,
 }
 
 #[derive(Serialize, Default)]
-struct Waits {
-    wait_median: i64,
-    wait_p95: i64,
+pub struct Waits {
+    pub wait_median: i64,
+    pub wait_p95: i64,
     wait_max: i64,
+}
+
+fn percentile(sorted: &[i64], percent: usize) -> Option<i64> {
+    sorted.get((sorted.len() * percent).div_ceil(100).checked_sub(1)?).copied()
 }
 
 impl Waits {
     /// None if there are none.
     fn of(mut waits: Vec<i64>) -> Option<Self> {
         waits.sort_unstable();
-        let percentile = |percent: usize| waits.get((waits.len() * percent).div_ceil(100).checked_sub(1)?).copied();
+        let percentile = |percent: usize| percentile(&waits, percent);
         Some(Self { wait_median: percentile(50)?, wait_p95: percentile(95)?, wait_max: percentile(100)? })
     }
 
@@ -61,11 +69,13 @@ pub struct Accepted {
     pub submitted: i64,
     pub demand: Demand,
     pub slurms_wait: Option<i64>,
+    pub is_paused_as_idle: bool,
 }
 
 #[derive(Clone, Default)]
 struct Outcome {
     wait: Option<i64>,
+    turnaround: Option<i64>,
     slurms_wait: Option<i64>,
     preemptions: usize,
     gpu_seconds: f64,
@@ -74,8 +84,12 @@ struct Outcome {
 impl Group {
     fn of(name: String, outcomes: &[&Outcome]) -> Self {
         let waits: Vec<i64> = outcomes.iter().filter_map(|outcome| outcome.wait).collect();
+        let mut turnarounds: Vec<i64> = outcomes.iter().filter_map(|outcome| outcome.turnaround).collect();
+        turnarounds.sort_unstable();
         Self {
             name,
+            turnaround_mean: turnarounds.iter().sum::<i64>() / turnarounds.len().max(1) as i64,
+            turnaround_p99: percentile(&turnarounds, 99).unwrap_or_default(),
             tasks: outcomes.len(),
             never_started: outcomes.len() - waits.len(),
             preemptions: outcomes.iter().map(|outcome| outcome.preemptions).sum(),
@@ -85,7 +99,7 @@ impl Group {
         }
     }
 
-    fn row(&self) -> [String; 8] {
+    fn row(&self) -> [String; 10] {
         let mut cells = self.waits.cells();
         for (cell, slurms) in cells.iter_mut().zip(self.slurm.iter().flat_map(Waits::cells)) {
             *cell += &format!(" ({slurms})");
@@ -93,7 +107,9 @@ impl Group {
         let [median, p95, most] = cells;
         let [tasks, never, preemptions] =
             [self.tasks, self.never_started, self.preemptions].map(|count| count.to_string());
-        [self.name.clone(), tasks, format!("{:.1}", self.gpu_hours), median, p95, most, preemptions, never]
+        let [mean, p99] =
+            [self.turnaround_mean, self.turnaround_p99].map(|length| Seconds::roughly(length).to_string());
+        [self.name.clone(), tasks, format!("{:.1}", self.gpu_hours), median, p95, most, preemptions, never, mean, p99]
     }
 }
 
@@ -105,6 +121,7 @@ impl Summary {
         for run in runs {
             let (outcome, submitted) = (&mut outcomes[run.task as usize], tasks[run.task as usize].submitted);
             outcome.wait.get_or_insert(run.start - submitted);
+            outcome.turnaround = run.end.filter(|_| !run.was_preempted).map(|end| end - submitted);
             outcome.preemptions += usize::from(run.was_preempted);
             outcome.gpu_seconds += run.amount.gpus as f64 * run.end.map_or(0, |end| end - run.start) as f64;
         }
@@ -124,6 +141,11 @@ impl Summary {
             .map_or(0, |(end, first)| end - first.submitted);
         Self {
             refused,
+            paused_as_idle: tasks
+                .iter()
+                .zip(&outcomes)
+                .filter(|(task, it)| task.is_paused_as_idle && it.turnaround.is_some())
+                .count(),
             seconds,
             gpus,
             utilisation: all.gpu_hours * 3600.0 / (gpus as f64 * seconds as f64).max(1.0),
@@ -135,12 +157,24 @@ impl Summary {
 
     pub fn text(&self) -> String {
         let table = |first: &str, groups: &[Group]| {
-            let header =
-                [first, "TASKS", "GPU-HOURS", "MEDIAN WAIT", "95% WAIT", "LONGEST", "PREEMPTIONS", "NEVER STARTED"];
+            let header = [
+                first,
+                "TASKS",
+                "GPU-HOURS",
+                "MEDIAN WAIT",
+                "95% WAIT",
+                "LONGEST",
+                "PREEMPTIONS",
+                "NEVER STARTED",
+                "MEAN TURNAROUND",
+                "99% TURNAROUND",
+            ];
             output::table(header, groups.iter().chain([&self.all]).map(Group::row))
         };
+        let paused =
+            if self.paused_as_idle > 0 { format!(", {} paused as idle", self.paused_as_idle) } else { String::new() };
         format!(
-            "{} tasks on {} GPUs in {}; {} refused. Utilisation: {:.1}%.\n\n{}\n\n{}{}",
+            "{} tasks on {} GPUs in {}; {} refused{paused}. Utilisation: {:.1}%.\n\n{}\n\n{}{}",
             self.all.tasks,
             self.gpus,
             Seconds::roughly(self.seconds),

@@ -19,6 +19,7 @@ pub mod pipeline;
 pub mod pool;
 pub mod ranks;
 pub mod rerun;
+pub mod reservation;
 pub mod run;
 pub mod sbatch;
 pub mod show;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use berth_model::api::{Page, Pool, Task};
+use berth_model::api::{Page, Pool, PoolStatus, ShareStatus, Task};
 use berth_model::{Dimension, Invalid, PoolSpec, Quota, plural};
 use reqwest::Method;
 
@@ -80,8 +80,12 @@ pub async fn main(client: &Client, output: Output, verb: Verb) -> Result<()> {
 
 fn table(pools: &[Pool]) -> String {
     let rows = pools.iter().map(|Pool { spec, status, .. }| {
-        let health =
-            status.as_ref().map_or("unknown", |status| if status.healthy { "ok" } else { "problems" }).to_owned();
+        let health = match status {
+            None => "unknown",
+            Some(status) if !status.healthy => "problems",
+            Some(status) if status.stale => "stale",
+            Some(_) => "ok",
+        };
         let status = status.clone().unwrap_or_default();
         let [gpus, cpu, memory] = output::shares(status.used, status.capacity);
         let (scheduler, nodes) =
@@ -95,7 +99,7 @@ fn table(pools: &[Pool]) -> String {
             memory,
             status.running.to_string(),
             status.waiting.to_string(),
-            health,
+            health.to_owned(),
         ]
     });
     output::table(["NAME", "SCHEDULER", "NODES", "GPUS", "CPU", "MEMORY", "RUNNING", "WAITING", "HEALTH"], rows)
@@ -105,6 +109,7 @@ fn describe(pool: &Pool) -> String {
     let (spec, status) = (&pool.spec, pool.status.clone().unwrap_or_default());
     let mut parts = vec![table(std::slice::from_ref(pool))];
     parts.extend((!spec.limit.is_empty()).then(|| format!("Limit: {}", quota(spec.limit))));
+    parts.extend((!spec.user_limit.is_empty()).then(|| format!("Limit for each user: {}", quota(spec.user_limit))));
     let teams: std::collections::BTreeSet<&String> = spec.teams.keys().chain(status.teams.keys()).collect();
     let rows = teams.iter().map(|name| {
         let (team, usage) = (spec.team(name), status.teams.get(*name).cloned().unwrap_or_default());
@@ -125,6 +130,7 @@ fn describe(pool: &Pool) -> String {
             output::table(["TEAM", "GPUS", "CPU", "MEMORY", "WAITING", "GUARANTEED", "LIMIT", "WEIGHT"], rows)
         }),
     );
+    parts.extend(shares(spec, &status));
     let quotas = status.cluster_queues.iter().flat_map(|queue| {
         queue.quotas.iter().map(|it| {
             [
@@ -144,8 +150,44 @@ fn describe(pool: &Pool) -> String {
         parts
             .push(format!("Admitted, and waiting for Kubernetes to find a node: {}.", plural(status.unplaced, "task")));
     }
+    if let Some(time) = status.as_of.filter(|_| status.stale) {
+        parts.push(format!("These figures are stale: the leader last counted at {time:.0}."));
+    }
     parts.extend(status.problems.iter().map(|problem| format!("Problem: {problem}")));
     parts.join("\n\n")
+}
+
+/// Each team, the next to be served first, with its users below it in their order.
+fn shares(spec: &PoolSpec, status: &PoolStatus) -> Option<String> {
+    let row = |team: &str, user: &str, gpus: i64, waiting: u64, share: ShareStatus| {
+        let [usage, due] = [share.usage, share.share].map(|fraction| format!("{:.1}%", 100.0 * fraction));
+        [
+            team.to_owned(),
+            user.to_owned(),
+            gpus.to_string(),
+            waiting.to_string(),
+            usage,
+            due,
+            share.standing.to_string(),
+        ]
+    };
+    let mut teams: Vec<_> =
+        status.teams.iter().filter_map(|(name, team)| Some((name, team, team.fair_share?))).collect();
+    teams.sort_by_key(|(.., share)| share.standing);
+    let mut rows = Vec::new();
+    for (name, team, share) in teams {
+        rows.push(row(name, "", team.used.gpus, team.waiting, share));
+        let mut users: Vec<_> =
+            team.users.iter().filter_map(|(name, user)| Some((name, user, user.fair_share?))).collect();
+        users.sort_by_key(|(.., share)| share.standing);
+        rows.extend(users.into_iter().map(|(name, user, share)| row("", name, user.used.gpus, user.waiting, share)));
+    }
+    let title = match spec.half_life() {
+        Some(half_life) => format!("Fair share, by past use with a half-life of {half_life}:"),
+        None => "Fair share, by what is held now:".to_owned(),
+    };
+    let header = ["TEAM", "USER", "GPUS", "WAITING", "USE", "SHARE", "STANDING"];
+    (!rows.is_empty()).then(|| format!("{title}\n{}", output::table(header, rows)))
 }
 
 fn quota(quota: Quota) -> String {

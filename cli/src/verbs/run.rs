@@ -65,6 +65,9 @@ pub struct Options {
     /// Such as 4h
     #[arg(long)]
     time_limit: Option<String>,
+    /// After running this long, it yields if others need the room
+    #[arg(long)]
+    slice: Option<String>,
     /// The folder to upload
     #[arg(long, value_name = "DIR")]
     pub workdir: Option<PathBuf>,
@@ -112,6 +115,7 @@ impl Options {
             ("pool", &self.pool),
             ("name", &self.name),
             ("time_limit", &self.time_limit),
+            ("slice", &self.slice),
             ("array.indexes", &self.array),
         ];
         let flags = flags.into_iter().filter_map(|(field, value)| Some(format!("{field}={}", value.as_ref()?)));

@@ -1,7 +1,7 @@
 //! `berth usage`.
 
 use anyhow::Result;
-use berth_model::api::{Grouping, Page, Usage, usage_table};
+use berth_model::api::{Grouping, Page, Usage, usage_table, usage_table_with_use};
 use reqwest::Method;
 
 use crate::client::Client;
@@ -29,17 +29,25 @@ pub struct Args {
     #[arg(long)]
     #[serde(skip)]
     csv: bool,
+    /// Give the CSV the GPU-hours that were measured and used too
+    #[arg(long)]
+    #[serde(skip)]
+    used: bool,
 }
 
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     let groups: Vec<_> = args.group_by.iter().map(|group| ("group_by", group.to_string())).collect();
     let page: Page<Usage> = client.json(client.request(Method::GET, &[&"usage"]).query(&args).query(&groups)).await?;
     if args.csv {
-        return output::write(&berth_model::to_csv(usage_table(&args.group_by, &page.items, 6)));
+        let table = if args.used { usage_table_with_use } else { usage_table };
+        return output::write(&berth_model::to_csv(table(&args.group_by, &page.items, 6)));
     }
     output.show(&page, |page| {
-        let mut rows = usage_table(&args.group_by, &page.items, 2);
-        rows.iter_mut().take(1).flatten().for_each(|name| *name = name.to_uppercase().replace("_HOURS", "-HOURS"));
+        let mut rows = usage_table_with_use(&args.group_by, &page.items, 2);
+        rows.iter_mut()
+            .take(1)
+            .flatten()
+            .for_each(|name| *name = name.to_uppercase().replace("_HOURS", "-HOURS").replace("-HOURS_", "-HOURS-"));
         if page.items.is_empty() { "No pod held anything in this period.".to_owned() } else { output::columns(rows) }
     })
 }

@@ -21,6 +21,8 @@ const PAUSE: Duration = Duration::from_secs(1);
 const PRESSING_PAUSE: Duration = Duration::from_millis(100);
 /// Lets orders that come together share a write.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+/// A save may be committed this long after the time that it bears, so each look reaches back further.
+const SAVES_OVERLAP: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct Shared {
@@ -47,8 +49,14 @@ impl LogLeases {
         let unclaimed = book.keys().cloned().collect();
         let shared = Arc::new(Shared { book: Mutex::new(book), new_orders: Notify::new() });
         let (sender, events) = mpsc::channel(EVENTS);
-        let granter =
-            Granter { leader: Arc::clone(leader), epoch, shared: Arc::clone(&shared), events: sender, outage_at: None };
+        let granter = Granter {
+            leader: Arc::clone(leader),
+            epoch,
+            shared: Arc::clone(&shared),
+            events: sender,
+            outage_at: None,
+            surveyed_at: None,
+        };
         let granting = AbortOnDropHandle::new(tokio::spawn(granter.run()));
         Ok(Self { leader: Arc::clone(leader), shared, unclaimed, events, granting })
     }
@@ -102,6 +110,7 @@ struct Granter {
     events: mpsc::Sender<Event>,
     /// When it last seemed that no follower could renew its leases.
     outage_at: Option<Instant>,
+    surveyed_at: Option<Instant>,
 }
 
 impl Granter {
@@ -122,13 +131,16 @@ impl Granter {
 
     async fn look(&mut self) -> Result<()> {
         let began = Instant::now();
-        let LogSurvey { followers, whole_logs, kept_pods } = patiently(|| self.leader.store.survey_logs()).await?;
+        let last_survey = self.surveyed_at.replace(began);
+        let survey = || self.leader.store.survey_logs(last_survey.map(|time| time.elapsed() + SAVES_OVERLAP));
+        let LogSurvey { followers, whole_logs, kept_pods, saving_pods } = patiently(survey).await?;
         if followers.is_empty() || began.elapsed() > LOG_LEASE / 2 {
             self.outage_at = Some(Instant::now());
         }
         let names: Vec<&str> = followers.iter().map(|follower| follower.name.as_str()).collect();
         let kept = kept_pods.into_iter().map(|it| Event::PodKept { task: it.task_id, pod: it.pod_name, code: it.code });
         let mut events: Vec<Event> = kept.collect();
+        events.extend(saving_pods.into_iter().map(|pod| Event::Saved(pod.task_id, pod.saves)));
         let changes = {
             let mut book = self.shared.book.lock();
             for whole in whole_logs {

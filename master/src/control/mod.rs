@@ -12,6 +12,7 @@ mod publisher;
 mod reader;
 mod retention;
 mod site;
+mod surveys;
 mod term;
 mod webhook_format;
 

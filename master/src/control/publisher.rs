@@ -14,13 +14,15 @@ use tokio::time::Instant;
 
 use super::leader::Leader;
 use super::site::Site;
-use crate::store::{Epoch, PoolRecord, ReportKind, group_key, patiently};
+use crate::store::{Epoch, PoolRecord, ReportKind, group_key, line_key, patiently};
 use crate::{Error, Result};
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// Counts say when they were made, so that a reader can tell a quiet pool from a stuck leader.
+const LONGEST_PAUSE_OF_COUNTS: Duration = Duration::from_secs(10);
 /// Estimates move with the clock even when nothing else does.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// Reports take at most one part in this many of a core.
+const LONGEST_PAUSE_OF_QUEUES: Duration = Duration::from_secs(60);
+/// Each part of the reports takes at most one part in this many of a core.
 const SHARE: u32 = 4;
 const PROBE_GRACE: Duration = Duration::from_secs(1);
 const PREVIEWS_AT_ONCE: i64 = 8;
@@ -31,7 +33,55 @@ type Published = HashMap<(ReportKind, String), String>;
 /// What a round has done.
 enum Round {
     Previews,
-    Reports(Published),
+    Reports(Parts),
+}
+
+/// What has been published, of each part that a round has taken on.
+#[derive(Default)]
+struct Parts {
+    counts: Option<Published>,
+    queues: Option<Published>,
+}
+
+/// When one part of the reports is to be published again.
+struct Pace {
+    /// None while a round has it.
+    published: Option<Published>,
+    began: Instant,
+    took: Duration,
+    has_changed: bool,
+    longest_pause: Duration,
+}
+
+impl Pace {
+    fn new(published: Published, longest_pause: Duration) -> Self {
+        let began = Instant::now().checked_sub(SHORTEST_PAUSE).unwrap_or_else(Instant::now);
+        Self { published: Some(published), began, took: Duration::ZERO, has_changed: true, longest_pause }
+    }
+
+    fn is_slow(&self) -> bool {
+        self.took * SHARE > SHORTEST_PAUSE
+    }
+
+    /// None while a round has it.
+    fn due_at(&self) -> Option<Instant> {
+        let shortest = (self.took * SHARE).max(SHORTEST_PAUSE);
+        let pause = if self.has_changed { shortest } else { shortest.max(self.longest_pause) };
+        self.published.as_ref().map(|_| self.began + pause)
+    }
+
+    fn begin(&mut self, now: Instant) -> Option<Published> {
+        self.has_changed = false;
+        self.began = now;
+        self.published.take()
+    }
+
+    fn end(&mut self, published: Option<Published>) {
+        if published.is_some() {
+            self.published = published;
+            self.took = self.began.elapsed();
+        }
+    }
 }
 
 struct Health {
@@ -43,38 +93,33 @@ struct Health {
 pub struct Publisher {
     leader: Arc<Leader>,
     epoch: Epoch,
-    /// None while a round has it.
-    published: Option<Published>,
+    counts: Pace,
+    queues: Pace,
     rounds: JoinSet<Result<Round>>,
-    began: Instant,
-    not_before: Instant,
     probes_awaited_until: Instant,
-    has_changed: bool,
     has_previews: bool,
     is_previewing: bool,
 }
 
 impl Publisher {
     pub async fn new(leader: &Arc<Leader>, epoch: Epoch) -> Result<Self> {
-        let published =
-            patiently(|| leader.store.published_keys()).await?.into_iter().map(|key| (key, String::new())).collect();
-        let now = Instant::now();
+        let keys = patiently(|| leader.store.published_keys()).await?;
+        let (counts, queues) = split(keys.into_iter().map(|key| (key, String::new())).collect());
         Ok(Self {
             leader: Arc::clone(leader),
             epoch,
-            published: Some(published),
+            counts: Pace::new(counts, LONGEST_PAUSE_OF_COUNTS),
+            queues: Pace::new(queues, LONGEST_PAUSE_OF_QUEUES),
             rounds: JoinSet::new(),
-            began: now,
-            not_before: now,
-            probes_awaited_until: now,
-            has_changed: true,
+            probes_awaited_until: Instant::now(),
             has_previews: false,
             is_previewing: false,
         })
     }
 
     pub fn mark_changed(&mut self) {
-        self.has_changed = true;
+        self.counts.has_changed = true;
+        self.queues.has_changed = true;
     }
 
     pub fn note_previews(&mut self, has_previews: bool) {
@@ -88,9 +133,9 @@ impl Publisher {
 
     /// How long until a round may be due.
     pub fn pause(&self, core: &Core) -> Duration {
-        let is_wanted = core.is_observed() && self.has_changed && self.published.is_some();
-        let wait = self.not_before.saturating_duration_since(Instant::now());
-        if is_wanted { wait.max(Duration::from_millis(10)) } else { Duration::MAX }
+        let due_at = self.counts.due_at().into_iter().chain(self.queues.due_at()).min().filter(|_| core.is_observed());
+        let wait = due_at.map(|time| time.saturating_duration_since(Instant::now()));
+        wait.map_or(Duration::MAX, |wait| wait.max(Duration::from_millis(10)))
     }
 
     pub fn publish_if_due(&mut self, core: &mut Core, site: &Site) {
@@ -103,16 +148,24 @@ impl Publisher {
             self.rounds.spawn(answer_previews(Arc::clone(&self.leader), core.snapshot()));
         }
         let now = Instant::now();
-        let is_due = (self.has_changed || self.began.elapsed() > LONGEST_PAUSE) && now >= self.not_before;
-        let awaits_probe = now < self.probes_awaited_until && core.has_unprobed_pool();
-        if !is_due || awaits_probe {
+        if now < self.probes_awaited_until && core.has_unprobed_pool() {
             return;
         }
-        let Some(published) = self.published.take() else { return };
-        self.has_changed = false;
-        self.began = now;
-        let health = health(core, site);
-        self.rounds.spawn(publish(Arc::clone(&self.leader), self.epoch, core.snapshot(), health, published));
+        let is_due = |pace: &Pace| pace.due_at().is_some_and(|time| time <= now);
+        let mut parts = Parts::default();
+        if is_due(&self.counts) {
+            parts.counts = self.counts.begin(now);
+        }
+        // The two go together, so that they agree, unless the queues would hold the counts up.
+        let may_join = !self.queues.is_slow() && self.queues.has_changed && self.queues.published.is_some();
+        let takes_queues = if parts.counts.is_some() { may_join } else { is_due(&self.queues) };
+        if takes_queues {
+            parts.queues = self.queues.begin(now);
+        }
+        if parts.counts.is_some() || parts.queues.is_some() {
+            let health = health(core, site);
+            self.rounds.spawn(publish(Arc::clone(&self.leader), self.epoch, core.snapshot(), health, parts));
+        }
     }
 
     /// Waits for ever when no round is under way.
@@ -120,9 +173,14 @@ impl Publisher {
         let Some(joined) = self.rounds.join_next().await else { return std::future::pending().await };
         match joined.map_err(Error::internal)?? {
             Round::Previews => self.is_previewing = false,
-            Round::Reports(published) => {
-                self.published = Some(published);
-                self.not_before = self.began + (self.began.elapsed() * SHARE).max(SHORTEST_PAUSE);
+            Round::Reports(Parts { counts, queues }) => {
+                // A slow round together says nothing of how long the counts take alone.
+                let were_together = counts.is_some() && queues.is_some();
+                self.counts.end(counts);
+                self.queues.end(queues);
+                if were_together {
+                    self.counts.took = Duration::ZERO;
+                }
             }
         }
         Ok(())
@@ -157,13 +215,24 @@ async fn answer_previews(leader: Arc<Leader>, snapshot: Snapshot) -> Result<Roun
 async fn publish(
     leader: Arc<Leader>,
     epoch: Epoch,
-    snapshot: Snapshot,
+    mut snapshot: Snapshot,
     health: BTreeMap<String, Health>,
-    before: Published,
+    parts: Parts,
 ) -> Result<Round> {
     let worker = Arc::clone(&leader);
-    let rendering = spawn_blocking(move || render(&worker, snapshot.report(Timestamp::now().as_second()), health));
+    let has_counts = parts.counts.is_some();
+    let has_queues = parts.queues.is_some();
+    let rendering = spawn_blocking(move || {
+        let now = Timestamp::now().as_second();
+        let report = if has_queues { snapshot.report(now) } else { snapshot.counts(now) };
+        let mut published = if has_queues { render_queues(&report) } else { Published::new() };
+        if has_counts {
+            published.extend(render_counts(&worker, report, health));
+        }
+        published
+    });
     let after = rendering.await.map_err(Error::internal)?;
+    let before: Published = parts.counts.into_iter().chain(parts.queues).flatten().collect();
     let changed =
         after.iter().filter(|(key, report)| before.get(key) != Some(report)).map(|(key, it)| (key, Some(it.as_str())));
     let removed = before.keys().filter(|key| !after.contains_key(key)).map(|key| (key, None));
@@ -171,13 +240,35 @@ async fn publish(
     for changes in changes.chunks(CHANGES_PER_WRITE) {
         patiently(|| leader.store.publish(epoch, changes)).await?;
     }
-    Ok(Round::Reports(after))
+    let (counts, queues) = split(after);
+    Ok(Round::Reports(Parts { counts: has_counts.then_some(counts), queues: has_queues.then_some(queues) }))
 }
 
-fn render(leader: &Leader, mut report: Report, health: BTreeMap<String, Health>) -> Published {
-    fn entry(kind: ReportKind, key: impl ToString, report: &impl Serialize) -> ((ReportKind, String), String) {
-        ((kind, key.to_string()), serde_json::to_string(report).unwrap_or_else(|_| "null".to_owned()))
+/// Into counts and queues.
+fn split(published: Published) -> (Published, Published) {
+    published.into_iter().partition(|((kind, _), _)| kind.is_of_counts())
+}
+
+fn entry(kind: ReportKind, key: impl ToString, report: &impl Serialize) -> ((ReportKind, String), String) {
+    ((kind, key.to_string()), serde_json::to_string(report).unwrap_or_else(|_| "null".to_owned()))
+}
+
+fn render_queues(report: &Report) -> Published {
+    let mut published = Published::new();
+    for (name, pool) in &report.pools {
+        published.extend(pool.groups.iter().map(|(demand, cause)| entry(ReportKind::Group, group_key(demand), cause)));
+        published.extend(pool.lines.iter().map(|(line, cause)| entry(ReportKind::Group, line_key(line), cause)));
+        published.extend(pool.heads.iter().map(|head| entry(ReportKind::Head, head.task, head)));
+        published.extend([entry(
+            ReportKind::Queue,
+            name,
+            &pool.heads.iter().map(|head| head.task).collect::<Vec<_>>(),
+        )]);
     }
+    published
+}
+
+fn render_counts(leader: &Leader, mut report: Report, health: BTreeMap<String, Health>) -> Published {
     let mut published: Published = report.nodes.iter().map(|node| entry(ReportKind::Node, &node.name, node)).collect();
     let metrics = &leader.metrics;
     metrics.forget_pools();
@@ -194,12 +285,8 @@ fn render(leader: &Leader, mut report: Report, health: BTreeMap<String, Health>)
         for (kind, amount) in [("capacity", status.capacity), ("used", status.used), ("free", status.free)] {
             metrics.pool_gpus.with_label_values(&[&name, kind]).set(amount.gpus);
         }
-        published.extend(pool.groups.iter().map(|(demand, cause)| entry(ReportKind::Group, group_key(demand), cause)));
-        published.extend(pool.heads.iter().map(|head| entry(ReportKind::Head, head.task, head)));
-        published.extend([
-            entry(ReportKind::Queue, &name, &pool.heads.iter().map(|head| head.task).collect::<Vec<_>>()),
-            entry(ReportKind::Pool, &name, &PoolRecord { version, status: pool.status, shapes: pool.shapes }),
-        ]);
+        let record = PoolRecord { version, status: pool.status, shapes: pool.shapes };
+        published.extend([entry(ReportKind::Pool, &name, &record)]);
     }
     published
 }

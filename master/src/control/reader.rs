@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use berth_core::{Event, Intent, NewWish, TaskRecord};
 use berth_model::TaskId;
+use berth_model::api::Reservation;
 use berth_planner::scheduler::NodeControl;
 use futures::{StreamExt, TryStreamExt, stream};
 
@@ -25,6 +26,7 @@ pub struct StoredSettings {
     pub version: i64,
     pub pools: Vec<PoolRow>,
     pub controls: HashMap<String, NodeControl>,
+    pub reservations: Vec<Reservation>,
 }
 
 pub struct Reading {
@@ -55,7 +57,8 @@ impl Reader {
     async fn settings_since(&self, version: i64) -> Result<StoredSettings> {
         let pools = patiently(|| self.store.pools_for_leader()).await?;
         let controls = patiently(|| self.store.node_controls()).await?;
-        Ok(StoredSettings { version, pools, controls })
+        let reservations = patiently(|| self.store.reservations_for_leader()).await?;
+        Ok(StoredSettings { version, pools, controls, reservations })
     }
 
     /// The next page of the tasks that have a Job or a timer, and its last id. None after the last.

@@ -16,6 +16,7 @@ use super::log_leases::LogLeases;
 use super::publisher::Publisher;
 use super::reader::{Reader, StoredSettings};
 use super::site::Site;
+use super::surveys::Surveys;
 use crate::Result;
 use crate::store::{Epoch, patiently};
 
@@ -34,6 +35,7 @@ pub struct Term {
     logs: LogLeases,
     publisher: Publisher,
     budgets: Budgets,
+    surveys: Surveys,
 }
 
 impl Term {
@@ -47,6 +49,7 @@ impl Term {
             logs: LogLeases::open(&leader, epoch).await?,
             publisher: Publisher::new(&leader, epoch).await?,
             budgets: Budgets::new(leader.store.clone()),
+            surveys: Surveys::start(&leader.store),
             leader,
         };
         term.restore().await?;
@@ -70,14 +73,24 @@ impl Term {
         }
         self.logs.drop_unclaimed();
         let core = &mut self.core;
-        self.reader.read_queue(|page| drop(core.handle(page, Timestamp::now()))).await
+        self.reader.read_queue(|page| drop(core.handle(page, Timestamp::now()))).await?;
+        if let Some(past_use) = self.surveys.first_sum().await {
+            self.tell(past_use);
+        }
+        Ok(())
     }
 
     fn take_settings(&mut self, stored: StoredSettings) -> berth_core::Settings {
         self.budgets.take_pools(&stored.pools);
+        self.surveys.take_pools(&stored.pools);
         let pools = self.site.take_pools(stored.pools);
         self.publisher.await_probes();
-        berth_core::Settings { version: stored.version, pools, controls: stored.controls }
+        berth_core::Settings {
+            version: stored.version,
+            pools,
+            controls: stored.controls,
+            reservations: stored.reservations,
+        }
     }
 
     /// Waits for one event or for the core's next step, and then takes whatever else is ready.
@@ -89,12 +102,14 @@ impl Term {
             event = self.logs.next() => Some(event?),
             published = self.publisher.next() => published.map(|()| None)?,
             spending = self.budgets.next() => Some(Event::Spending(spending)),
+            event = self.surveys.next() => Some(event),
             () = self.leader.signals.news.notified() => Some(Event::NewIntent),
             () = rest(pause) => None,
         };
         first.into_iter().for_each(|event| self.tell(event));
         for _ in 0..EVENTS_PER_STEP {
-            let Some(event) = self.site.try_next().or_else(|| self.logs.try_next()) else { break };
+            let ready = self.site.try_next().or_else(|| self.logs.try_next()).or_else(|| self.surveys.try_next());
+            let Some(event) = ready else { break };
             self.tell(event);
         }
         if self.leader.signals.news.notified().now_or_never().is_some() {

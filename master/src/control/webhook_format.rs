@@ -15,6 +15,7 @@ pub fn for_slack(Notice { kind, data, .. }: &Notice) -> String {
         NoticeType::TaskFinished => ended("Task"),
         NoticeType::TrialFinished => ended("Trial"),
         NoticeType::ExperimentFinished => ended("Experiment"),
+        NoticeType::TaskIdle => format!("Task {id} ({name}) of {user} is idle. {message}"),
         NoticeType::NodeQuarantined => format!("The node {name} is quarantined. {message}"),
         NoticeType::Test => message.clone(),
     };

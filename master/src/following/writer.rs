@@ -45,8 +45,9 @@ impl Held {
         let points: usize = read.reports.iter().map(|(_, report)| report.0.len()).sum();
         let text: usize = read.lines.iter().map(|line| line.text.len() + LINE_OVERHEAD).sum();
         let is_news = read.spoke_at.is_some() && !piece.key.note_output();
-        // A task's end waits for its log, a searcher for its reports, and a kept pod for its user.
-        let is_urgent = is_news || piece.cursor.done || piece.cursor.kept_code.is_some() || points > 0;
+        // A task's end waits for its log, a searcher for its reports, a kept pod for its user, and a turn for a save.
+        let is_awaited = piece.cursor.done || points > 0 || piece.cursor.kept_code.is_some() || read.has_saved;
+        let is_urgent = is_news || is_awaited;
         Self { bytes: text + points * POINT_BYTES, is_urgent, piece }
     }
 
@@ -56,6 +57,7 @@ impl Held {
         read.reports.extend(more.reports);
         read.samples.extend(more.samples);
         read.spoke_at = more.spoke_at.or(read.spoke_at);
+        read.has_saved |= more.has_saved;
         self.piece.cursor = later.piece.cursor;
         self.bytes += later.bytes;
         self.is_urgent |= later.is_urgent;

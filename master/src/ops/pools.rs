@@ -5,6 +5,7 @@ use std::sync::Arc;
 use berth_kubernetes::PoolTemplate;
 use berth_model::api::{Page, Pool, Task};
 use berth_model::{Invalid, PoolSpec, one_of};
+use jiff::{SignedDuration, Timestamp};
 
 use super::actor::Actor;
 use super::audit::{Act, Audit};
@@ -14,6 +15,9 @@ use super::view::Views;
 use crate::signals::Signals;
 use crate::store::Store;
 use crate::{Error, Paging, Result, recent};
+
+/// Three times the longest pause between two counts.
+const STALE_AFTER: SignedDuration = SignedDuration::from_secs(30);
 
 fn checked(name: &str, mut spec: PoolSpec) -> Result<PoolTemplate, Invalid> {
     Invalid::unless(spec.name.is_empty() || spec.name == name, "name", || {
@@ -79,6 +83,9 @@ impl Pools {
             let is_current = row.record.as_ref().is_some_and(|record| record.version >= row.version);
             let unreadable = row.spec.as_ref().err().map(ToString::to_string);
             let mut status = row.record.map(|record| record.status);
+            if let Some(status) = &mut status {
+                status.stale = status.as_of.is_some_and(|time| Timestamp::now().duration_since(time) > STALE_AFTER);
+            }
             for problem in blindness.iter().chain(&unreadable) {
                 let status = status.get_or_insert_default();
                 status.problems.push(problem.clone());

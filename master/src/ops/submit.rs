@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use berth_core::TaskRecord;
 use berth_kubernetes::Installation;
+use berth_model::api::QueuePlace;
 use berth_model::api::{Task, User};
 use berth_model::{Invalid, TaskFile, TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, Wish};
-use berth_planner::scheduler::Demand;
+use berth_planner::scheduler::{Demand, Head};
+use berth_planner::{Cause, Reason};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
@@ -93,7 +95,7 @@ impl Submissions {
         let mut context =
             Context { checkpointed: with_checkpoints.map(|pool| pool.0.name.clone()).collect(), ..Context::default() };
         if let (true, [task @ NewTask { gate: None, .. }]) = (dry_run, &tasks[..]) {
-            context.heads.extend(self.preview(user, &task.spec).await?.map(|head| (DRY_RUN_ID.to_string(), head)));
+            context.heads.insert(DRY_RUN_ID.to_string(), self.preview(user, &task.spec).await?);
         }
         let shown = ids.into_iter().zip(tasks).map(|(id, NewTask { spec, checkpoint_of, gate })| {
             let warnings = lookups.warnings(&spec, checkpoint_of);
@@ -161,13 +163,19 @@ impl Submissions {
     }
 
     /// Only the leader knows the queue, so it is asked through the database.
-    async fn preview(&self, user: &User, spec: &TaskSpec) -> Result<Option<berth_planner::scheduler::Head>> {
+    async fn preview(&self, user: &User, spec: &TaskSpec) -> Result<Head> {
         let id = self.store.ask_preview(&Demand::of(spec, &user.name, &Status::default()), spec.priority).await?;
         self.signals.wake_leader();
-        match await_leader(|| self.store.take_preview(id, false), Option::is_some).await? {
-            None => self.store.take_preview(id, true).await,
-            answer => Ok(answer),
-        }
+        let answer = match await_leader(|| self.store.take_preview(id, false), Option::is_some).await? {
+            None => self.store.take_preview(id, true).await?,
+            answer => answer,
+        };
+        Ok(answer.unwrap_or_else(|| {
+            let no_estimate = Some("The scheduler did not answer in time; try again.".to_owned());
+            let cause =
+                Cause::new(Reason::Waiting, "It would be accepted. Whether it would start at once is not known.");
+            Head { task: DRY_RUN_ID, place: QueuePlace { no_estimate, ..QueuePlace::default() }, cause: Some(cause) }
+        }))
     }
 }
 

@@ -86,10 +86,13 @@ fn check_is_a_change(update: &Update) -> Result<(), Invalid> {
     Invalid::unless(*update != Update::default(), "", || "names nothing to change; give a field such as `name`".into())
 }
 
-/// A budget keeps work from starting. A longer limit would get round it.
+/// A budget and `max_hold` keep work from starting. A longer limit would get round them.
 fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Result<TaskSpec> {
     let pool_spec = pool.and_then(|row| row.spec.as_ref().ok());
     let updated = spec.updated(update, pool_spec.and_then(|pool| pool.defaults.time_limit))?;
+    if let Some(pool) = pool_spec.filter(|_| updated.outlasts(spec)) {
+        updated.check_hold(pool)?;
+    }
     let team = &spec.team;
     let budget = pool_spec.and_then(|pool| pool.team(team).monthly_gpu_hours);
     let spent = pool.and_then(|row| row.record.as_ref()?.status.teams.get(team)?.gpu_hours_this_month);

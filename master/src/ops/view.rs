@@ -7,14 +7,14 @@ use berth_kubernetes::{Installation, checkpoint_dir};
 use berth_model::TaskId;
 use berth_model::api::{Allocation, Event, Point, State, Task};
 use berth_planner::lifecycle::{Phase, Standing, Status, View};
-use berth_planner::scheduler::{Demand, Head};
+use berth_planner::scheduler::{Demand, Head, LineKey, beyond_positions};
 use berth_planner::{Cause, Reason};
 use jiff::Timestamp;
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
 use super::warnings;
 use crate::Result;
-use crate::store::{ReportKind, Store, group_key};
+use crate::store::{ReportKind, Store, group_key, line_key};
 
 #[derive(Default)]
 pub(super) struct Context {
@@ -27,8 +27,10 @@ pub(super) struct Context {
     pub groups: HashMap<String, Cause>,
 }
 
-fn group_of(task: &TaskRecord) -> String {
-    group_key(&Demand::of(&task.spec, &task.user, &task.status))
+/// Where the cause of its wait is published: for its group, or if that is too far back, for its line.
+fn cause_keys(task: &TaskRecord) -> [String; 2] {
+    let demand = Demand::of(&task.spec, &task.user, &task.status);
+    [group_key(&demand), line_key(&LineKey::of(&demand))]
 }
 
 /// Leaves only what somebody outside the task's team may see.
@@ -53,7 +55,7 @@ impl Views {
             |status: &Status| status.standing() == Standing::Waiting || status.is_in_window() || status.is_set_back();
         let waiting = || tasks.iter().filter(|task| has_place(&task.status) && task.gate.is_none());
         let ids: Vec<String> = waiting().map(|task| task.id.to_string()).collect();
-        let groups: Vec<String> = waiting().map(group_of).collect::<HashSet<_>>().into_iter().collect();
+        let groups: Vec<String> = waiting().flat_map(cause_keys).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =
             tasks.iter().filter_map(|task| Some((task.id, task.status.allocation.as_ref()?.attempt))).collect();
         let trials = tasks.iter().filter_map(|task| Some((task.id, task.trial.as_ref()?)));
@@ -73,8 +75,11 @@ impl Views {
     pub(super) fn show_task(&self, actor: &Actor, task: TaskRecord, context: &mut Context) -> Task {
         let mut view = View::of(&task.status, &task.spec);
         let head = context.heads.remove(&task.id.to_string());
-        let of_group = || (!context.groups.is_empty()).then(|| context.groups.get(&group_of(&task)).cloned()).flatten();
-        if let Some(why) = head.as_ref().and_then(|head| head.cause.clone()).or_else(of_group) {
+        let keys = (view.state == State::Queued && !context.groups.is_empty()).then(|| cause_keys(&task));
+        let of_group = keys.iter().flatten().find_map(|key| context.groups.get(key));
+        // Without a cause, the leader has yet to publish anything of such a task.
+        let place = head.as_ref().map(|head| head.place.clone()).or_else(|| of_group.map(|_| beyond_positions()));
+        if let Some(why) = head.and_then(|head| head.cause).or_else(|| of_group.cloned()) {
             view.waiting_because(&task.status, why);
         }
         if let Some(gate) = &task.gate {
@@ -122,8 +127,7 @@ impl Views {
             exit_code,
             checkpoint_dir: has_checkpoints.then(|| checkpoint_dir(&self.installation.id, task.checkpoint_of)),
             allocation,
-            queue: (view.state == State::Queued && task.gate.is_none())
-                .then(|| head.map(|head| head.place).unwrap_or_default()),
+            queue: (view.state == State::Queued && task.gate.is_none()).then(|| place.unwrap_or_default()),
             created_at: task.created_at,
             started_at: task.status.started_at,
             finished_at,

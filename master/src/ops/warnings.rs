@@ -10,7 +10,8 @@ const QUIET_AFTER: SignedDuration = SignedDuration::from_secs(30);
 const QUIET_RANKS_NAMED: usize = 3;
 
 pub(super) fn of_task(task: &TaskRecord, allocation: Option<&Allocation>) -> Vec<String> {
-    let mut warnings: Vec<String> = task.status.overrun.iter().map(|cause| cause.message.clone()).collect();
+    let mut warnings: Vec<String> =
+        task.status.overrun.iter().chain(&task.status.idleness).map(|cause| cause.message.clone()).collect();
     // Until the leader has seen a new limit, it has not decided on it.
     let promise = task.status.shorter_promise(&task.spec).filter(|_| task.observed_generation == task.generation);
     warnings.extend(promise.map(|limit| {

@@ -29,9 +29,12 @@ impl Store {
                     AS new(task_id bigint, attempt integer, pool text, state text, nodes text[], view jsonb)
                 ON CONFLICT (task_id, attempt) DO UPDATE SET state = excluded.state, nodes = excluded.nodes, view = excluded.view
             ), changed_holdings AS (
-                INSERT INTO holdings (pod_uid, task_id, node, gpus, cpu_millis, since, until)
+                INSERT INTO holdings (pod_uid, task_id, node, gpus, cpu_millis, memory_bytes, since, until)
                 SELECT new.* FROM fence, jsonb_to_recordset($4)
-                    AS new(pod_uid text, task_id bigint, node text, gpus bigint, cpu_millis bigint, since timestamptz, until timestamptz)
+                    AS new(
+                        pod_uid text, task_id bigint, node text, gpus bigint, cpu_millis bigint, memory_bytes bigint,
+                        since timestamptz, until timestamptz
+                    )
                 ON CONFLICT (pod_uid) DO UPDATE SET until = excluded.until
             ), new_events AS (
                 INSERT INTO events (task_id, time, attempt, state, reason, message)

@@ -6,6 +6,7 @@ use std::time::Duration;
 use berth_core::PodLog;
 use berth_kubernetes::logs::{Cursor, PodLife};
 use berth_model::TaskId;
+use berth_planner::scheduler::Saves;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
@@ -60,12 +61,19 @@ pub struct KeptPod {
     pub code: i32,
 }
 
+#[derive(Deserialize)]
+pub struct SavingPod {
+    pub task_id: TaskId,
+    pub saves: Saves,
+}
+
 /// What the followers have to tell the leader.
 pub struct LogSurvey {
     /// Those that can be given logs.
     pub followers: Vec<LiveFollower>,
     pub whole_logs: Vec<WholeLog>,
     pub kept_pods: Vec<KeptPod>,
+    pub saving_pods: Vec<SavingPod>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -105,7 +113,8 @@ impl Store {
         check_fence(bounded(sqlx::query_scalar(sql).bind(epoch).bind(Json(grants)).fetch_one(&self.leader())).await?)
     }
 
-    pub async fn survey_logs(&self) -> Result<LogSurvey> {
+    /// It has the pods that have saved within `saved_within`, or with None all that ever have.
+    pub async fn survey_logs(&self, saved_within: Option<Duration>) -> Result<LogSurvey> {
         let sql = "SELECT ARRAY(
                 SELECT jsonb_build_object('name', name, 'seen_at', (extract(epoch FROM seen_at) * 1000)::bigint, 'silences', silences)::text
                 FROM log_followers WHERE seen_at > now() - $1 AND NOT is_blind ORDER BY name
@@ -115,13 +124,18 @@ impl Store {
             ), ARRAY(
                 SELECT jsonb_build_object('task_id', task_id, 'pod_name', pod_name, 'code', kept_code)::text
                 FROM log_cursors WHERE source IS NOT NULL AND kept_code IS NOT NULL
+            ), ARRAY(
+                SELECT jsonb_build_object('task_id', task_id, 'saves', cursor -> 'saves')::text FROM log_cursors
+                WHERE source IS NOT NULL AND save_stored_at > coalesce(now() - make_interval(secs => $3), '-infinity')
             )";
         let query = sqlx::query_as(sql).bind(LOG_LEASE).bind(WHOLE_LOGS_AT_ONCE);
-        let (followers, whole_logs, kept_pods) = bounded(query.fetch_one(&self.leader())).await?;
+        let query = query.bind(saved_within.map(|length| length.as_secs_f64()));
+        let (followers, whole_logs, kept_pods, saving_pods) = bounded(query.fetch_one(&self.leader())).await?;
         Ok(LogSurvey {
             followers: read_each(followers),
             whole_logs: read_each(whole_logs),
             kept_pods: read_each(kept_pods),
+            saving_pods: read_each(saving_pods),
         })
     }
 

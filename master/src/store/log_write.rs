@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use berth_core::PodLog;
-use berth_kubernetes::logs::{Cursor, Yield};
+use berth_kubernetes::logs::{Cursor, Mean, Yield};
 use berth_model::TaskId;
 use berth_model::api::Sample;
 use jiff::Timestamp;
@@ -30,6 +30,10 @@ struct CursorUpdate {
     cursor: Cursor,
     is_whole: bool,
     kept_code: Option<i32>,
+    has_saved: bool,
+    pod_uid: String,
+    /// The mean over the pod's life, if that is worth storing anew.
+    gpu_percent: Option<f64>,
     last_log_at: Option<Timestamp>,
     log_bytes: i64,
     metric_points: i64,
@@ -76,6 +80,8 @@ impl LogWrite {
             let step = report.step(time_metric).unwrap_or(number as f64);
             self.points.add((pod.task, pod.attempt), step, report, time_metric);
         }
+        let has_new_mean = !read.samples.is_empty() || cursor.done;
+        let gpu_percent = Mean::of_all([cursor.used.gpu].into_iter()).filter(|_| has_new_mean);
         for (nanos, sample) in read.samples {
             self.samples.extend(time(nanos).map(|time| NewSample { pod_name: pod.name.clone(), time, sample }));
         }
@@ -87,6 +93,9 @@ impl LogWrite {
             version,
             is_whole: cursor.done,
             kept_code: cursor.kept_code,
+            has_saved: read.has_saved,
+            pod_uid: pod.uid.clone(),
+            gpu_percent,
             cursor,
             last_log_at: read.spoke_at.and_then(time),
             log_bytes: added.log_bytes,
@@ -105,15 +114,20 @@ impl Store {
             "WITH leased AS (
                 SELECT new.* FROM log_cursors JOIN jsonb_to_recordset($3) AS new(
                     task_id bigint, pod_name text, attempt integer, rank integer, version bigint, cursor jsonb,
-                    is_whole boolean, kept_code integer, last_log_at timestamptz, log_bytes bigint, metric_points bigint
+                    is_whole boolean, kept_code integer, has_saved boolean, pod_uid text, gpu_percent float8,
+                    last_log_at timestamptz, log_bytes bigint, metric_points bigint
                 ) USING (task_id, pod_name, version)
                 WHERE holder = $1 AND log_cursors.task_id = ANY($2)
                 ORDER BY task_id, pod_name FOR UPDATE OF log_cursors
             ), cursors AS (
                 UPDATE log_cursors AS old SET cursor = leased.cursor, version = leased.version + 1,
                     is_whole = leased.is_whole, kept_code = leased.kept_code,
+                    save_stored_at = CASE WHEN leased.has_saved THEN clock_timestamp() ELSE old.save_stored_at END,
                     last_log_at = coalesce(leased.last_log_at, old.last_log_at)
                 FROM leased WHERE old.task_id = leased.task_id AND old.pod_name = leased.pod_name AND old.task_id = ANY($2)
+            ), new_gpu_uses AS (
+                INSERT INTO gpu_uses SELECT pod_uid, least(gpu_percent, 100) FROM leased WHERE gpu_percent IS NOT NULL
+                ON CONFLICT (pod_uid) DO UPDATE SET percent = excluded.percent
             ), totals AS (",
             add_outputs!("SELECT task_id, sum(log_bytes), sum(metric_points) FROM leased GROUP BY task_id ORDER BY task_id"),
             " RETURNING task_id

@@ -27,6 +27,7 @@ macro_rules! with_new_version {
         )
     };
 }
+pub(super) use with_new_version;
 
 impl Store {
     /// The named pools, or all, in the order of their names.

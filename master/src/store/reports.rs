@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use berth_model::TaskId;
 use berth_model::api::PoolStatus;
-use berth_planner::scheduler::{Demand, NodeShape};
+use berth_planner::scheduler::{Demand, LineKey, NodeShape};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -22,13 +22,18 @@ pub enum ReportKind {
     Queue,
     /// An `api::Node`, by name.
     Node,
-    /// A `Cause`, by [`group_key`].
+    /// A `Cause`, by [`group_key`] or [`line_key`].
     Group,
     /// A `Head`, by task id.
     Head,
 }
 
 impl ReportKind {
+    /// Whether it tells who holds what, and not of the waiting tasks.
+    pub fn is_of_counts(self) -> bool {
+        matches!(self, Self::Pool | Self::Node)
+    }
+
     fn word(self) -> &'static str {
         ["pool", "queue", "node", "group", "head"][self as usize]
     }
@@ -43,7 +48,15 @@ pub struct PoolRecord {
 }
 
 pub fn group_key(demand: &Demand) -> String {
-    hex::encode(&Sha256::digest(serde_json::to_vec(demand).unwrap_or_default())[..12])
+    short_hash(demand)
+}
+
+pub fn line_key(line: &LineKey) -> String {
+    short_hash(line)
+}
+
+fn short_hash(value: &impl Serialize) -> String {
+    hex::encode(&Sha256::digest(serde_json::to_vec(value).unwrap_or_default())[..12])
 }
 
 impl Store {

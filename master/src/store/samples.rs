@@ -2,20 +2,37 @@
 
 use std::collections::HashMap;
 
-use berth_kubernetes::logs::Used;
+use berth_kubernetes::logs::{Peaks, Used};
 use berth_model::TaskId;
 use berth_model::api::{Point, Series};
 use berth_model::metrics::Number;
 
 use super::Store;
-use super::calls::bounded;
+use super::calls::{bounded, read_each};
 use super::metrics::is_kept;
 use crate::Result;
 
 /// A large task that has often been restarted has more pods than are worth reading.
 const MAX_PODS: i64 = 20_000;
 
+#[derive(serde::Deserialize)]
+pub struct SampledPod {
+    pub task_id: TaskId,
+    pub pod_name: String,
+    pub pool: String,
+    pub peaks: Option<Peaks>,
+}
+
 impl Store {
+    /// The live pods of these pools whose GPUs have ever been sampled, task by task.
+    pub async fn sampled_pods(&self, pools: &[&str]) -> Result<Vec<SampledPod>> {
+        let sql = "SELECT jsonb_build_object('task_id', task_id, 'pod_name', pod_name, 'pool', pool, 'peaks', cursor #> '{used,peaks}')::text
+            FROM log_cursors JOIN tasks ON id = task_id
+            WHERE source IS NOT NULL AND NOT is_whole AND pool = ANY($1) AND cursor #> '{used,gpu,seconds}' > '0'
+            ORDER BY task_id";
+        bounded(sqlx::query_scalar(sql).bind(pools).fetch_all(&self.api())).await.map(read_each)
+    }
+
     /// By pod name, the latest pods first if there are too many.
     pub async fn used_by_pods(&self, task: TaskId) -> Result<HashMap<String, Used>> {
         let sql = "SELECT pod_name, cursor ->> 'used' FROM log_cursors WHERE task_id = $1 AND cursor ? 'used'

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use berth_model::api::{Allocation, Notice, State};
-use berth_model::{TaskId, TaskSpec};
+use berth_model::{Amount, TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, View, render_allocation};
 use berth_planner::scheduler::NodeControl;
 use berth_planner::{Cause, Reason};
@@ -21,7 +21,7 @@ pub struct Batch {
     /// By pod UID.
     pub holdings: BTreeMap<String, Holding>,
     pub events: Vec<NewEvent>,
-    /// Berth's own lines, for logs that are whole otherwise.
+    /// Berth's own lines in tasks' logs.
     pub log_notes: Vec<LogNote>,
     /// New tasks that the scheduler now has.
     pub arrivals: Vec<TaskId>,
@@ -60,6 +60,7 @@ pub struct Holding {
     pub node: String,
     pub gpus: i64,
     pub cpu_millis: i64,
+    pub memory_bytes: i64,
     pub since: Timestamp,
     pub until: Option<Timestamp>,
 }
@@ -106,7 +107,7 @@ impl Batch {
         self.task(task).observed_generation = Some(generation);
     }
 
-    /// The one case in which the core changes a wish: the task was deactivated in its outside queue.
+    /// The one wish that the core makes itself, for a task that is idle or was deactivated in its outside queue.
     pub(crate) fn pause(&mut self, task: TaskId) {
         self.task(task).pauses = true;
     }
@@ -134,6 +135,11 @@ impl Batch {
         if let Some(overrun) = after.overrun.as_ref().filter(|_| after.overrun != task.status.overrun) {
             let text = overrun.message.clone();
             self.log_notes.push(LogNote { task_id: task.id, attempt: attempt.unwrap_or(1), time: now, text });
+        }
+        if let Some(warning) = after.idleness.as_ref().filter(|_| task.status.idleness.is_none()) {
+            let text = warning.message.clone();
+            self.log_notes.push(LogNote { task_id: task.id, attempt: attempt.unwrap_or(1), time: now, text });
+            self.notices.push(notices::idleness(task, warning, now));
         }
         if task.status.allocation.is_none() && after.allocation.is_some() {
             self.note_sharing(task, now);
@@ -187,8 +193,8 @@ impl Batch {
             }
             let (Some(node), Some((since, until))) = (rank.node.clone(), rank.billed()) else { continue };
             let pod_uid = rank.uid.clone();
-            let holding =
-                Holding { pod_uid, task_id, node, gpus: each.gpus, cpu_millis: each.cpu_millis, since, until };
+            let Amount { gpus, cpu_millis, memory_bytes } = each;
+            let holding = Holding { pod_uid, task_id, node, gpus, cpu_millis, memory_bytes, since, until };
             self.holdings.insert(rank.uid.clone(), holding);
         }
     }

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use berth_model::TaskId;
+use berth_model::api::Reservation;
 use berth_planner::lifecycle::JobName;
-use berth_planner::scheduler::{NodeControl, Spending};
+use berth_planner::scheduler::{NodeControl, Saves, Spending, UseSums};
 
 use crate::call::Answer;
+use crate::gpu_use::Quiet;
 use crate::news::News;
 use crate::pools::Pool;
 use crate::probe::Probe;
@@ -51,7 +53,12 @@ pub enum Event {
     },
     /// None of the task's followed logs has had a line for its `stall_timeout`.
     LogsStalled(TaskId),
+    /// One of the task's pods has said that its work is saved. It may be said many times.
+    Saved(TaskId, Saves),
+    /// By pod name, since when its GPUs have been idle. A pod that is left out may be busy.
+    GpusQuiet(TaskId, HashMap<String, Quiet>),
     Spending(Spending),
+    PastUse(UseSums),
 }
 
 #[derive(Debug)]
@@ -89,4 +96,5 @@ pub struct Settings {
     pub version: i64,
     pub pools: Vec<Pool>,
     pub controls: HashMap<String, NodeControl>,
+    pub reservations: Vec<Reservation>,
 }

@@ -76,6 +76,7 @@ impl Core {
         self.pools.replace(settings.pools);
         self.scheduler.set_pools(self.pools.all().map(|pool| (Arc::clone(&pool.spec), Arc::clone(&pool.rules))));
         self.scheduler.set_controls(settings.controls);
+        self.scheduler.set_reservations(settings.reservations);
         self.tell_spending();
         // Their deadlines or their queues may have changed.
         self.agenda.due.extend(self.tracked.keys());

@@ -17,6 +17,7 @@ mod batch;
 mod call;
 mod effect;
 mod event;
+mod gpu_use;
 mod intent;
 mod logs;
 mod look;
@@ -35,6 +36,7 @@ pub use self::batch::{AllocationUpdate, Batch, Holding, LogNote, NewEvent, TaskU
 pub use self::call::{Answer, Call, Form, NewJob, PodRef, PodRelease, Release, Request, job_name, job_name_in};
 pub use self::effect::{Ask, Cordon, Effect, LogOrder, PodLog};
 pub use self::event::{Event, Intent, NewWish, Reply, Settings};
+pub use self::gpu_use::Quiet;
 pub use self::news::{Change, ForeignPod, JobEntry, Meaning, News, OfferEntry, PodEntry, Warning};
 pub use self::pools::{Pool, PoolHealth};
 pub use self::probe::{Fault, Probe};

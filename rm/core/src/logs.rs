@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use berth_planner::lifecycle::{Allocation, Facts, LogFacts, PodFacts, Rank};
+use berth_planner::scheduler::Saves;
+use jiff::SignedDuration;
 
 use crate::effect::{Effect, LogOrder, PodLog};
 use crate::record::TaskRecord;
@@ -24,6 +26,10 @@ pub(crate) struct Logs {
     kept: HashMap<String, i32>,
     /// It counts for the next look alone, since a line may come at any time.
     pub is_stalled: bool,
+    /// This too counts for the next look alone.
+    pub idle_for: Option<SignedDuration>,
+    /// Those of the pod that saved last.
+    pub saves: Saves,
 }
 
 impl Logs {
@@ -36,9 +42,22 @@ impl Logs {
         self.kept.insert(pod, code).is_none()
     }
 
+    /// Returns whether it is news.
+    pub fn note_saves(&mut self, saves: Saves) -> bool {
+        let is_news = saves.last > self.saves.last;
+        if is_news {
+            self.saves = saves;
+        }
+        is_news
+    }
+
     /// Has the logs followed that are not, and says how they all stand.
     pub fn follow(&mut self, task: &TaskRecord, facts: &Facts, index: &Index, effects: &mut Vec<Effect>) -> LogFacts {
-        let mut logs = LogFacts { is_stalled: std::mem::take(&mut self.is_stalled), ..LogFacts::default() };
+        let mut logs = LogFacts {
+            is_stalled: std::mem::take(&mut self.is_stalled),
+            idle_for: self.idle_for.take(),
+            ..LogFacts::default()
+        };
         let Some(allocation) = allocation_with_pods(task) else { return logs };
         let pods: HashMap<&str, &PodFacts> = facts.pods.iter().map(|pod| (pod.uid.as_str(), pod)).collect();
         for (number, rank) in (0..).zip(&allocation.ranks) {

@@ -56,6 +56,7 @@ impl Core {
         let inputs = Inputs {
             spec,
             deadlines: pool.spec.deadlines,
+            idle: pool.spec.idle,
             offer: offer.as_ref(),
             workload: pool.spec.workload,
             template: pool.fingerprint(spec),
@@ -132,14 +133,14 @@ impl Core {
     pub(crate) fn tell_scheduler(&mut self, task: TaskId, now: Timestamp) {
         let Some(tracked) = self.tracked.get(&task) else { return };
         let TaskRecord { spec, user, status, gate, .. } = &tracked.record;
-        self.scheduler.mark_set_back(task, spec, status.is_set_back());
+        self.scheduler.mark_set_back(task, spec, user, status.is_set_back());
         match status.standing() {
             Standing::Idle => self.scheduler.forget(task),
             Standing::Waiting if gate.is_some() => self.scheduler.forget(task),
             Standing::Waiting => self.scheduler.wait(task, &Demand::of(spec, user, status), spec.priority),
             Standing::Holding => {
                 let requests = tracked.tended_job().map(|job| self.site.index.requests(job, spec)).unwrap_or_default();
-                let hold = Hold::of(spec, status, requests);
+                let hold = Hold::of(spec, status, requests, tracked.logs.saves);
                 self.scheduler.hold(task, &Demand::of(spec, user, status), spec.priority, &hold, now.as_second());
             }
         }

@@ -35,6 +35,11 @@ pub(crate) fn task_ending(task: &TaskRecord, after: &Status, now: Timestamp) -> 
     Some(Notice { kind, timestamp: now, data })
 }
 
+pub(crate) fn idleness(task: &TaskRecord, warning: &Cause, now: Timestamp) -> Notice {
+    let subject = ending(task.id, &task.user, &task.spec, State::Running, warning);
+    Notice { kind: NoticeType::TaskIdle, timestamp: now, data: Subject { experiment: task.experiment(), ..subject } }
+}
+
 pub(crate) fn quarantine(node: &str, message: Option<&str>, now: Timestamp) -> Notice {
     let data = Subject { name: node.to_owned(), message: message.unwrap_or_default().to_owned(), ..Subject::default() };
     Notice { kind: NoticeType::NodeQuarantined, timestamp: now, data }

@@ -1,5 +1,7 @@
 //! One step of the loop: read intent, decide, commit, act.
 
+use std::collections::HashMap;
+
 use berth_model::TaskId;
 use berth_planner::later;
 use berth_planner::lifecycle::{Action, Admission, JobName, Placement};
@@ -10,6 +12,7 @@ use rand::Rng;
 use crate::call::job_name;
 use crate::effect::{Ask, Effect};
 use crate::event::{Event, Reply};
+use crate::gpu_use::{Quiet, idle_time};
 use crate::probe::Probe;
 use crate::state::{Core, is_tended};
 
@@ -56,12 +59,29 @@ impl Core {
                     self.agenda.due.insert(task);
                 }
             }
+            Event::Saved(task, saves) => {
+                if self.tracked.get_mut(&task).is_some_and(|tracked| tracked.logs.note_saves(saves)) {
+                    self.agenda.due.insert(task);
+                }
+            }
+            Event::GpusQuiet(task, pods) => self.take_gpu_use(task, &pods, now),
+            Event::PastUse(sums) => self.scheduler.set_past_use(sums),
             Event::Spending(spending) => {
                 self.spending = Some(spending);
                 self.tell_spending();
             }
         }
         std::mem::take(&mut self.effects)
+    }
+
+    fn take_gpu_use(&mut self, task: TaskId, pods: &HashMap<String, Quiet>, now: Timestamp) {
+        let Some(tracked) = self.tracked.get_mut(&task) else { return };
+        let Some(rule) = self.pools.get(&tracked.record.spec.pool).and_then(|pool| pool.spec.idle) else { return };
+        let idle_for = idle_time(&tracked.record, pods, now);
+        if idle_for >= rule.warns_after().duration() || tracked.record.status.idleness.is_some() {
+            tracked.logs.idle_for = Some(idle_for);
+            self.agenda.due.insert(task);
+        }
     }
 
     fn take_probe(&mut self, pool: &str, version: i64, probe: Probe) {

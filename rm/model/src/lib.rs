@@ -20,6 +20,7 @@ mod prerequisite;
 mod quantity;
 mod quota;
 mod scalar;
+mod sharing;
 pub mod slurm;
 mod spreadsheet;
 mod task_file;
@@ -37,6 +38,7 @@ pub use prerequisite::{After, On, Prerequisites, Reference, StartAfter, WrittenA
 pub use quantity::{Bytes, Cpu, parse_milli};
 pub use quota::{Amount, Dimension, Quota};
 pub use scalar::{Count, Flag};
+pub use sharing::{FairShare, Idle, IdleAction, Percent};
 pub use spreadsheet::to_csv;
 pub use task_file::{Command, Launch, Operator, Resources, Role, RoleResources, SuccessPolicy, TaskFile, Topology};
 pub use task_spec::{PodSet, Submitter, TaskSpec};

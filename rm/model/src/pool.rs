@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Bytes, Count, Cpu, Dimension, Flag, Invalid, Quota, Seconds, names};
+use crate::{Bytes, Count, Cpu, Dimension, FairShare, Flag, Idle, Invalid, Quota, Seconds, names};
 
 /// Pinned, so that no new release changes what pods run.
 const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
@@ -30,6 +30,16 @@ pub struct PoolSpec {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
     pub limit: Quota,
+    /// For each user, over all teams.
+    #[serde(skip_serializing_if = "Quota::is_empty")]
+    pub user_limit: Quota,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fair_share: Option<FairShare>,
+    /// A task's `time_limit` or its `slice` must be at most this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_hold: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idle: Option<Idle>,
     pub closed: Flag,
     pub teams: BTreeMap<String, Team>,
     pub defaults: PoolDefaults,
@@ -75,6 +85,10 @@ impl Default for PoolSpec {
             topology: Vec::new(),
             features: Vec::new(),
             limit: Quota::default(),
+            user_limit: Quota::default(),
+            fair_share: None,
+            max_hold: None,
+            idle: None,
             closed: Flag(false),
             teams: BTreeMap::new(),
             defaults: PoolDefaults::default(),
@@ -186,6 +200,9 @@ pub struct Level {
 pub struct Team {
     pub guaranteed: Quota,
     pub limit: Quota,
+    /// For each user's work in this team, in place of the pool's.
+    #[serde(skip_serializing_if = "Quota::is_empty")]
+    pub user_limit: Quota,
     pub weight: f64,
     /// Once it is spent, the team's tasks with GPUs wait for the next month.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -205,6 +222,7 @@ const NO_QUOTA: Quota = Quota { gpus: None, cpu: None, memory: None };
 static UNLISTED_TEAM: Team = Team {
     guaranteed: NO_QUOTA,
     limit: NO_QUOTA,
+    user_limit: NO_QUOTA,
     weight: 1.0,
     monthly_gpu_hours: None,
     namespace: None,
@@ -237,6 +255,9 @@ pub struct PoolDefaults {
     pub memory_per_gpu: Option<Bytes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
+    /// For a task that can be preempted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grace_period: Option<Seconds>,
 }
@@ -276,6 +297,12 @@ impl PoolSpec {
 
     pub fn is_open_to(&self, team: &str) -> bool {
         !self.closed.0 || self.teams.contains_key(team)
+    }
+
+    /// What binds each user's tasks in the team: the team's own limit, or else the pool's.
+    pub fn user_limit_for(&self, team: &str) -> Quota {
+        let own = self.team(team).user_limit;
+        if own.is_empty() { self.user_limit } else { own }
     }
 
     pub fn level(&self, name: &str) -> Option<usize> {
@@ -372,9 +399,7 @@ impl PoolSpec {
             checks.extend(offers(&format!("teams.{name}."), &team.secrets, &team.volumes));
         }
         checks.into_iter().try_for_each(|(field, checked)| checked.map_err(|message| Invalid::new(field, message)))?;
-        Invalid::unless(self.defaults.time_limit != Some(Seconds(0)), "defaults.time_limit", || {
-            "must be above zero; leave it out for none".into()
-        })?;
+        self.check_sharing()?;
         Invalid::unless(!serde_json::json!(self).to_string().replace("\\\\", "").contains("\\u0000"), "", || {
             "the pool holds a NUL character; remove it".into()
         })?;
@@ -476,13 +501,15 @@ impl PoolSpec {
         let mut warnings: Vec<_> = ignored
             .map(|(name, _)| format!("teams.{name}: `guaranteed` and `weight` need `scheduler: berth`"))
             .collect();
-        let has_limits = !self.limit.is_empty() || self.teams.values().any(|team| !team.limit.is_empty());
+        let of_teams = self.teams.values().flat_map(|team| [team.limit, team.user_limit]);
+        let has_limits = of_teams.chain([self.limit, self.user_limit]).any(|limit| !limit.is_empty());
         if has_limits && self.window().is_some() {
             warnings.push(format!(
                 "limit: caps only the size of one task here, since {:?} keeps the quotas",
                 self.scheduler
             ));
         }
+        warnings.extend(self.sharing_warnings());
         if self.checkpoint_mode.is_some() && self.checkpoint_volume.is_none() {
             warnings.push("checkpoint_mode: has no effect without a checkpoint_volume".to_owned());
         }

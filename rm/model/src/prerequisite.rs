@@ -104,6 +104,15 @@ pub enum StartAfter {
 }
 lenient_scalar!(StartAfter, Integer, "a time such as 2027-01-05T22:00:00+01:00, or a length such as 2h");
 
+impl StartAfter {
+    pub fn counted_from(self, origin: Timestamp) -> Timestamp {
+        match self {
+            Self::Time(time) => time,
+            Self::Delay(delay) => origin.saturating_add(delay.duration()).unwrap_or(Timestamp::MAX),
+        }
+    }
+}
+
 impl FromStr for StartAfter {
     type Err = String;
 
@@ -183,10 +192,7 @@ impl Prerequisites {
             })?;
             resolved.inputs.insert(path.to_owned(), reference.id(&field)?);
         }
-        resolved.start_after = file.start_after.map(|start| match start {
-            StartAfter::Time(time) => time,
-            StartAfter::Delay(delay) => now.saturating_add(delay.duration()).unwrap_or(Timestamp::MAX),
-        });
+        resolved.start_after = file.start_after.map(|start| start.counted_from(now));
         Ok(resolved)
     }
 

@@ -49,6 +49,9 @@ pub struct TaskFile {
     pub preemptible: Option<Flag>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
+    /// After running this long in one go, it yields if others need the room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grace_period: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]

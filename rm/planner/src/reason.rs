@@ -41,11 +41,12 @@ reasons! {
     // Why a task waits.
     Submitted, Waiting, Quota, Budget, Resources, Fragmented, Topology, Priority, NoNodes, Preempting,
     ResourceQuota, PoolUnavailable, Window, Kueue, Volcano, AdmissionCheck, Admissible, Dependency, StartAfter,
+    Reserved,
     // How far it has got.
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
-    Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored,
+    Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored, Idle,
     // What has interrupted it.
-    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart, Requeued,
+    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart, Requeued, SliceOver,
     // Why it has failed.
     NonZeroExit, OOMKilled, LimitExceeded, NodePressure, StartError, SetupFailed, SidecarFailed, Stalled, TimeLimit,
     ImagePull, MissingInput, JobRejected, JobDeleted,

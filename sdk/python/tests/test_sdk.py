@@ -144,3 +144,18 @@ class Sdk(unittest.TestCase):
     def test_a_pool_and_its_queue_are_read(self):
         self.assertEqual(self.client.pool(POOL)["name"], POOL)
         self.assertIsInstance(self.client.pool_queue(POOL), list)
+
+    def test_a_reservation_is_tried_without_being_stored(self):
+        name = f"{POOL}-upkeep"
+        settings = {"pool": POOL, "count": 1, "start": datetime(2099, 1, 1, tzinfo=timezone.utc), "end": timedelta(hours=2)}
+        self.assertEqual(self.client.reserve(name, dry_run=True, **settings)["end"], "2099-01-01T02:00:00Z")
+        self.assertEqual(self.client.reservations(pool=POOL), [])
+        with self.assertRaisesRegex(berth.BerthError, "count: the pool"):
+            self.client.reserve(name, **{**settings, "count": 99})
+        with self.assertRaisesRegex(berth.BerthError, "there is no reservation"):
+            self.client.delete_reservation(name)
+
+    def test_usage_has_what_was_held_and_what_was_used(self):
+        self.client.wait(self.client.submit({"pool": POOL, "run": "sleep 2"}))
+        (row,) = self.client.usage("pool", since=datetime(2020, 1, 1).date(), pool=POOL)
+        self.assertEqual((row["pool"], row["gpu_hours"], row["gpu_hours_used"]), (POOL, 0, None))

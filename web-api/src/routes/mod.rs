@@ -12,6 +12,7 @@ mod nodes;
 mod pipelines;
 mod pools;
 mod reach;
+mod reservations;
 mod resources;
 mod session;
 mod tasks;
@@ -40,6 +41,7 @@ pub fn all() -> Routes {
         allocations::routes,
         pools::routes,
         nodes::routes,
+        reservations::routes,
         users::routes,
         workdirs::routes,
         session::routes,

@@ -3,7 +3,7 @@ use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use berth_master::UsageQuery;
-use berth_model::api::{Page, Usage, usage_table};
+use berth_model::api::{Page, Usage, usage_table, usage_table_with_use};
 use berth_model::{Invalid, to_csv};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -44,6 +44,7 @@ impl std::str::FromStr for Moment {
         ("team" = Option<String>, Query),
         ("pool" = Option<String>, Query),
         ("format" = Option<String>, Query, description = "`json`, the default, or `csv`."),
+        ("used" = Option<bool>, Query, description = "Give CSV the columns `gpu_hours_measured` and `gpu_hours_used` too."),
     ),
     responses((status = 200, description = "Every row, on one page.", content((Page<Usage> = "application/json"), (String = "text/csv")))),
 )]
@@ -64,6 +65,7 @@ async fn read_usage(
     };
     let format = params.get("format")?.unwrap_or(if accepts(&headers, "text/csv") { "csv" } else { "json" }.to_owned());
     Invalid::unless(format == "json" || format == "csv", "format", || "use `json` or `csv`".into())?;
+    let table = if params.flag("used")? { usage_table_with_use } else { usage_table };
     params.finish()?;
     let items = master.usage.usage(&actor, &query).await?;
     if format == "json" {
@@ -73,5 +75,5 @@ async fn read_usage(
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=usage.csv"),
     ];
-    Ok((headers, to_csv(usage_table(&query.groups, &items, 6))).into_response())
+    Ok((headers, to_csv(table(&query.groups, &items, 6))).into_response())
 }

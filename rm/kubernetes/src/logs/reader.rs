@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use berth_model::api::Sample;
 use berth_model::metrics::Report;
+use berth_planner::scheduler::Saves;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ const AGENT_LINE_BYTES: usize = 16 * 1024;
 const MAX_LIVE_LINES: usize = 64;
 /// Steps are stored as floats, which well above this cannot tell one from the next.
 const LARGEST_EXACT_STEP: f64 = (1u64 << 52) as f64;
+const SAVE_MARK: &[u8] = b"berth-checkpoint";
 const AFTERWORD_START: &[u8] = b"[berth: after the command, ";
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +58,8 @@ pub struct Cursor {
     /// A finished line has come since, which may be one of those.
     pub is_live_stale: bool,
     pub used: Used,
+    /// When the program has said that its work is saved.
+    pub saves: Saves,
     pub announced: Announced,
 }
 
@@ -76,6 +80,8 @@ pub struct Yield {
     pub samples: Vec<(i64, Sample)>,
     /// When the program last wrote or redrew anything, if it has.
     pub spoke_at: Option<i64>,
+    /// One of the lines says that the work is saved.
+    pub has_saved: bool,
 }
 
 pub struct Reader {
@@ -270,6 +276,10 @@ impl Reader {
             self.cursor.reports = (self.cursor.reports + 1).max(step as u64);
             taken.reports.push((self.cursor.reports, report));
         }
+        for line in finished_lines().filter(|line| says_saved(&line.text)) {
+            self.cursor.saves.note(line.nanos.div_euclid(1_000_000_000));
+            taken.has_saved = true;
+        }
         let written = finished_lines().filter(|line| !line.text.trim_ascii().is_empty());
         // What the agent adds would push the cause of a failure out of the quote.
         let written = written.filter(|line| !line.text.starts_with(AFTERWORD_START));
@@ -278,6 +288,13 @@ impl Reader {
         self.cursor.last_lines.drain(..self.cursor.last_lines.len().saturating_sub(LAST_LINES));
         taken
     }
+}
+
+/// The mark may follow a logger's prefix or a progress bar, but it ends the line.
+fn says_saved(line: &[u8]) -> bool {
+    let before = line.trim_ascii_end().strip_suffix(SAVE_MARK);
+    before
+        .is_some_and(|before| before.last().is_none_or(|last| !last.is_ascii_alphanumeric() && !b"/-_.".contains(last)))
 }
 
 /// For quoting: without escape codes, and of a progress bar only its last state.
@@ -301,7 +318,7 @@ mod tests {
 
     use super::*;
 
-    const MAX_LINE_BYTES: usize = 256 * 1024;
+    const MAX_LINE_BYTES: usize = 20 * 1024;
 
     /// What a kubelet sends for `lines` from the second `since` on.
     fn stream(lines: &[Line], since: Option<Timestamp>) -> Vec<u8> {
@@ -348,6 +365,18 @@ mod tests {
                 cursor = reader.cursor;
             }
             assert!(stored == expected, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn only_a_line_that_ends_in_the_mark_says_that_work_is_saved() {
+        for said in
+            ["berth-checkpoint", " berth-checkpoint\r", "INFO:root:berth-checkpoint", "9/10 [3it/s]berth-checkpoint"]
+        {
+            assert!(says_saved(said.as_bytes()), "{said}");
+        }
+        for other in ["berth-checkpoints", "ls /tmp/berth-checkpoint", "berth-checkpoint failed", ""] {
+            assert!(!says_saved(other.as_bytes()), "{other}");
         }
     }
 

@@ -3,6 +3,8 @@
 use berth_model::api::Sample;
 use serde::{Deserialize, Serialize};
 
+use super::peaks::Peaks;
+
 const NANOS_PER_SECOND: f64 = 1e9;
 /// A pod could send any number, so the history takes no more often than this.
 const SHORTEST_GAP_NANOS: i64 = 900_000_000;
@@ -41,6 +43,9 @@ pub struct Used {
     pub peak_memory: Option<i64>,
     pub cpu: Mean,
     pub gpu: Mean,
+    /// None unless the latest sample had the GPUs' use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peaks: Option<Peaks>,
     first_at: Option<i64>,
     kept_at: Option<i64>,
 }
@@ -64,6 +69,7 @@ impl Used {
             self.sampled_at.map_or(1.0, |before| nanos.saturating_sub(before).max(0) as f64 / NANOS_PER_SECOND);
         self.cpu.add(sample.cpu, seconds);
         self.gpu.add(sample.gpu, seconds);
+        self.peaks = Peaks::after(self.peaks.take(), nanos / NANOS_PER_SECOND as i64, figure("busiest_gpu"));
         self.latest = sample;
         self.sampled_at = Some(nanos);
 

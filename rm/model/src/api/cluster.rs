@@ -31,6 +31,12 @@ pub struct Pool {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PoolStatus {
+    /// When the leader counted all this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<Timestamp>,
+    /// That was over half a minute ago, which it never is while the leader keeps up.
+    #[serde(default)]
+    pub stale: bool,
     pub healthy: bool,
     pub problems: Vec<String>,
     pub nodes: u32,
@@ -85,6 +91,31 @@ pub struct TeamStatus {
     /// For a team with a budget: what it has used in this pool since the month began, in UTC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gpu_hours_this_month: Option<f64>,
+    /// Among the pool's teams, where Berth schedules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fair_share: Option<ShareStatus>,
+    /// Those who hold something, wait, or are remembered for past use.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub users: BTreeMap<String, UserStatus>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct UserStatus {
+    pub used: Amount,
+    pub waiting: u64,
+    /// Among the team's users, where Berth schedules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fair_share: Option<ShareStatus>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ShareStatus {
+    /// The fraction of the pool that it has used: lately with a `half_life`, and otherwise now.
+    pub usage: f64,
+    /// The fraction of the pool that it would get if all of those listed wanted more.
+    pub share: f64,
+    /// Its place in the order of service, from 1. Equals have the same.
+    pub standing: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

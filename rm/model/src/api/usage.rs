@@ -21,6 +21,12 @@ pub struct Usage {
     pub label: Option<String>,
     pub gpu_hours: f64,
     pub cpu_hours: f64,
+    /// The part of `gpu_hours` that was held by pods whose GPUs were sampled.
+    #[serde(default)]
+    pub gpu_hours_measured: f64,
+    /// The part of those in which the GPUs were busy. Null if none were sampled.
+    #[serde(default)]
+    pub gpu_hours_used: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -73,4 +79,16 @@ pub fn usage_table(groups: &[Grouping], items: &[Usage], decimals: usize) -> Vec
         keys.map(Option::unwrap_or_default).chain(hours).collect()
     };
     std::iter::once(header).chain(items.iter().map(row)).collect()
+}
+
+/// As [`usage_table`], with two more columns for how much of the GPU time was put to use.
+pub fn usage_table_with_use(groups: &[Grouping], items: &[Usage], decimals: usize) -> Vec<Vec<String>> {
+    let hours = |hours: Option<f64>| hours.map(|hours| format!("{hours:.decimals$}")).unwrap_or_default();
+    let header = ["gpu_hours_measured", "gpu_hours_used"].map(String::from);
+    let cells = items.iter().map(|item| [hours(Some(item.gpu_hours_measured)), hours(item.gpu_hours_used)]);
+    let mut rows = usage_table(groups, items, decimals);
+    for (row, more) in rows.iter_mut().zip(std::iter::once(header).chain(cells)) {
+        row.extend(more);
+    }
+    rows
 }

@@ -11,6 +11,8 @@ named_enum!(NoticeType {
     TaskFinished = "task.finished",
     TrialFinished = "trial.finished",
     ExperimentFinished = "experiment.finished",
+    /// A task has been warned that its GPUs are idle.
+    TaskIdle = "task.idle",
     NodeQuarantined = "node.quarantined",
     /// An admin asked for it.
     Test = "test",
@@ -23,7 +25,7 @@ pub struct NewWebhook {
     pub url: String,
     /// Default: `json`.
     pub format: Option<WebhookFormat>,
-    /// Default: all but `trial.finished`.
+    /// Default: all but `trial.finished` and `task.idle`.
     pub events: Option<Vec<NoticeType>>,
 }
 

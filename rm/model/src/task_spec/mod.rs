@@ -48,6 +48,8 @@ pub struct TaskSpec {
     pub preemptible: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slice: Option<Seconds>,
     pub grace_period: Seconds,
     pub max_restarts: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -56,6 +56,7 @@ impl TaskSpec {
         let image = file.image.as_ref().or(of_first_role.as_ref()).or(pool.defaults.image.as_ref());
         let mut roles = file.roles.clone().unwrap_or_default();
         let resources = fill_task_and_roles(file.resources.unwrap_or_default(), &mut roles, pool)?;
+        let preemptible = file.preemptible.is_none_or(|flag| flag.0);
         let spec = Self {
             name: file.name_or_default(),
             prerequisites: Prerequisites::resolve(&file, jiff::Timestamp::now())?,
@@ -72,8 +73,9 @@ impl TaskSpec {
             pool: pool.name.clone(),
             team: choose_team(file.team, pool, submitter)?,
             priority: Self::priority_from(file.priority.unwrap_or(Count(50)))?,
-            preemptible: file.preemptible.is_none_or(|flag| flag.0),
+            preemptible,
             time_limit: file.time_limit.or(pool.defaults.time_limit),
+            slice: file.slice.or(pool.defaults.slice.filter(|_| preemptible)),
             grace_period: file.grace_period.or(pool.defaults.grace_period).unwrap_or(DEFAULT_GRACE_PERIOD),
             max_restarts: file.max_restarts.unwrap_or_default().0,
             stall_timeout: file.stall_timeout,
@@ -124,7 +126,8 @@ impl TaskSpec {
         Invalid::unless(!self.name.contains(char::is_control), "name", || "must be one line of plain text".into())?;
         at("image", names::image(&self.image))?;
         at("workdir", self.workdir.as_deref().map_or(Ok(()), names::workdir))?;
-        for (field, limit) in [("time_limit", self.time_limit), ("stall_timeout", self.stall_timeout)] {
+        let limits = [("time_limit", self.time_limit), ("slice", self.slice), ("stall_timeout", self.stall_timeout)];
+        for (field, limit) in limits {
             Invalid::unless(limit != Some(Seconds(0)), field, || "must be above zero; leave it out for none".into())?;
         }
         Invalid::unless(self.keep_on_failure <= Some(LONGEST_KEEPING), "keep_on_failure", || {
@@ -191,6 +194,7 @@ impl TaskSpec {
     pub fn check_against(&self, pool: &PoolSpec) -> Result<(), Invalid> {
         self.check_offers(pool)?;
         self.check_topology(pool)?;
+        self.check_hold(pool)?;
         self.check_quotas(pool)
     }
 
@@ -249,8 +253,11 @@ impl TaskSpec {
 
     fn check_quotas(&self, pool: &PoolSpec) -> Result<(), Invalid> {
         let (need, team) = (self.total(), &self.team);
-        let limits =
-            [(pool.limit, "the pool".to_owned()), (pool.team(team).limit, format!("the team {team} in the pool"))];
+        let limits = [
+            (pool.limit, "the pool".to_owned()),
+            (pool.team(team).limit, format!("the team {team} in the pool")),
+            (pool.user_limit_for(team), "each user of the pool".to_owned()),
+        ];
         for (limit, whose) in limits {
             if let Some((dimension, most)) = limit.shortfall(Amount::default(), need) {
                 let (need, most) = (dimension.words(need.get(dimension)), dimension.number(most));

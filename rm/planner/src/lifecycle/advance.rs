@@ -111,7 +111,7 @@ impl Step<'_> {
     fn running(&mut self, since: Timestamp) {
         let spec = self.inputs.spec;
         self.enter(Phase::Running { since, worry: self.unready_node() });
-        if let Some(stop) = self.stop_at_limit(since) {
+        if let Some(stop) = self.stop_at_limit(since).or_else(|| self.judge_gpu_use(since)) {
             return self.stop(stop);
         }
         if let Some(limit) = spec.stall_timeout

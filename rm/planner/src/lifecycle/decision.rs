@@ -1,7 +1,7 @@
 //! What a look at a task takes, and what it gives.
 
 use berth_model::api::State;
-use berth_model::{Deadlines, Invalid, Seconds, TaskSpec, Workload};
+use berth_model::{Deadlines, Idle, Invalid, Seconds, TaskSpec, Workload};
 use jiff::Timestamp;
 
 use super::facts::Facts;
@@ -40,6 +40,7 @@ pub enum Admission {
 pub struct Inputs<'a> {
     pub spec: &'a TaskSpec,
     pub deadlines: Deadlines,
+    pub idle: Option<Idle>,
     /// What a Job made now would ask of an outside queue. None in a pool that has none.
     pub offer: Option<&'a Offer>,
     /// The kind of object that a Job made now would be.
@@ -90,6 +91,6 @@ pub struct Decision {
     pub events: Vec<(State, Cause)>,
     /// Nodes that failed to start one of its pods.
     pub faulty_nodes: Vec<String>,
-    /// The wish is now to pause, since somebody has deactivated the task in its outside queue.
+    /// The wish is now to pause, since its GPUs are idle or somebody has deactivated it in its outside queue.
     pub pauses: bool,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::offer::OfferFacts;
@@ -235,4 +235,6 @@ pub struct LogFacts {
     pub last_lines: Vec<(String, String)>,
     /// By pod UID, the exit codes of the failed commands whose pods are being kept.
     pub kept: Vec<(String, i32)>,
+    /// How long all of its GPUs have been seen to be idle, if there is a new finding.
+    pub idle_for: Option<SignedDuration>,
 }

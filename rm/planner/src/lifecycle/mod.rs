@@ -14,6 +14,7 @@ mod blame;
 mod causes;
 mod decision;
 mod facts;
+mod gpu_use;
 mod idle;
 mod kept;
 mod launch;

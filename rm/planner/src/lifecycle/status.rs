@@ -24,6 +24,9 @@ pub struct Status {
     pub blocked_tries: u32,
     /// Running time before the present run.
     pub ran_millis: i64,
+    /// When its last run ended. It is noted only for a task with a slice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ran_until: Option<Timestamp>,
     pub started_at: Option<Timestamp>,
     /// Nodes on which it last went wrong.
     pub avoid: Vec<String>,
@@ -45,6 +48,9 @@ pub struct Status {
     /// The last time that a rank was killed at the end of its grace period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overrun: Option<Cause>,
+    /// The warning that its GPUs are idle, while they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idleness: Option<Cause>,
     /// When each of the five conditions last changed, if it has.
     pub transitions: [Option<Timestamp>; 5],
 }

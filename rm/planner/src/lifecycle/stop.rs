@@ -21,6 +21,8 @@ impl Step<'_> {
             let ran = self.end_of_run(&stop).duration_since(since).max(SignedDuration::ZERO);
             let status = &mut self.outcome.status;
             status.ran_millis = status.ran_millis.saturating_add(ran.as_millis() as i64);
+            status.ran_until = self.inputs.spec.slice.map(|_| self.now);
+            status.idleness = None;
             if ran >= HEALTHY_RUN {
                 status.setbacks = 0;
             }

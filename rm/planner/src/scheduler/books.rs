@@ -1,10 +1,10 @@
 //! Who holds what, by node, pool, team and user. Policy reads the books and proposes moves, and
 //! only this file changes a count.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use berth_model::api::Reservation;
 use berth_model::{Amount, TaskId};
 
 use super::demand::{Demand, Ticket, Time};
@@ -14,13 +14,19 @@ use super::matching::NodeFacts;
 use super::vector::{Lanes, Vector};
 use crate::ResourceList;
 
-static UNUSED: Account = Account { used: Amount { gpus: 0, cpu_millis: 0, memory_bytes: 0 }, teams: BTreeMap::new() };
+const NOTHING: Amount = Amount { gpus: 0, cpu_millis: 0, memory_bytes: 0 };
+static UNUSED: Account =
+    Account { used: NOTHING, teams: BTreeMap::new(), turn_ends: BTreeSet::new(), spare_ends: BTreeSet::new() };
 
 /// What one pool's holders use.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Account {
     pub used: Amount,
     pub teams: BTreeMap<String, TeamAccount>,
+    /// Its active tasks that have a slice, by the ends of their turns.
+    pub turn_ends: BTreeSet<(Time, TaskId)>,
+    /// Those of them that run on spare room, by when they first yield to a task that is owed a turn.
+    pub spare_ends: BTreeSet<(Time, TaskId)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -104,9 +110,11 @@ impl Books {
             self.fleet.take(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
+        account.turn_ends.extend(holder.turn_end().map(|end| (end, task)));
+        account.spare_ends.extend(holder.spare_end().map(|end| (end, task)));
         let team = account.charge(&holder.demand, holder.amount());
         match holder.tenure {
-            Tenure::Offered => team.offered.insert(Ticket { priority: Reverse(holder.priority), task }),
+            Tenure::Offered => team.offered.insert(holder.ticket(task)),
             Tenure::Promised => self.promised.insert(task),
             Tenure::Active if holder.demand.preemptible => team.preemptible.insert((holder.priority, task)),
             Tenure::Active => false,
@@ -125,8 +133,14 @@ impl Books {
             self.fleet.give_back(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
+        if let Some(end) = holder.turn_end() {
+            account.turn_ends.remove(&(end, task));
+        }
+        if let Some(end) = holder.spare_end() {
+            account.spare_ends.remove(&(end, task));
+        }
         let team = account.charge(&holder.demand, holder.amount().times(-1));
-        team.offered.remove(&Ticket { priority: Reverse(holder.priority), task });
+        team.offered.remove(&holder.ticket(task));
         team.preemptible.remove(&(holder.priority, task));
         self.promised.remove(&task);
         self.leaving.remove(&task);
@@ -137,6 +151,13 @@ impl Books {
             self.fillers.remove(&(reserved, task));
         }
         Some(holder)
+    }
+
+    pub fn change(&mut self, task: TaskId, change: impl FnOnce(&mut Holder)) {
+        if let Some(mut holder) = self.remove(task) {
+            change(&mut holder);
+            self.enter(task, holder);
+        }
     }
 
     /// With `None`, the pod holds nothing. Returns whether that is news.
@@ -179,8 +200,14 @@ impl Books {
         self.fleet.index(name)
     }
 
-    pub fn forget_deleted_nodes(&mut self) {
+    pub fn set_reservations(&mut self, reservations: Vec<Reservation>) {
+        self.fleet.calendar.replace(reservations);
+    }
+
+    /// Forgets the deleted nodes, and finds the reserved ones.
+    pub fn refresh_nodes(&mut self) {
         self.fleet.vacate();
+        self.fleet.find_reserved_nodes();
     }
 
     pub fn controls_mut(&mut self) -> &mut HashMap<String, NodeControl> {

@@ -12,7 +12,7 @@ use crate::lifecycle::{Phase, Status};
 pub type Time = i64;
 
 /// A time limit counts from when the task runs, which is taken to be this long after its admission.
-const START_UP: i64 = 60;
+pub(super) const START_UP: i64 = 60;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Demand {
@@ -29,8 +29,27 @@ pub struct Demand {
     #[serde(rename = "has_job")]
     pub is_offered: bool,
     pub seconds_left: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slice: Option<i64>,
+    /// Set once it has run for a whole slice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_turn: Option<LastTurn>,
     pub grace_seconds: i64,
     pub avoid: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LastTurn {
+    pub ended_at: Time,
+    /// The seconds that the task has run in all.
+    pub service: i64,
+}
+
+impl LastTurn {
+    /// None for a task that has yet to run for as long as its slice.
+    pub(super) fn after(service: i64, slice: Option<i64>, ended_at: Time) -> Option<Self> {
+        slice.is_some_and(|slice| service >= slice).then_some(Self { ended_at, service })
+    }
 }
 
 /// Pods that are all alike.
@@ -51,6 +70,8 @@ impl PodSetDemand {
 
 impl Demand {
     pub fn of(spec: &TaskSpec, user: &str, status: &Status) -> Self {
+        let slice = spec.slice.map(|slice| i64::from(slice.0));
+        let service = status.ran_millis / 1000;
         Self {
             pool: spec.pool.clone(),
             team: spec.team.clone(),
@@ -63,6 +84,8 @@ impl Demand {
             seconds_left: status
                 .promised_time_left(spec)
                 .map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
+            slice,
+            last_turn: status.ran_until.and_then(|time| LastTurn::after(service, slice, time.as_second())),
             grace_seconds: spec.grace_period.0.into(),
             avoid: status.avoid.clone(),
         }
@@ -78,14 +101,28 @@ impl Demand {
     }
 }
 
-/// A task's place within its group.
+/// A task's place among its user's tasks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
     pub priority: Reverse<u8>,
+    /// The seconds that a task which has had a turn has run. It is 0 again once the task has waited too long.
+    pub service: u32,
     pub task: TaskId,
 }
 
-/// The first task of a group.
+impl Ticket {
+    pub fn new(task: TaskId, priority: u8, demand: &Demand) -> Self {
+        let service = demand.last_turn.map_or(0, |turn| u32::try_from(turn.service).unwrap_or(u32::MAX));
+        Self { priority: Reverse(priority), service, task }
+    }
+
+    /// It has had no turn yet, or has waited too long for its next.
+    pub fn is_owed_a_turn(&self) -> bool {
+        self.service == 0
+    }
+}
+
+/// A waiting task.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub demand: Arc<Demand>,

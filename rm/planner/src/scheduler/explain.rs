@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use berth_model::api::{PoolStatus, Reservation};
 use berth_model::{Bytes, Dimension, Invalid, plural};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::demand::Demand;
+use super::demand::{Candidate, Demand, Time};
 use super::fleet::NodeIndex;
 use super::gang::Gang;
 use super::place::Part;
@@ -69,7 +71,16 @@ impl Scheduler {
         shapes.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    pub(super) fn explain(&self, pool: &Pool, demand: &Demand, block: Option<Block>) -> Cause {
+    /// What keeps the task waiting, and what has put it where it is in the order.
+    pub(super) fn why(&self, pool: &Pool, task: &Candidate, now: Time, status: &PoolStatus) -> Cause {
+        let cause = self.explain(pool, &task.demand, now);
+        let competes =
+            matches!(cause.reason, Reason::Resources | Reason::Fragmented | Reason::Topology | Reason::Priority);
+        let notes = [turn_note(task), share_note(pool, &task.demand, status)];
+        notes.into_iter().flatten().filter(|_| competes).fold(cause, |cause, note| cause.followed_by(&note))
+    }
+
+    fn explain(&self, pool: &Pool, demand: &Demand, now: Time) -> Cause {
         if !pool.is_ready() {
             return Cause::new(
                 Reason::PoolUnavailable,
@@ -103,14 +114,15 @@ impl Scheduler {
             );
         }
         let gang = Gang::new(pool, self.fleet(), demand);
-        match (self.quotas(pool).quota_block(demand), block) {
+        match (self.quotas(pool).quota_block(demand), pool.blocks.get(demand)) {
             (Some((block, dimension, most)), _) => explain_quota(self.quotas(pool), demand, block, dimension, most),
             (None, Some(Block::Behind(task))) => Cause::new(
                 Reason::Priority,
                 format!("There is room, but task {task} is ahead in the queue and needs it."),
             ),
             (None, _) if !pool.places() || gang.place(&pool.usable, |node| self.fleet().free[node]).is_some() => {
-                Cause::new(Reason::Waiting, "The task waits for the scheduler.")
+                let waiting = || Cause::new(Reason::Waiting, "The task waits for the scheduler.");
+                self.explain_reserved(pool, demand, now).unwrap_or_else(waiting)
             }
             (None, _) if !pool.usable.is_empty() && gang.parts.iter().any(|part| part.nodes().next().is_none()) => {
                 let (pool, taint) = (&demand.pool, &pool.spec.gpu_resource);
@@ -124,12 +136,36 @@ impl Scheduler {
         }
     }
 
+    /// None unless an admin's reservation keeps the task off nodes that have room.
+    fn explain_reserved(&self, pool: &Pool, demand: &Demand, now: Time) -> Option<Cause> {
+        let fleet = self.fleet();
+        let free = |node: NodeIndex| fleet.free[node];
+        let gang = Gang::starting_at(pool, fleet, demand, now);
+        if gang.place(&pool.usable, free).is_some() {
+            return None;
+        }
+        let wanted = Gang::new(pool, fleet, demand).place(&pool.usable, free).filter(|_| pool.places())?;
+        let entries = wanted.iter().fold(0, |entries, seats| entries | fleet.calendar.on(seats.node));
+        let (_, entry) = fleet.calendar.among(entries & gang.access().barred, now).min_by_key(|(_, it)| it.start)?;
+        let Reservation { name, start, end, .. } = entry;
+        let message = format!(
+            "There is room, but the reservation {name} keeps it for {} from {start:.0} to {end:.0}.",
+            entry.purpose()
+        );
+        let cause = Cause::new(Reason::Reserved, message);
+        if demand.preemptible || start.as_second() <= now {
+            return Some(cause);
+        }
+        Some(cause.followed_by("With a `time_limit` or a `slice` that is over by then, it could start."))
+    }
+
     pub(super) fn explain_no_nodes(&self, pool: &Pool) -> Option<String> {
+        if !pool.usable.is_empty() {
+            return None;
+        }
         let name = &pool.spec.name;
         let selected: Vec<_> = self.fleet().present().filter(|(_, facts)| pool.rules.selects(facts)).collect();
-        if !pool.usable.is_empty() {
-            None
-        } else if !pool.members.is_empty() {
+        if !pool.members.is_empty() {
             Some(format!("The pool {name} has {}, but none is ready and enabled.", plural(pool.members.len(), "node")))
         } else if !selected.is_empty() {
             let taints =
@@ -269,10 +305,28 @@ fn explain_quota(quotas: Quotas<'_>, demand: &Demand, block: Block, dimension: D
             (format!("it cannot be preempted, and such work of the team {team}"), "the team's guarantee")
         }
         Block::TeamLimit => (format!("the team {team}"), "its limit"),
+        Block::UserLimit => (format!("the user {}", demand.user), "the pool's user_limit"),
+        Block::MemberLimit => (format!("the user {}", demand.user), "the team's user_limit"),
         _ => (format!("the pool {}", demand.pool), "its limit"),
     };
     let (need, used) = (dimension.words(demand.total().get(dimension)), dimension.number(used.get(dimension)));
     Cause::new(Reason::Quota, format!("It needs {need}; {who} uses {used} of {quota} of {}.", dimension.number(most)))
+}
+
+fn turn_note(task: &Candidate) -> Option<String> {
+    let until = task.demand.overdue_at().filter(|_| !task.ticket.is_owed_a_turn())?;
+    let until = Timestamp::from_second(until).ok()?;
+    Some(format!("It has had a turn, so work that has run less goes first, until {until:.0} at the latest."))
+}
+
+fn share_note(pool: &Pool, demand: &Demand, status: &PoolStatus) -> Option<String> {
+    pool.spec.half_life()?;
+    let team = status.teams.get(&demand.team)?;
+    let of_team = (format!("the team {}", demand.team), team.fair_share?);
+    let of_user = (format!("the user {}", demand.user), team.users.get(&demand.user)?.fair_share?);
+    let (who, share) = [of_team, of_user].into_iter().find(|(_, share)| share.standing > 1)?;
+    let [usage, share] = [share.usage, share.share].map(|fraction| 100.0 * fraction);
+    Some(format!("Others go first, since {who} has lately used {usage:.0}% of the pool, with a share of {share:.0}%."))
 }
 
 fn list<'a>(values: impl Iterator<Item = &'a String>) -> String {

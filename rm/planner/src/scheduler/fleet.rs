@@ -6,6 +6,7 @@ use std::sync::Arc;
 use berth_model::api::NodeState;
 use serde::{Deserialize, Serialize};
 
+use super::calendar::Calendar;
 use super::demand::Time;
 use super::matching::NodeFacts;
 use super::vector::{Lanes, Vector};
@@ -62,6 +63,7 @@ pub struct Fleet {
     /// Capacity less all use. Negative while preempted tasks and their successor are both counted.
     pub free: Vec<Vector>,
     pub controls: HashMap<String, NodeControl>,
+    pub calendar: Calendar,
     by_name: HashMap<String, NodeIndex>,
     vacant: Vec<NodeIndex>,
 }
@@ -123,6 +125,10 @@ impl Fleet {
             }
             is_needed
         });
+    }
+
+    pub fn find_reserved_nodes(&mut self) {
+        self.calendar.find_nodes(self.nodes.len(), |name| self.by_name.get(name).copied());
     }
 
     pub fn state(&self, facts: &NodeFacts) -> NodeState {

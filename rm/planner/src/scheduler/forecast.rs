@@ -4,9 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use berth_model::TaskId;
 
-use super::demand::Time;
+use super::demand::{Candidate, Time};
+use super::order::Lineup;
 use super::plan::Order;
 use super::pool::Pool;
+use super::queue::{Queue, Reach};
 use super::quotas::Quotas;
 use super::replay::Replay;
 use super::state::Scheduler;
@@ -25,18 +27,25 @@ impl Scheduler {
         let mut account = self.books.account(name).clone();
         let offered: BTreeSet<_> = account.teams.values().flat_map(|team| &team.offered).collect();
         order.extend(offered.into_iter().take(MAX_POSITIONS).map(|ticket| ticket.task));
-        let mut pool = pool.clone();
-        let mut next = pool.reservation.take().and_then(|it| self.waiting_candidate(it.owner.ticket.task));
-        let mut candidates = pool.candidates();
-        let affordable = BUDGET / (candidates.len() * COST_OF_GROUP / 4 + 1) + 1;
-        for _ in 0..MAX_POSITIONS.saturating_sub(order.len()).min(affordable) {
-            Quotas { pool: &pool, account: &account }.sort(&mut candidates);
-            let Some(served) = next.take().or_else(|| candidates.last().cloned()) else { break };
-            candidates.retain(|candidate| !std::sync::Arc::ptr_eq(&candidate.demand, &served.demand));
-            pool.remove_ticket(&served.demand, served.ticket);
-            account.charge(&served.demand, served.demand.total());
-            candidates.extend(pool.first_of(&served.demand));
-            order.push(served.ticket.task);
+
+        let reserved = pool.reservation.as_ref().and_then(|it| self.waiting.get(&it.owner.ticket.task));
+        if let Some(reserved) = reserved {
+            order.push(reserved.ticket.task);
+            account.charge(&reserved.demand, reserved.demand.total());
+        }
+        let only_first = Reach { first: 1, smallest: 0 };
+        let firsts: Vec<Candidate> = pool.queue.lines().flat_map(|(_, line)| line.front(only_first)).collect();
+        let mut lineup = Lineup::new(Quotas { pool, account: &account }, &firsts);
+        while order.len() < MAX_POSITIONS
+            && let Some(served) = lineup.pop(Quotas { pool, account: &account })
+        {
+            if reserved.is_none_or(|reserved| reserved.ticket != served.ticket) {
+                order.push(served.ticket.task);
+                account.charge(&served.demand, served.demand.total());
+            }
+            let line = pool.queue.line_of(&served.demand);
+            let followers = line.map(|line| line.followers(&served)).unwrap_or_default();
+            lineup.update(Quotas { pool, account: &account }, &served.demand, &followers);
         }
         order
     }
@@ -45,9 +54,9 @@ impl Scheduler {
     /// whether the forecast ran to its end.
     pub(super) fn forecast(mut self, mut wanted: HashSet<TaskId>, now: Time) -> (HashMap<TaskId, Time>, bool) {
         for pool in self.pools.values_mut().filter(|pool| pool.window().is_some()) {
-            pool.groups.clear();
+            pool.queue = Queue::default();
         }
-        let groups: usize = self.pools.values().map(|pool| pool.groups.len()).sum();
+        let groups: usize = self.pools.values().map(|pool| pool.queue.front().len()).sum();
         let steps = (BUDGET / (self.fleet().nodes.len() + groups * COST_OF_GROUP + 1)).max(2);
         let (mut replay, mut starts) = (Replay::new(self, now), HashMap::new());
         for _ in 0..steps {

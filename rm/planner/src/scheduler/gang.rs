@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::demand::Demand;
+use super::calendar::Access;
+use super::demand::{Demand, Time};
 use super::fleet::{Fleet, NodeIndex, Pods, room_by_node};
 use super::place::{Part, Score};
 use super::pool::Pool;
@@ -18,11 +19,24 @@ pub struct Gang<'a> {
 }
 
 impl<'a> Gang<'a> {
+    /// It takes no heed of reserved nodes.
     pub fn new(pool: &'a Pool, fleet: &'a Fleet, demand: &'a Demand) -> Self {
         let mut parts: Vec<Part<'a>> =
             (0..demand.pod_sets.len()).map(|set| Part::new(pool, fleet, demand, set)).collect();
         parts.sort_by_key(|part| Reverse(demand.pod_sets[part.set].each));
         Self { pool, fleet, demand, parts }
+    }
+
+    /// It keeps off the nodes that are reserved for others by the time that it could be gone.
+    pub fn starting_at(pool: &'a Pool, fleet: &'a Fleet, demand: &'a Demand, start: Time) -> Self {
+        let mut gang = Self::new(pool, fleet, demand);
+        let access = fleet.calendar.access(demand, start);
+        gang.parts.iter_mut().for_each(|part| part.access = access);
+        gang
+    }
+
+    pub fn access(&self) -> Access {
+        self.parts.first().map(|part| part.access).unwrap_or_default()
     }
 
     /// What these pods of it take on each of their nodes.

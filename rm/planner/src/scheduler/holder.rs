@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use berth_model::{Amount, TaskId, TaskSpec};
 
-use super::demand::{Demand, Time};
+use super::demand::{Candidate, Demand, Ticket, Time};
 use super::fleet::{NodeIndex, Pods, Seats};
+use super::turns::Saves;
 use super::vector::Vector;
 use crate::ResourceList;
 use crate::lifecycle::{Phase, Status};
@@ -23,12 +24,13 @@ pub struct Hold {
     pub is_offered: bool,
     pub running_since: Option<Time>,
     pub leaving_since: Option<Time>,
+    pub saves: Saves,
     pub filling_for: Option<TaskId>,
 }
 
 impl Hold {
-    pub fn of(spec: &TaskSpec, status: &Status, requests: Vec<ResourceList>) -> Self {
-        let mut hold = Self { requests, is_offered: status.is_in_window(), ..Self::default() };
+    pub fn of(spec: &TaskSpec, status: &Status, requests: Vec<ResourceList>, saves: Saves) -> Self {
+        let mut hold = Self { requests, saves, is_offered: status.is_in_window(), ..Self::default() };
         let placement = status.allocation.as_ref().map(|allocation| &allocation.placement);
         let planned = placement.map_or(&[][..], |placement| &placement.nodes);
         hold.placed = !planned.is_empty();
@@ -73,6 +75,12 @@ pub struct Holder {
     /// What a pod of each set takes on its node.
     pub needs: Vec<Vector>,
     pub since: Time,
+    /// Its command runs, and `since` is when that began.
+    pub is_running: bool,
+    pub saves: Saves,
+    /// When its time limit falls.
+    pub limit_at: Option<Time>,
+    /// When it gives up its room: at its time limit, or after its grace period if it is leaving.
     pub ends: Option<Time>,
     pub filling_for: Option<TaskId>,
 }
@@ -95,6 +103,21 @@ impl Holder {
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeIndex> {
         self.pods.iter().map(|seats| seats.node)
+    }
+
+    /// GPU-seconds since it last saved, with a core counted as a hundredth of a GPU.
+    pub fn unsaved_work(&self, now: Time) -> i64 {
+        let amount = self.amount();
+        let size = amount.gpus.saturating_mul(100).saturating_add(amount.cpu_millis / 1000);
+        size.max(1).saturating_mul((now - self.saved_at()).max(1))
+    }
+
+    pub fn ticket(&self, task: TaskId) -> Ticket {
+        Ticket::new(task, self.priority, &self.demand)
+    }
+
+    pub fn as_candidate(&self, task: TaskId) -> Candidate {
+        Candidate { demand: Arc::clone(&self.demand), ticket: self.ticket(task) }
     }
 
     /// What these of its pods ask for.

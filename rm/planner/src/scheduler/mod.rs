@@ -7,18 +7,22 @@
 //!           Promised ─────────┘
 //! ```
 //!
-//! A pass looks at groups and nodes, never at each waiting task, so its time does not grow with the queue.
+//! A pass looks at the nodes and at a bounded front of the queue, so its time does not grow with the queue.
 
 mod books;
+mod calendar;
 mod demand;
 mod explain;
 mod fleet;
 mod forecast;
 mod gang;
+mod gathering;
 mod holder;
 mod matching;
+mod misfits;
 mod order;
 mod pass;
+mod past_use;
 mod place;
 mod plan;
 mod planning;
@@ -26,26 +30,35 @@ mod pool;
 mod preempt;
 mod promise;
 mod quarantine;
+mod queue;
 mod quotas;
 mod rehearsal;
 mod replay;
 mod report;
 mod reservation;
 mod reserve;
+mod shares;
+mod snapshot;
 mod state;
+mod status;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod vector;
 mod window;
 
-pub use self::demand::{Demand, PodSetDemand, Time};
+pub use self::demand::{Demand, LastTurn, PodSetDemand, Time};
 pub use self::explain::{NodeShape, check_fit};
 pub use self::fleet::NodeControl;
 pub use self::holder::Hold;
 pub use self::matching::{NodeFacts, PodRules, Requirement, Taint, Toleration};
+pub use self::past_use::{PastUse, UseSums};
 pub use self::plan::{Order, Plan};
 pub use self::pool::Findings;
+pub use self::queue::LineKey;
 pub use self::rehearsal::Rehearsal;
-pub use self::replay::{Replay, Run};
-pub use self::report::{Head, PoolReport, Report, Snapshot};
+pub use self::replay::{Replay, Run, Work};
+pub use self::report::{Head, PoolReport, Report, beyond_positions};
+pub use self::snapshot::Snapshot;
 pub use self::state::{Scheduler, Spending};
+pub use self::turns::Saves;

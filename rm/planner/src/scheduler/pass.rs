@@ -1,38 +1,54 @@
 //! One pass over a pool's queue: start what may start, preempt, and reserve.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use berth_model::{Dimension, TaskId, Topology};
+use berth_model::{Dimension, TaskId};
 
-use super::demand::{Candidate, Demand, PodSetDemand, Time};
+use super::demand::{Candidate, Demand, Time};
 use super::fleet::{NodeIndex, Pods};
 use super::gang::Gang;
 use super::holder::Tenure;
+use super::misfits::Misfits;
+use super::order::Lineup;
 use super::plan::Plan;
 use super::pool::{Block, Pool};
 use super::preempt::{Preemption, Right};
-use super::quotas::Quotas;
+use super::queue::Reach;
 use super::reservation::Reservation;
 use super::state::Scheduler;
 use crate::{Cause, Reason};
 
 /// A task that its user's later tasks have passed this often gets the next reservation.
 const MAX_OVERTAKINGS: u32 = 8;
+/// Bounds a pass's searches for victims, and those for a reservation, in tasks and nodes looked at.
+const MAX_EFFORT: usize = 40_000;
 
 /// What a pass has learnt so far. Room only shrinks during one, so all of it stays true.
 struct Pass {
     now: Time,
-    /// The first task of each group that has yet to be considered, the next last.
-    candidates: Vec<Candidate>,
+    /// The tasks at the front of the queue that have yet to be considered.
+    lineup: Lineup,
+    reach: Reach,
+    /// Every task that has been in the lineup.
+    lined_up: HashSet<TaskId>,
     /// The task that is due the reservation, until it has had its turn.
     favoured: Option<Candidate>,
+    /// Those that must let the favoured task go first.
+    put_off: Vec<Candidate>,
     /// The serial number that the pool's reservation keeps. None if a new one is due.
     serial: Option<u64>,
     /// The task that had the reservation before this pass.
     kept: Option<TaskId>,
+    /// The start that it was promised.
+    promised: Option<Time>,
     /// The usable nodes with a free GPU.
     open: Vec<NodeIndex>,
-    unplaceable: HashSet<(Vec<PodSetDemand>, Option<Topology>)>,
+    unplaceable: Misfits,
+    /// What would not fit even if Berth's own tasks were gone.
+    unreservable: Misfits,
+    preempting_effort: usize,
+    reserving_effort: usize,
     /// Tasks that wait for a quota, which later ones must not use up.
     waiting_for_quota: Vec<QuotaWait>,
     /// By team and user, the first task that found no room.
@@ -46,6 +62,14 @@ struct QuotaWait {
     until: Option<Time>,
 }
 
+impl Pass {
+    /// Whether an earlier task waits for the very quota that this one does.
+    fn has_waiter_for(&self, block: Block, dimension: Dimension, demand: &Demand) -> bool {
+        let mut waits = self.waiting_for_quota.iter();
+        waits.any(|it| (it.block, it.dimension) == (block, dimension) && block.counts(&it.first.demand, demand))
+    }
+}
+
 enum Verdict {
     Start(Pods, Option<TaskId>),
     Preempt(Preemption),
@@ -54,9 +78,13 @@ enum Verdict {
 
 impl Scheduler {
     pub(super) fn pass(&mut self, name: &str, now: Time, plan: &mut Plan) {
-        let previous = self.pools.get_mut(name).and_then(|pool| pool.reservation.take());
-        let Some(pool) = self.pools.get(name).filter(|pool| pool.is_ready() && !pool.groups.is_empty()) else { return };
+        let Some(pool) = self.pools.get_mut(name).filter(|_| !plan.is_full()) else { return };
+        let previous = pool.reservation.take();
+        pool.blocks.clear();
+        let Some(pool) = self.pools.get(name).filter(|pool| pool.is_ready() && !pool.queue.is_empty()) else { return };
+        self.wake_at_next_turn_end(pool, now, plan);
         let mut pass = self.begin_pass(pool, previous.as_ref(), now);
+        let orders_before = plan.orders.len();
         while !plan.is_full() {
             let Some(pool) = self.pools.get(name) else { return };
             let Some(candidate) = self.next_candidate(pool, &mut pass) else { return };
@@ -69,13 +97,14 @@ impl Scheduler {
                 }
                 Verdict::Preempt(Preemption { pods, victims, filling_for }) => {
                     for (victim, right) in victims {
-                        self.revoke(victim, preempted(right, &candidate), now, plan);
+                        self.revoke(victim, self.preempted(victim, right, &candidate, now), now, plan);
                     }
                     self.book(&candidate, pods, filling_for, Tenure::Promised, now);
                     plan.has_promised = true;
                     self.note_served(&candidate, &mut pass);
                 }
             }
+            plan.is_cut_short = pass.preempting_effort > MAX_EFFORT && plan.orders.len() > orders_before;
         }
         // The plan filled up before the reservation's owner had its turn.
         if let Some(pool) = self.pools.get_mut(name)
@@ -90,16 +119,23 @@ impl Scheduler {
         let favoured_ticket = favoured.as_ref().map(|favoured| favoured.ticket);
         let kept = previous.filter(|reservation| Some(reservation.owner.ticket) == favoured_ticket);
         let has_free_gpu = |node: &NodeIndex| pool.amount(&self.fleet().free[*node]).gpus > 0;
-        let mut candidates = pool.candidates();
-        self.quotas(pool).sort(&mut candidates);
+        let mut front = pool.queue.front();
+        front.retain(|candidate| Some(candidate.ticket) != favoured_ticket);
         Pass {
             now,
-            candidates,
+            lineup: Lineup::new(self.quotas(pool), &front),
+            reach: pool.queue.reach(),
+            lined_up: front.iter().chain(&favoured).map(|candidate| candidate.ticket.task).collect(),
             favoured,
+            put_off: Vec::new(),
             serial: kept.map(|kept| kept.serial),
             kept: kept.map(|kept| kept.owner.ticket.task),
+            promised: kept.and_then(|kept| kept.at),
             open: pool.usable.iter().copied().filter(has_free_gpu).collect(),
-            unplaceable: HashSet::new(),
+            unplaceable: Misfits::default(),
+            unreservable: Misfits::default(),
+            preempting_effort: 0,
+            reserving_effort: 0,
             waiting_for_quota: Vec::new(),
             passed_over: HashMap::new(),
         }
@@ -107,19 +143,24 @@ impl Scheduler {
 
     /// Until a reservation is made, only those that outrank the favoured task go before it.
     fn next_candidate(&self, pool: &Pool, pass: &mut Pass) -> Option<Candidate> {
-        if pool.reservation.is_some() {
-            pass.favoured = None;
-        }
-        let Some(favoured) = &pass.favoured else { return pass.candidates.pop() };
         let quotas = self.quotas(pool);
-        if let Some(index) = pass.candidates.iter().rposition(|candidate| quotas.outranks(candidate, favoured)) {
-            return Some(pass.candidates.remove(index));
+        if let Some(favoured) = pass.favoured.as_ref().filter(|_| pool.reservation.is_none()) {
+            while let Some(candidate) = pass.lineup.pop(quotas) {
+                if quotas.outranks(&candidate, favoured) {
+                    return Some(candidate);
+                }
+                pass.put_off.push(candidate);
+            }
+            return pass.favoured.take();
         }
-        pass.candidates.retain(|candidate| candidate.demand != favoured.demand);
-        pass.favoured.take()
+        // One that has lost the reservation takes its ordinary place.
+        pass.put_off.extend(pass.favoured.take());
+        pass.put_off.sort_by(|a, b| (&a.demand.team, &a.demand.user).cmp(&(&b.demand.team, &b.demand.user)));
+        pass.lineup.extend(quotas, &std::mem::take(&mut pass.put_off));
+        pass.lineup.pop(quotas)
     }
 
-    /// Counts whom the task has overtaken, and brings on the next of its group.
+    /// Counts whom the task has overtaken, and brings on the next of its line.
     fn note_served(&mut self, served: &Candidate, pass: &mut Pass) {
         let Demand { pool: name, team, user, .. } = &*served.demand;
         let Some(pool) = self.pools.get_mut(name) else { return };
@@ -131,8 +172,11 @@ impl Scheduler {
         if pool.reservation.is_none() && pass.favoured.is_none() {
             pass.serial = None;
         }
-        pass.candidates.extend(pool.first_of(&served.demand));
-        Quotas { pool, account: self.books.account(name) }.sort(&mut pass.candidates);
+        let mut newcomers = pool.queue.line_of(&served.demand).map(|line| line.front(pass.reach)).unwrap_or_default();
+        newcomers.retain(|task| pass.lined_up.insert(task.ticket.task));
+        if let Some(pool) = self.pools.get(name) {
+            pass.lineup.update(self.quotas(pool), &served.demand, &newcomers);
+        }
     }
 
     /// The task that has the reservation, or is due it.
@@ -143,7 +187,7 @@ impl Scheduler {
             has_restarted.then(|| self.books.fillers().iter().map(|(task, _)| *task)).into_iter().flatten();
         let overdue = pool.overtaken.iter().filter(|(_, count)| **count >= MAX_OVERTAKINGS).map(|(task, _)| *task);
         let mut tasks = previous.map(|it| it.owner.ticket.task).into_iter().chain(remembered).chain(overdue);
-        tasks.find_map(|task| self.waiting_candidate(task).filter(|it| it.demand.pool == pool.spec.name))
+        tasks.find_map(|task| self.waiting.get(&task).filter(|it| it.demand.pool == pool.spec.name).cloned())
     }
 
     fn consider(&self, pool: &Pool, candidate: &Candidate, pass: &mut Pass) -> Verdict {
@@ -155,7 +199,7 @@ impl Scheduler {
         let is_in_line = |it: &&QuotaWait| {
             it.block.counts(&it.first.demand, demand)
                 && need.get(it.dimension) > 0
-                && !demand.is_gone_by(pass.now, it.until)
+                && !self.makes_way_by(pool, candidate, &it.first, pass.now, it.until)
         };
         let over_quota = self.quotas(pool).quota_block(demand).map(|(block, ..)| block);
         if let Some(QuotaWait { first, .. }) = pass.waiting_for_quota.iter().find(is_in_line) {
@@ -169,36 +213,37 @@ impl Scheduler {
                 Err(block) => block,
             },
         };
-        if !pool.places() || block == Block::Guarantee {
+        if !pool.places() || block == Block::Guarantee || pass.preempting_effort > MAX_EFFORT {
             return Verdict::Wait(block);
         }
-        self.preempt(pool, candidate, pass.now).map_or(Verdict::Wait(block), Verdict::Preempt)
+        let preemption = self.preempt(pool, candidate, pass.now, &mut pass.preempting_effort);
+        preemption.map_or(Verdict::Wait(block), Verdict::Preempt)
     }
 
     /// Nodes that are free now, and the task for which the candidate would have to leave them.
     fn find_room(&self, pool: &Pool, candidate: &Candidate, pass: &mut Pass) -> Result<(Pods, Option<TaskId>), Block> {
         let demand = &*candidate.demand;
         let now = pass.now;
-        let gang = Gang::new(pool, self.fleet(), demand);
-        let shape = (demand.pod_sets.clone(), demand.topology.clone());
+        let barred = self.fleet().calendar.access(demand, now).barred;
+        if pass.unplaceable.rule_out(demand, barred) {
+            return Err(Block::Room);
+        }
+        let gang = Gang::starting_at(pool, self.fleet(), demand, now);
         let nodes = if demand.pod_sets.iter().all(|pods| pods.each.gpus > 0) { &pass.open } else { &pool.usable };
         let place = |beside: &[&Reservation]| {
             gang.place(nodes, |node| {
-                let spares = beside.iter().filter_map(|reservation| reservation.claims.get(&node));
-                spares.fold(self.fleet().free[node], |room, (_, spare)| room.combine(spare, i64::min))
+                let spares = beside.iter().filter_map(|reservation| reservation.claim_against(&gang, node));
+                spares.fold(self.fleet().free[node], |room, spare| room.combine(spare, i64::min))
             })
         };
-        if pass.unplaceable.contains(&shape) {
-            return Err(Block::Room);
-        }
         let Some(unhindered) = place(&[]) else {
-            pass.unplaceable.insert(shape);
+            pass.unplaceable.add(&candidate.demand, barred);
             return Err(Block::Room);
         };
         // The pool's first task yields only to reservations that are older than its own.
         let binds = |it: &&Reservation| {
             let is_older = pass.serial.is_none_or(|own| it.serial < own);
-            (pool.reservation.is_some() || is_older) && !demand.is_gone_by(now, it.at)
+            (pool.reservation.is_some() || is_older) && !self.makes_way_by(pool, candidate, &it.owner, now, it.at)
         };
         let binding: Vec<&Reservation> = self.reservations_over(pool, candidate).filter(binds).collect();
         let Some(first) = binding.first() else { return Ok((unhindered, None)) };
@@ -215,6 +260,11 @@ impl Scheduler {
             (None, Some(gap)) if let Some(pods) = place(&foreign) => Ok((pods, Some(gap.owner.ticket.task))),
             (None, _) => Err(Block::Behind(own.first().unwrap_or(first).owner.ticket.task)),
         }
+    }
+
+    /// Whether `task`, started now, has ended or yielded to `first` by `time`.
+    fn makes_way_by(&self, pool: &Pool, task: &Candidate, first: &Candidate, now: Time, time: Option<Time>) -> bool {
+        task.demand.is_gone_by(now, time) || self.quotas(pool).yields_by(task, first, now, time)
     }
 
     /// The reservations that the candidate does not outrank.
@@ -235,23 +285,26 @@ impl Scheduler {
         // A task above a lowered limit waits alone.
         let is_hopeless = quota.is_some_and(|(_, dimension, most)| demand.total().get(dimension) > most);
         let is_in_line = pass.waiting_for_quota.iter().any(|it| block == Block::Behind(it.first.ticket.task));
-        let serial = pass.serial.unwrap_or(self.reservations_made + 1);
+        if let Some(rested) = demand.rests_until().filter(|rested| *rested > pass.now) {
+            plan.wake_by(rested);
+        }
         let mut reservation = None;
         match quota {
             _ if is_hopeless || is_in_line || matches!(block, Block::Budget | Block::Unavailable) => {}
+            Some((block, dimension, _)) if pass.has_waiter_for(block, dimension, demand) => {}
             Some((block, dimension, _)) if block != Block::PoolLimit || !pool.places() => {
                 // A pool that Berth does not place keeps strictly to its order.
-                let until = pool.places().then(|| self.quota_frees_at(pool, demand, block)).flatten();
+                let until = pool.places().then(|| self.quota_frees_at(pool, &candidate, block, pass.now)).flatten();
                 // Short tasks may use the team's quota meanwhile, which must not cost the reservation.
                 if pass.kept == Some(candidate.ticket.task)
                     && pool.reservation.is_none()
                     && let Some(time) = until
                 {
-                    reservation = self.reserve(pool, &candidate, serial, time.max(pass.now));
+                    reservation = self.try_to_reserve(pool, &candidate, time.max(pass.now), pass);
                 }
                 pass.waiting_for_quota.push(QuotaWait { first: candidate.clone(), block, dimension, until });
             }
-            _ if pool.reservation.is_none() => reservation = self.reserve(pool, &candidate, serial, pass.now),
+            _ if pool.reservation.is_none() => reservation = self.try_to_reserve(pool, &candidate, pass.now, pass),
             _ => {
                 pass.passed_over.entry((demand.team.clone(), demand.user.clone())).or_insert(candidate.ticket.task);
             }
@@ -262,9 +315,22 @@ impl Scheduler {
         }
         let Some(pool) = self.pools.get_mut(&demand.pool) else { return };
         pool.reservation = reservation.or(pool.reservation.take());
-        if let Some(group) = pool.groups.get_mut(demand) {
-            group.block = Some(block);
+        pool.blocks.insert(Arc::clone(demand), block);
+    }
+
+    fn try_to_reserve(&self, pool: &Pool, owner: &Candidate, not_before: Time, pass: &mut Pass) -> Option<Reservation> {
+        let barred = self.fleet().calendar.access(&owner.demand, not_before).barred;
+        if pass.unreservable.rule_out(&owner.demand, barred) || pass.reserving_effort > MAX_EFFORT {
+            return None;
         }
+        let serial = pass.serial.unwrap_or(self.reservations_made + 1);
+        let promised = pass.promised.filter(|_| pass.kept == Some(owner.ticket.task));
+        let reservation = self.reserve(pool, owner, serial, pass.now, not_before, promised);
+        if reservation.is_none() {
+            pass.unreservable.add(&owner.demand, barred);
+            pass.reserving_effort += pool.usable.len();
+        }
+        reservation
     }
 
     fn move_out_fillers(&mut self, reservation: &Reservation, now: Time, plan: &mut Plan) {
@@ -274,24 +340,28 @@ impl Scheduler {
                 .zip(self.books.holders().get(filler))
                 .map(|(at, filler)| at - filler.demand.grace_seconds)
             {
-                Some(time) if time <= now => {
-                    self.revoke(*filler, preempted(Right::Reservation, &reservation.owner), now, plan)
-                }
+                Some(time) if time <= now => self.revoke(
+                    *filler,
+                    self.preempted(*filler, Right::Reservation, &reservation.owner, now),
+                    now,
+                    plan,
+                ),
                 Some(time) => plan.wake_by(time),
                 None => {}
             }
         }
     }
-}
 
-fn preempted(right: Right, newcomer: &Candidate) -> Cause {
-    let (task, team) = (newcomer.ticket.task, &newcomer.demand.team);
-    let message = match right {
-        Right::Reservation => format!("Preempted for task {task}, whose reserved room it had been using."),
-        Right::Priority => {
-            format!("Preempted for task {task} of the same team, with priority {}.", newcomer.ticket.priority.0)
-        }
-        Right::Guarantee => format!("Preempted for task {task}, since the team {team} takes back its guarantee."),
-    };
-    Cause::new(Reason::Preempted, message)
+    fn preempted(&self, victim: TaskId, right: Right, newcomer: &Candidate, now: Time) -> Cause {
+        let (task, team) = (newcomer.ticket.task, &newcomer.demand.team);
+        let message = match right {
+            Right::Turn => return self.slice_over(victim, newcomer, now),
+            Right::Reservation => format!("Preempted for task {task}, whose reserved room it had been using."),
+            Right::Priority => {
+                format!("Preempted for task {task} of the same team, with priority {}.", newcomer.ticket.priority.0)
+            }
+            Right::Guarantee => format!("Preempted for task {task}, since the team {team} takes back its guarantee."),
+        };
+        Cause::new(Reason::Preempted, message)
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::calendar::Access;
 use super::demand::Demand;
 use super::fleet::{Fleet, NodeIndex, Pods, Seats};
 use super::pool::Pool;
@@ -22,6 +23,7 @@ pub struct Part<'a> {
     /// How many pods it has, and what each takes on its node.
     pub replicas: u32,
     pub need: Vector,
+    pub access: Access,
 }
 
 /// Nodes, each with its number of pods.
@@ -45,6 +47,7 @@ impl<'a> Part<'a> {
             follows_topology,
             replicas: pods.replicas,
             need: pool.need(pods, &fleet.lanes),
+            access: Access::default(),
         }
     }
 
@@ -65,6 +68,7 @@ impl<'a> Part<'a> {
 
     pub fn may_use(&self, node: NodeIndex) -> bool {
         self.pool.lets_on(node, &self.demand.pod_sets[self.set])
+            && self.fleet.calendar.on(node) & self.access.barred == 0
     }
 
     /// The part of the pool that all its pods must share. None if they cannot use the node.
@@ -131,15 +135,19 @@ impl<'a> Part<'a> {
         Some(pods)
     }
 
-    /// Prefers, in order: nodes where the task has not failed; stranding no GPUs; nodes already in
-    /// use; the fewest free GPUs; the least free CPU.
+    /// Prefers, in order: nodes where the task has not failed; nodes that it need not leave for a reservation;
+    /// its team's reserved nodes; stranding no GPUs; nodes already in use; the fewest free GPUs; the least free CPU.
     pub fn packing(&self, node: NodeIndex, room: &Vector) -> Score {
         let (info, gpus) = (&self.fleet.nodes[node], self.pool.amount(room).gpus);
         let capacity = self.pool.amount(&info.capacity).gpus;
         let is_avoided = self.demand.avoid.contains(&info.name);
         let stranding = (self.stranded(&(*room - self.need)) - self.stranded(room)).max(0);
         let breaks_into = if gpus > 0 && gpus == capacity { 1 << 32 } else { 0 };
-        [i64::from(is_avoided), stranding, breaks_into + gpus, room[CPU]]
+        let reservations = self.fleet.calendar.on(node);
+        let is_cut_short = reservations & self.access.cut_short != 0;
+        let spares_own = self.access.own != 0 && reservations & self.access.own == 0;
+        let drawbacks = 4 * i64::from(is_avoided) + 2 * i64::from(is_cut_short) + i64::from(spares_own);
+        [drawbacks, stranding, breaks_into + gpus, room[CPU]]
     }
 
     /// Thousandths of the free GPUs that lack the CPU or memory to go with them.

@@ -22,11 +22,13 @@ pub struct Plan {
     /// When to plan again if nothing else happens.
     pub wake_at: Option<Time>,
     pub(super) has_promised: bool,
+    /// Its searches have taken as long as one plan may. The next goes on from there.
+    pub(super) is_cut_short: bool,
 }
 
 impl Plan {
     pub(super) fn is_full(&self) -> bool {
-        self.orders.len() >= MAX_ORDERS
+        self.orders.len() >= MAX_ORDERS || self.is_cut_short
     }
 
     pub(super) fn wake_by(&mut self, time: Time) {

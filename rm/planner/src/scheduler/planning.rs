@@ -11,6 +11,7 @@ use super::fleet::{NodeIndex, Pods, Seats};
 use super::holder::{Holder, Tenure};
 use super::plan::{Order, Plan};
 use super::state::Scheduler;
+use super::turns::Saves;
 use super::vector::Vector;
 use crate::lifecycle::Placement;
 use crate::{Cause, Reason};
@@ -24,7 +25,11 @@ impl Scheduler {
         self.lift_expired_controls(now, &mut plan);
         self.refresh();
         self.drain(now, &mut plan);
-        let names: Vec<String> = self.pools.keys().cloned().collect();
+        self.clear_reserved_nodes(now, &mut plan);
+        self.promote_overdue(now, &mut plan);
+        self.count_past_use(now);
+        let mut names: Vec<String> = self.pools.keys().cloned().collect();
+        names.retain(|name| !self.gathers_ends(name, now, &mut plan));
         // A start can change what an earlier task may do, as when it takes a team above its guarantee.
         for _ in 0..MAX_ROUNDS {
             let before = (plan.orders.len(), self.reserved_room());
@@ -34,6 +39,7 @@ impl Scheduler {
                     Some(pool) if pool.is_ready() && pool.window().is_some() => self.fill_windows(name, now, &mut plan),
                     _ => self.pass(name, now, &mut plan),
                 }
+                self.end_turns_by_amount(name, now, &mut plan);
             }
             let has_promised = std::mem::take(&mut plan.has_promised);
             self.needs_plan = has_promised || plan.is_full() || before != (plan.orders.len(), self.reserved_room());
@@ -41,7 +47,18 @@ impl Scheduler {
                 break;
             }
         }
+        self.count_past_use(now);
         plan
+    }
+
+    /// Counts what was held until `now`, and notes what is held from then on.
+    pub(super) fn count_past_use(&mut self, now: Time) {
+        for (name, pool) in &mut self.pools {
+            if let Some(half_life) = pool.spec.half_life() {
+                pool.past_use.advance(now, half_life);
+                pool.past_use.note_held(self.books.account(name));
+            }
+        }
     }
 
     fn lift_expired_controls(&mut self, now: Time, plan: &mut Plan) {
@@ -104,6 +121,7 @@ impl Scheduler {
             }
         }
         self.dequeue(candidate.ticket.task);
+        let limit_at = demand.seconds_left.map(|left| now + left);
         let holder = Holder {
             demand: Arc::clone(demand),
             priority: candidate.ticket.priority.0,
@@ -113,7 +131,10 @@ impl Scheduler {
             placed,
             needs,
             since: now,
-            ends: demand.seconds_left.map(|left| now + left),
+            is_running: false,
+            saves: Saves::default(),
+            limit_at,
+            ends: limit_at,
             filling_for,
         };
         self.books.enter(candidate.ticket.task, holder);
@@ -130,6 +151,9 @@ impl Scheduler {
 
     pub(super) fn revoke(&mut self, task: TaskId, cause: Cause, now: Time, plan: &mut Plan) {
         if let Some(holder) = self.books.remove(task) {
+            if let Some(pool) = self.pools.get_mut(&holder.demand.pool) {
+                pool.last_yield = now + holder.demand.grace_seconds;
+            }
             let ends = Some(now + holder.demand.grace_seconds);
             self.books.enter(task, Holder { tenure: Tenure::Leaving, ends, ..holder });
             plan.orders.push((task, Order::Revoke(cause)));

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use berth_model::api::NodeState;
 use berth_model::{Amount, Dimension, PoolSpec, Quota, SchedulerKind, TaskId};
 
-use super::demand::{Candidate, Demand, PodSetDemand, Ticket};
+use super::demand::{Demand, PodSetDemand, Time};
 use super::fleet::{Fleet, NodeIndex};
+use super::gathering::Gathering;
 use super::matching::PodRules;
+use super::past_use::PastUse;
+use super::queue::Queue;
 use super::reservation::Reservation;
 use super::vector::{CPU, DISK, Lanes, MEMORY, PODS, Vector};
 use crate::ResourceList;
@@ -36,7 +39,14 @@ pub struct Pool {
     /// For each topology level, each node's domain. Numbers follow the domains' names.
     pub domains: Vec<Vec<Option<u32>>>,
     pub capacity: Amount,
-    pub groups: BTreeMap<Arc<Demand>, Group>,
+    pub queue: Queue,
+    /// Why the first task of each group at the front did not start in the last pass.
+    pub blocks: HashMap<Arc<Demand>, Block>,
+    pub gathering: Gathering,
+    /// Empty without a half-life.
+    pub past_use: PastUse,
+    /// When the last task that had to make way was due to be gone.
+    pub last_yield: Time,
     pub reservation: Option<Reservation>,
     /// How often a later task of the same user has started before this one.
     pub overtaken: BTreeMap<TaskId, u32>,
@@ -59,18 +69,15 @@ pub enum Readiness {
     },
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Group {
-    pub tickets: BTreeSet<Ticket>,
-    /// Why its first task did not start in the last pass.
-    pub block: Option<Block>,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Block {
     Room,
     PoolLimit,
     TeamLimit,
+    /// The pool's limit for each user.
+    UserLimit,
+    /// The team's own limit for each of its users.
+    MemberLimit,
     /// It cannot be preempted, and the team's guarantee is taken by others that cannot.
     Guarantee,
     Budget,
@@ -82,11 +89,24 @@ pub enum Block {
 
 impl Block {
     /// The quotas, the narrowest first.
-    pub const QUOTAS: [Self; 3] = [Self::Guarantee, Self::TeamLimit, Self::PoolLimit];
+    pub const QUOTAS: [Self; 5] =
+        [Self::Guarantee, Self::MemberLimit, Self::UserLimit, Self::TeamLimit, Self::PoolLimit];
+    /// Those of them that preemption can make room under.
+    pub const LIMITS: [Self; 4] = [Self::MemberLimit, Self::UserLimit, Self::TeamLimit, Self::PoolLimit];
 
     /// Whether `other` counts towards this quota of `demand`.
     pub fn counts(self, demand: &Demand, other: &Demand) -> bool {
-        self == Self::PoolLimit || (other.team == demand.team && (self == Self::TeamLimit || !other.preemptible))
+        self.covers(demand, &other.team, &other.user) && (self != Self::Guarantee || !other.preemptible)
+    }
+
+    /// Whether this quota of `demand` is over the user's work in the team too.
+    pub fn covers(self, demand: &Demand, team: &str, user: &str) -> bool {
+        match self {
+            Self::PoolLimit => true,
+            Self::UserLimit => user == demand.user,
+            Self::MemberLimit => user == demand.user && team == demand.team,
+            _ => team == demand.team,
+        }
     }
 }
 
@@ -100,6 +120,9 @@ impl Pool {
         lanes.claim(DISK);
         self.guarantees = spec.teams.keys().map(|team| (team.clone(), spec.guarantee(team))).collect();
         self.unlisted_guarantee = spec.guarantee("");
+        if spec.half_life().is_none() {
+            self.past_use = PastUse::default();
+        }
         self.spec = spec;
         self.rules = rules;
     }
@@ -231,23 +254,11 @@ impl Pool {
         !self.is_within_guarantee(team, used - part, part)
     }
 
-    pub fn first_of(&self, demand: &Arc<Demand>) -> Option<Candidate> {
-        let ticket = *self.groups.get(demand)?.tickets.first()?;
-        Some(Candidate { demand: Arc::clone(demand), ticket })
-    }
-
-    pub fn candidates(&self) -> Vec<Candidate> {
-        let firsts = self.groups.iter().filter_map(|(demand, group)| Some((demand, group.tickets.first()?)));
-        firsts.map(|(demand, ticket)| Candidate { demand: Arc::clone(demand), ticket: *ticket }).collect()
-    }
-
-    pub fn remove_ticket(&mut self, demand: &Demand, ticket: Ticket) {
-        self.overtaken.remove(&ticket.task);
-        let Some(group) = self.groups.get_mut(demand) else { return };
-        group.tickets.remove(&ticket);
-        if group.tickets.is_empty() {
-            self.groups.remove(demand);
-        }
+    /// Whether the two teams' tasks wait in one outside queue, or both in none.
+    pub fn shares_outside_queue(&self, team: &str, other: &str) -> bool {
+        let queue =
+            |team| (self.spec.namespace_for(team), self.spec.queue_for(team), self.spec.volcano_queue_for(team));
+        self.window().is_none() || queue(team) == queue(other)
     }
 }
 

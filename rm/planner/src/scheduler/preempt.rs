@@ -1,16 +1,16 @@
 //! Finds the tasks whose leaving lets another start, at the least loss of work.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use berth_model::{Amount, Dimension, TaskId};
 
-use super::demand::{Candidate, Time};
+use super::demand::{Candidate, Demand, Time};
 use super::fleet::{NodeIndex, Pods};
 use super::gang::Gang;
 use super::holder::{Holder, Tenure};
 use super::place::Part;
-use super::pool::Pool;
+use super::pool::{Block, Pool};
 use super::quotas::Quotas;
 use super::reservation::Reservation;
 use super::state::Scheduler;
@@ -20,6 +20,8 @@ use super::vector::Vector;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Right {
     Reservation,
+    /// The victim's turn is over.
+    Turn,
     Priority,
     Guarantee,
 }
@@ -41,13 +43,28 @@ struct Victim<'a> {
 }
 
 impl Scheduler {
-    pub(super) fn preempt(&self, pool: &Pool, newcomer: &Candidate, now: Time) -> Option<Preemption> {
+    /// Adds the number of tasks and nodes that it has looked at to `effort`.
+    pub(super) fn preempt(
+        &self,
+        pool: &Pool,
+        newcomer: &Candidate,
+        now: Time,
+        effort: &mut usize,
+    ) -> Option<Preemption> {
         let is_guaranteed = self.quotas(pool).is_guaranteed(&newcomer.demand);
-        if let Some(preemption) = self.preempt_with(pool, newcomer, is_guaranteed, now) {
+        let mut search = |reclaims: bool| {
+            let victims = self.possible_victims(pool, newcomer, reclaims, now, effort);
+            if victims.is_empty() {
+                return None;
+            }
+            *effort += pool.usable.len();
+            self.choose_victims(pool, newcomer, victims, reclaims, now)
+        };
+        if let Some(preemption) = search(is_guaranteed) {
             return Some(preemption);
         }
         if !is_guaranteed && self.is_guaranteed_but_for_lesser_tasks(pool, newcomer) {
-            return self.preempt_with(pool, newcomer, true, now);
+            return search(true);
         }
         None
     }
@@ -67,11 +84,14 @@ impl Scheduler {
         pool.is_within_guarantee(team, rest, need)
     }
 
-    fn preempt_with(&self, pool: &Pool, newcomer: &Candidate, reclaims: bool, now: Time) -> Option<Preemption> {
-        let mut victims = self.possible_victims(pool, newcomer, reclaims, now);
-        if victims.is_empty() {
-            return None;
-        }
+    fn choose_victims<'a>(
+        &'a self,
+        pool: &'a Pool,
+        newcomer: &'a Candidate,
+        mut victims: Vec<Victim<'a>>,
+        reclaims: bool,
+        now: Time,
+    ) -> Option<Preemption> {
         victims.sort_by_key(|victim| (victim.cost, Reverse(victim.id)));
         let mut on_node: HashMap<NodeIndex, Vec<usize>> = HashMap::new();
         for (index, victim) in victims.iter().enumerate() {
@@ -91,9 +111,9 @@ impl Scheduler {
                 .is_some_and(|pool| self.quotas(pool).is_guaranteed(&it.owner.demand));
             reclaims && !is_owed && (!is_mates(it) || it.may_be_filled_by(&newcomer.demand, now))
         });
-        let gang = Gang::new(pool, self.fleet(), &newcomer.demand);
+        let gang = Gang::starting_at(pool, self.fleet(), &newcomer.demand, now);
         let mut regions: BTreeMap<u32, Vec<NodeIndex>> = BTreeMap::new();
-        let is_open = |node: &NodeIndex| barring.iter().all(|it| !it.claims.contains_key(node));
+        let is_open = |node: &NodeIndex| barring.iter().all(|it| it.claim_against(&gang, *node).is_none());
         let open: Vec<NodeIndex> = pool.usable.iter().copied().filter(is_open).collect();
         for &node in &open {
             gang.parts
@@ -103,7 +123,7 @@ impl Scheduler {
                 .for_each(|region| regions.entry(region).or_default().push(node));
         }
         let mut start = Choice::default();
-        self.leaving_soon(now).for_each(|holder| start.count(holder, &pool.spec.name, 1));
+        self.leaving_soon(now).for_each(|holder| start.count(holder, &newcomer.demand, 1));
         let search = Search { gang, quotas: self.quotas(pool), victims, on_node, reclaims };
         let found = regions.values().filter_map(|nodes| search.free_up(nodes, &open, start.clone()));
         let (choice, pods) = found.min_by_key(|(choice, _)| search.cost(&choice.taken))?;
@@ -127,14 +147,20 @@ impl Scheduler {
         newcomer: &Candidate,
         reclaims: bool,
         now: Time,
+        effort: &mut usize,
     ) -> Vec<Victim<'a>> {
-        let victim = |id, holder, right, tier| Victim { id, holder, right, cost: (tier, lost_work(holder, now)) };
+        let victim =
+            |id, holder: &'a Holder, right, tier| Victim { id, holder, right, cost: (tier, holder.unsaved_work(now)) };
         // Fillers leave only for the task that would get the reservation.
         let fillers =
             if pool.reservation.is_none() { self.fillers_for(pool, &newcomer.demand) } else { BTreeMap::new() };
         let active = fillers.iter().filter(|(_, holder)| holder.tenure == Tenure::Active);
         let mut victims: Vec<Victim<'_>> =
             active.map(|(id, holder)| victim(*id, *holder, Right::Reservation, 0)).collect();
+        let turns_over = self.turns_over(pool, newcomer, now).filter(|(id, _)| !fillers.contains_key(id));
+        victims.extend(turns_over.map(|(id, holder)| victim(id, holder, Right::Turn, 0)));
+        let listed: HashSet<TaskId> = victims.iter().map(|victim| victim.id).collect();
+        *effort += listed.len();
         for (name, team) in &self.quotas(pool).account.teams {
             let (right, below) = if *name == newcomer.demand.team {
                 (Right::Priority, newcomer.ticket.priority.0)
@@ -148,11 +174,12 @@ impl Scheduler {
             let mut tier = 0;
             let mut last = None;
             for (priority, id) in team.preemptible.range(..(below, TaskId::MIN)) {
+                *effort += 1;
                 if last != Some(*priority) {
                     tier += 1;
                     last = Some(*priority);
                 }
-                if !fillers.contains_key(id)
+                if !listed.contains(id)
                     && let Some(holder) = self.books.holders().get(id).filter(yields)
                 {
                     victims.push(victim(*id, holder, right, tier));
@@ -163,34 +190,29 @@ impl Scheduler {
     }
 }
 
-/// GPU-seconds since it started, with a core counted as a hundredth of a GPU.
-fn lost_work(holder: &Holder, now: Time) -> i64 {
-    let amount = holder.amount();
-    amount
-        .gpus
-        .saturating_mul(100)
-        .saturating_add(amount.cpu_millis / 1000)
-        .max(1)
-        .saturating_mul((now - holder.since).max(1))
-}
-
 /// Some victims, and all that is given back by them and by tasks already leaving.
 #[derive(Clone, Default)]
 struct Choice<'a> {
     taken: BTreeSet<usize>,
     by_node: HashMap<NodeIndex, Vector>,
     by_team: HashMap<&'a str, Amount>,
-    in_pool: Amount,
+    /// Under each of the newcomer's [`Block::LIMITS`].
+    by_limit: [Amount; Block::LIMITS.len()],
 }
 
 impl<'a> Choice<'a> {
-    fn count(&mut self, holder: &'a Holder, pool: &str, sign: i32) {
+    fn count(&mut self, holder: &'a Holder, newcomer: &Demand, sign: i32) {
         for (node, taken) in holder.room() {
             *self.by_node.entry(node).or_default() += taken.times(sign);
         }
-        if holder.demand.pool == pool {
-            *self.by_team.entry(&holder.demand.team).or_default() += holder.amount().times(sign);
-            self.in_pool += holder.amount().times(sign);
+        if holder.demand.pool != newcomer.pool {
+            return;
+        }
+        *self.by_team.entry(&holder.demand.team).or_default() += holder.amount().times(sign);
+        for (freed, limit) in self.by_limit.iter_mut().zip(Block::LIMITS) {
+            if limit.counts(newcomer, &holder.demand) {
+                *freed += holder.amount().times(sign);
+            }
         }
     }
 }
@@ -249,10 +271,10 @@ impl<'a> Search<'a> {
         for (node, own) in &taken {
             *choice.by_node.entry(*node).or_default() += *own;
         }
-        while let Some((dimension, own_team_only)) = self.quota_shortfall(&choice) {
+        while let Some((dimension, limit)) = self.quota_shortfall(&choice) {
             let helps = |index: &usize| {
                 let holder = self.victims[*index].holder;
-                holder.amount().get(dimension) > 0 && (!own_team_only || holder.demand.team == gang.demand.team)
+                holder.amount().get(dimension) > 0 && limit.counts(gang.demand, &holder.demand)
             };
             let index = (0..self.victims.len()).filter(helps).find(|index| self.may_take(&choice, *index, &[]))?;
             self.take(&mut choice, index);
@@ -300,8 +322,9 @@ impl<'a> Search<'a> {
     fn may_take(&self, choice: &Choice<'a>, index: usize, also_taken: &[usize]) -> bool {
         let (victim, pool) = (&self.victims[index], self.gang.pool);
         let team = victim.holder.demand.team.as_str();
+        let is_from_other_team = team != self.gang.demand.team && victim.right != Right::Reservation;
         !choice.taken.contains(&index)
-            && (victim.right != Right::Guarantee || {
+            && (!is_from_other_team || {
                 let mates =
                     also_taken.iter().map(|other| self.victims[*other].holder).filter(|it| it.demand.team == team);
                 let gone =
@@ -310,28 +333,28 @@ impl<'a> Search<'a> {
             })
     }
 
-    /// What is lacking, and whether it is the team's own limit that lacks it.
-    fn quota_shortfall(&self, choice: &Choice<'a>) -> Option<(Dimension, bool)> {
-        let (pool, team, need) = (self.gang.pool, self.gang.demand.team.as_str(), self.gang.demand.total());
-        let team_used = self.quotas.team_used(team) - choice.by_team.get(team).copied().unwrap_or_default();
-        let guarantee = pool.guarantee(team).shortfall(team_used, need).filter(|_| self.reclaims);
-        let in_team =
-            pool.spec.team(team).limit.shortfall(team_used, need).or(guarantee).map(|(dimension, _)| (dimension, true));
-        in_team.or(pool
-            .spec
-            .limit
-            .shortfall(self.quotas.account.used - choice.in_pool, need)
-            .map(|(dimension, _)| (dimension, false)))
+    /// What is lacking, and under which limit. A guarantee that is being taken back counts as the team's limit.
+    fn quota_shortfall(&self, choice: &Choice<'a>) -> Option<(Dimension, Block)> {
+        let demand = self.gang.demand;
+        let need = demand.total();
+        Block::LIMITS.into_iter().zip(choice.by_limit).find_map(|(limit, freed)| {
+            let (quota, used) = self.quotas.quota(demand, limit);
+            let guarantee =
+                (self.reclaims && limit == Block::TeamLimit).then(|| self.gang.pool.guarantee(&demand.team));
+            let (dimension, _) =
+                [&quota].into_iter().chain(guarantee).find_map(|it| it.shortfall(used - freed, need))?;
+            Some((dimension, limit))
+        })
     }
 
     fn take(&self, choice: &mut Choice<'a>, index: usize) {
         choice.taken.insert(index);
-        choice.count(self.victims[index].holder, &self.gang.demand.pool, 1);
+        choice.count(self.victims[index].holder, self.gang.demand, 1);
     }
 
     fn spare(&self, choice: &mut Choice<'a>, index: usize) {
         choice.taken.remove(&index);
-        choice.count(self.victims[index].holder, &self.gang.demand.pool, -1);
+        choice.count(self.victims[index].holder, self.gang.demand, -1);
     }
 
     fn room(&self, choice: &Choice<'a>, node: NodeIndex) -> Vector {

@@ -8,6 +8,7 @@ use super::demand::Time;
 use super::fleet::{NodeIndex, room_by_node};
 use super::holder::{Holder, Tenure};
 use super::plan::Plan;
+use super::pool::Block;
 use super::state::Scheduler;
 use super::vector::Vector;
 
@@ -29,10 +30,10 @@ impl Scheduler {
         let leaving = Tally::of(self.leaving_soon(now));
         for task in self.books.promised().clone() {
             let Some(holder) = self.books.holder(task) else { continue };
-            if self.has_room(holder, &promised) {
+            if self.has_room(holder, &promised, now) {
                 promised.count(holder, -1);
                 self.keep_promise(task, now, plan);
-            } else if !self.has_room(holder, &leaving.with(holder)) {
+            } else if !self.has_room(holder, &leaving.with(holder), now) {
                 promised.count(holder, -1);
                 self.break_promise(task);
             } else {
@@ -44,7 +45,7 @@ impl Scheduler {
     fn keep_promise(&mut self, task: TaskId, now: Time, plan: &mut Plan) {
         let Some(holder) = self.books.remove(task) else { return };
         let ends = holder.demand.seconds_left.map(|left| now + left);
-        self.books.enter(task, Holder { tenure: Tenure::Active, since: now, ends, ..holder });
+        self.books.enter(task, Holder { tenure: Tenure::Active, since: now, limit_at: ends, ends, ..holder });
         self.announce(task, plan);
     }
 
@@ -55,30 +56,31 @@ impl Scheduler {
     }
 
     /// Whether the holder fits its nodes and quotas if `left_out`, which includes it, were not counted.
-    fn has_room(&self, holder: &Holder, left_out: &Tally) -> bool {
+    fn has_room(&self, holder: &Holder, left_out: &Tally, now: Time) -> bool {
         let demand = &holder.demand;
         let need = holder.amount();
         let Some(pool) = self.pools.get(&demand.pool) else { return false };
+        let calendar = &self.fleet().calendar;
+        let barred = calendar.access(demand, now).barred;
         let has_node = |(node, taken): (&NodeIndex, &Vector)| {
             let room = self.fleet().free[*node] + left_out.nodes.get(node).copied().unwrap_or_default();
-            pool.usable.contains(node) && room.covers(taken)
+            pool.usable.contains(node) && calendar.on(*node) & barred == 0 && room.covers(taken)
         };
-        let less = |team: Option<&String>| {
-            left_out.quotas.get(&(demand.pool.clone(), team.cloned())).copied().unwrap_or_default()
+        let is_within = |limit: Block| {
+            let (quota, used) = self.quotas(pool).quota(demand, limit);
+            let counted = |[pool, team, user]: &[String; 3]| *pool == demand.pool && limit.covers(demand, team, user);
+            let less = left_out.quotas.iter().filter(|(owner, _)| counted(owner));
+            quota.shortfall(less.fold(used, |used, (_, amount)| used - *amount), need).is_none()
         };
-        let quotas = self.quotas(pool);
-        let team_used = quotas.team_used(&demand.team) - less(Some(&demand.team));
-        room_by_node(&holder.pods, &holder.needs).iter().all(has_node)
-            && pool.spec.limit.shortfall(quotas.account.used - less(None), need).is_none()
-            && pool.spec.team(&demand.team).limit.shortfall(team_used, need).is_none()
+        room_by_node(&holder.pods, &holder.needs).iter().all(has_node) && Block::LIMITS.into_iter().all(is_within)
     }
 }
 
 #[derive(Clone, Default)]
 struct Tally {
     nodes: HashMap<NodeIndex, Vector>,
-    /// By pool, and by team within it.
-    quotas: HashMap<(String, Option<String>), Amount>,
+    /// By pool, team and user.
+    quotas: HashMap<[String; 3], Amount>,
 }
 
 impl Tally {
@@ -100,8 +102,7 @@ impl Tally {
         for (node, taken) in holder.room() {
             *self.nodes.entry(node).or_default() += taken.times(sign);
         }
-        for team in [None, Some(holder.demand.team.clone())] {
-            *self.quotas.entry((holder.demand.pool.clone(), team)).or_default() += holder.amount().times(sign);
-        }
+        let owner = [&holder.demand.pool, &holder.demand.team, &holder.demand.user].map(String::clone);
+        *self.quotas.entry(owner).or_default() += holder.amount().times(sign);
     }
 }

@@ -17,6 +17,16 @@ impl Quotas<'_> {
         self.account.teams.get(team).map(|team| team.used).unwrap_or_default()
     }
 
+    /// What the user holds for the team.
+    pub fn member_used(&self, team: &str, user: &str) -> Amount {
+        self.account.teams.get(team).and_then(|team| team.users.get(user)).copied().unwrap_or_default()
+    }
+
+    fn user_used(&self, user: &str) -> Amount {
+        let in_teams = self.account.teams.values().filter_map(|team| team.users.get(user));
+        in_teams.fold(Amount::default(), |sum, used| sum + *used)
+    }
+
     /// Whether the task would use guaranteed room, and no more than that.
     pub fn is_guaranteed(&self, demand: &Demand) -> bool {
         self.pool.is_within_guarantee(&demand.team, self.team_used(&demand.team), demand.total())
@@ -25,13 +35,19 @@ impl Quotas<'_> {
     /// One of the quotas that bind such a task, and what is used of it.
     pub fn quota(&self, demand: &Demand, block: Block) -> (Quota, Amount) {
         let team = &demand.team;
+        let spec = &self.pool.spec;
+        let member_limit = || spec.team(team).user_limit;
         match block {
             Block::Guarantee if !demand.preemptible => (
                 *self.pool.guarantee(team),
                 self.account.teams.get(team).map(|team| team.unpreemptible).unwrap_or_default(),
             ),
-            Block::TeamLimit => (self.pool.spec.team(team).limit, self.team_used(team)),
-            Block::PoolLimit => (self.pool.spec.limit, self.account.used),
+            Block::MemberLimit if !member_limit().is_empty() => (member_limit(), self.member_used(team, &demand.user)),
+            Block::UserLimit if !spec.user_limit.is_empty() && member_limit().is_empty() => {
+                (spec.user_limit, self.user_used(&demand.user))
+            }
+            Block::TeamLimit => (spec.team(team).limit, self.team_used(team)),
+            Block::PoolLimit => (spec.limit, self.account.used),
             _ => Default::default(),
         }
     }
@@ -44,9 +60,10 @@ impl Quotas<'_> {
         })
     }
 
-    /// Whether `other` would take the part of their team's quotas that `first` needs.
+    /// Whether `other` would take the part of a team's or a user's quota that `first` needs.
     pub fn crowds_out(&self, other: &Demand, first: &Demand) -> bool {
-        [Block::Guarantee, Block::TeamLimit].into_iter().filter(|block| block.counts(first, other)).any(|block| {
+        let below_pool = Block::QUOTAS.into_iter().filter(|block| *block != Block::PoolLimit);
+        below_pool.filter(|block| block.counts(first, other)).any(|block| {
             let (quota, used) = self.quota(first, block);
             quota.shortfall(used + first.total(), other.total()).is_some()
         })

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use berth_model::{Amount, TaskId};
 
+use super::books::Books;
 use super::demand::{Candidate, Demand, Time};
 use super::fleet::{NodeIndex, Pods, room_by_node};
-use super::holder::Holder;
+use super::gang::Gang;
+use super::holder::{Holder, Tenure};
 use super::vector::Vector;
 
 /// A gap shorter than this, beyond the grace period, is not worth a start.
-const SHORTEST_FILL: i64 = 60;
+pub const SHORTEST_FILL: i64 = 60;
 /// With no known start, a filler's grace period is the most by which it can delay the reserved task.
 const LONGEST_BLIND_GRACE: i64 = 300;
 
@@ -38,6 +40,14 @@ impl Reservation {
         demand.preemptible && !demand.was_preempted && leaves_in_time
     }
 
+    /// What is left beside the reserved task on the node, if that binds the gang. It does not on a node
+    /// that an admin has reserved for the gang's team alone.
+    pub fn claim_against(&self, gang: &Gang<'_>, node: NodeIndex) -> Option<&Vector> {
+        let (_, spare) = self.claims.get(&node)?;
+        let is_gangs_own = gang.fleet.calendar.on(node) & gang.access().own != 0;
+        (!is_gangs_own || self.owner.demand.team == gang.demand.team).then_some(spare)
+    }
+
     /// Counts a task that will still be there when the reserved one starts.
     pub fn share_with(&mut self, pods: &Pods, needs: &[Vector]) {
         for seats in pods {
@@ -45,6 +55,13 @@ impl Reservation {
                 *spare -= needs[seats.set].times(seats.count);
             }
         }
+    }
+
+    /// When the first filler that is in the way must be told to leave.
+    pub fn last_call_for_fillers(&self, books: &Books) -> Option<Time> {
+        let fillers = self.must_leave.iter().filter_map(|task| books.holder(*task));
+        let graces = fillers.filter(|filler| filler.tenure == Tenure::Active).map(|filler| filler.demand.grace_seconds);
+        Some(self.at? - graces.max()?)
     }
 
     pub fn has_room_for(&self, holder: &Holder) -> bool {

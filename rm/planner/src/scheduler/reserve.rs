@@ -1,18 +1,24 @@
 //! Finds the earliest room for the first task that must wait.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
-use berth_model::{Amount, TaskId};
+use berth_model::{Amount, TaskId, api};
+use itertools::Itertools;
 
 use super::demand::{Candidate, Demand, Time};
 use super::fleet::NodeIndex;
 use super::gang::Gang;
+use super::gathering::same_moment;
 use super::holder::{Holder, Tenure};
 use super::place::Part;
 use super::pool::{Block, Pool};
 use super::reservation::Reservation;
 use super::state::Scheduler;
 use super::vector::{CPU, Vector};
+
+/// Bounds the changes in the calendar that one search looks past.
+const MOST_CHANGES: usize = 8;
 
 /// The pool as it will be once some holders have gone.
 struct Future<'a> {
@@ -92,8 +98,44 @@ impl<'a> Future<'a> {
 
 impl Scheduler {
     /// The earliest room for `owner`. None if Berth's own tasks ending would not make any.
-    pub(super) fn reserve(&self, pool: &Pool, owner: &Candidate, serial: u64, not_before: Time) -> Option<Reservation> {
-        let gang = Gang::new(pool, self.fleet(), &owner.demand);
+    /// `promised` is the start that its reservation has had so far.
+    pub(super) fn reserve(
+        &self,
+        pool: &Pool,
+        owner: &Candidate,
+        serial: u64,
+        now: Time,
+        not_before: Time,
+        promised: Option<Time>,
+    ) -> Option<Reservation> {
+        // Admins' reservations open and close nodes to it, so each stretch between two changes is tried in turn.
+        let mut with_no_known_start = None;
+        let mut from = not_before;
+        for _ in 0..MOST_CHANGES {
+            let found = self.reserve_from(pool, owner, serial, now, from, promised);
+            let change = self.fleet().calendar.next_change(&owner.demand, from);
+            match found.as_ref().and_then(|found| found.at) {
+                Some(at) if change.is_none_or(|change| at < change) => return found,
+                Some(_) => {}
+                None => with_no_known_start = with_no_known_start.or(found),
+            }
+            let Some(change) = change else { break };
+            from = change;
+        }
+        with_no_known_start
+    }
+
+    /// Among the nodes that it may use at `not_before`.
+    fn reserve_from(
+        &self,
+        pool: &Pool,
+        owner: &Candidate,
+        serial: u64,
+        now: Time,
+        not_before: Time,
+        promised: Option<Time>,
+    ) -> Option<Reservation> {
+        let gang = Gang::starting_at(pool, self.fleet(), &owner.demand, not_before);
         let fillers = self.fillers_for(pool, &owner.demand);
         let mut claimed: HashMap<NodeIndex, Vector> = HashMap::new();
         for (node, (taken, _)) in self.reservations().filter(|it| it.serial < serial).flat_map(|it| &it.claims) {
@@ -105,16 +147,22 @@ impl Scheduler {
         let mut future = Future::new(&gang, room, self.quotas(pool).account.used);
         fillers.values().for_each(|filler| future.release(filler));
         let mut at = not_before;
-        for (end, id) in self.books.by_end() {
-            if *end > at && future.fits() {
+        let mut moment_ends = not_before;
+        for (end, id, holder) in self.departures(pool, owner, now) {
+            let has_room = future.fits();
+            if has_room && end > moment_ends {
                 break;
             }
-            if !fillers.contains_key(id)
-                && let Some(holder) = self.books.holders().get(id)
-            {
-                at = at.max(*end);
-                future.release(holder);
+            if fillers.contains_key(&id) {
+                continue;
             }
+            at = at.max(end);
+            if !has_room {
+                // The ends that are gathered with this one give it more choice, but never put off a promised start.
+                let gathering = if holder.limit_at == Some(end) { same_moment(holder.since, end) } else { 0 };
+                moment_ends = (end + gathering).min(promised.unwrap_or(Time::MAX)).max(at);
+            }
+            future.release(holder);
         }
         let at = future.fits().then_some(at);
         let pods = if future.has_slots {
@@ -144,6 +192,21 @@ impl Scheduler {
         Some(reservation)
     }
 
+    /// When each holder gives up its room if `waiting` wants it, the soonest first.
+    fn departures(&self, pool: &Pool, waiting: &Candidate, now: Time) -> impl Iterator<Item = (Time, TaskId, &Holder)> {
+        let quotas = self.quotas(pool);
+        let yielded_at = |task: TaskId| {
+            let holder = self.books.holder(task)?;
+            let gone = quotas.turn_end_for(holder, waiting, now)?.max(now) + holder.demand.grace_seconds;
+            holder.ends.is_none_or(|end| gone < end).then_some((gone, task))
+        };
+        let mut yields: Vec<_> = quotas.account.turn_ends.iter().filter_map(|(_, task)| yielded_at(*task)).collect();
+        yields.sort_unstable();
+        let yielding: HashSet<TaskId> = yields.iter().map(|(_, task)| *task).collect();
+        let ends = self.books.by_end().iter().copied().filter(move |(_, task)| !yielding.contains(task));
+        ends.merge(yields).filter_map(|(time, task)| Some((time, task, self.books.holder(task)?)))
+    }
+
     /// Lets those fillers stay that end in time or fit beside the reserved task, the oldest first.
     fn sort_out_fillers(pool: &Pool, reservation: &mut Reservation, mut fillers: Vec<(TaskId, &Holder)>) {
         fillers.sort_by_key(|(id, filler)| (filler.since, *id));
@@ -167,8 +230,11 @@ impl Scheduler {
     /// The tasks that passed a task which still waits, on the terms that they leave for the reservation.
     /// They are bound to the pool's reservation and not to that task, since it may change hands.
     pub(super) fn fillers_for(&self, pool: &Pool, owner: &Demand) -> BTreeMap<TaskId, &Holder> {
-        let waits_here = |task: &TaskId| self.waiting.get(task).is_some_and(|(demand, _)| demand.pool == owner.pool);
-        let after = |task: TaskId| self.books.fillers().range((task, TaskId::MAX)..).next().map(|(next, _)| *next);
+        let waits_here =
+            |task: &TaskId| self.waiting.get(task).is_some_and(|waiting| waiting.demand.pool == owner.pool);
+        let after = |task: TaskId| {
+            self.books.fillers().range((Excluded((task, TaskId::MAX)), Unbounded)).next().map(|(next, _)| *next)
+        };
         let passed = std::iter::successors(after(TaskId::MIN), |task| after(*task)).filter(waits_here);
         let ids = passed.flat_map(|task| self.books.fillers().range((task, TaskId::MIN)..=(task, TaskId::MAX)));
         let quotas = self.quotas(pool);
@@ -180,10 +246,11 @@ impl Scheduler {
         ids.filter_map(|(_, id)| Some((*id, self.books.holders().get(id)?))).filter(yields).collect()
     }
 
-    /// When enough of the tasks that use up a quota will have ended, if all of those have time limits.
-    pub(super) fn quota_frees_at(&self, pool: &Pool, demand: &Demand, block: Block) -> Option<Time> {
+    /// When enough of the tasks that use up a quota will have gone, if all of those have time limits or slices.
+    pub(super) fn quota_frees_at(&self, pool: &Pool, waiting: &Candidate, block: Block, now: Time) -> Option<Time> {
+        let demand = &waiting.demand;
         let (quota, mut used) = self.quotas(pool).quota(demand, block);
-        let ending = self.books.by_end().iter().filter_map(|(end, task)| Some((*end, self.books.holders().get(task)?)));
+        let ending = self.departures(pool, waiting, now).map(|(end, _, holder)| (end, holder));
         let mut counted =
             ending.filter(|(_, holder)| holder.demand.pool == demand.pool && block.counts(demand, &holder.demand));
         counted.find_map(|(end, holder)| {
@@ -205,7 +272,14 @@ impl Scheduler {
                 .is_some_and(|pool| pool.spec.limit.shortfall(reservation.used_then, holder.amount()).is_some());
             end <= at && until.is_none_or(|until| until > at) && (is_on_its_nodes || takes_its_quota)
         };
-        !self.has_planned || self.reservations().any(is_delayed)
+        let is_overrun = |entry: &api::Reservation| {
+            let start = entry.start.as_second();
+            holder.ends.is_some_and(|end| end <= start) && until.is_none_or(|until| until > start)
+        };
+        // One that can be preempted is moved off an admin's reservation anyway.
+        let overruns =
+            !holder.demand.preemptible && self.fleet().calendar.against(holder, holder.since).any(is_overrun);
+        !self.has_planned || overruns || self.reservations().any(is_delayed)
     }
 
     pub(super) fn reservations(&self) -> impl Iterator<Item = &Reservation> {

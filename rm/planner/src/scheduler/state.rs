@@ -1,9 +1,9 @@
 //! All that the scheduler knows, and how its caller tells it.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use berth_model::api::Reservation;
 use berth_model::{Amount, PoolSpec, TaskId, TaskSpec};
 
 use super::books::Books;
@@ -12,6 +12,7 @@ use super::fleet::{Fleet, NodeControl, NodeIndex, Seats};
 use super::gang::Gang;
 use super::holder::{Hold, Holder, Tenure};
 use super::matching::{NodeFacts, PodRules};
+use super::past_use::UseSums;
 use super::pool::{Findings, Pool, Readiness};
 use super::quotas::Quotas;
 use crate::ResourceList;
@@ -23,16 +24,25 @@ pub type Spending = HashMap<(String, String), f64>;
 pub struct Scheduler {
     pub(super) books: Books,
     pub(super) pools: BTreeMap<String, Pool>,
-    /// Each waiting task's demand and priority, which say where it stands in its pool's groups.
-    pub(super) waiting: HashMap<TaskId, (Arc<Demand>, u8)>,
+    /// Each waiting task's demand and ticket, which say where it stands in its pool's queue.
+    pub(super) waiting: HashMap<TaskId, Candidate>,
+    /// When each waiting task that has had a turn will have waited too long.
+    pub(super) overdue_at: BTreeSet<(Time, TaskId)>,
     pub(super) reservations_made: u64,
     pub(super) start_failures: Vec<StartFailure>,
-    /// Tasks that are Queued but may not be admitted now, with their pool and team. Only reports read this.
-    pub(super) set_back: BTreeMap<TaskId, (String, String)>,
+    /// Tasks that are Queued but may not be admitted now. Only reports read this.
+    pub(super) set_back: BTreeMap<TaskId, SetBack>,
     /// The pools' lists of nodes are out of date.
     pub(super) is_stale: bool,
     pub(super) needs_plan: bool,
     pub(super) has_planned: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct SetBack {
+    pub pool: String,
+    pub team: String,
+    pub user: String,
 }
 
 #[derive(Debug, Clone)]
@@ -64,6 +74,22 @@ impl Scheduler {
     pub fn set_controls(&mut self, controls: HashMap<String, NodeControl>) {
         *self.books.controls_mut() = controls;
         self.mark_stale();
+    }
+
+    pub fn set_reservations(&mut self, reservations: Vec<Reservation>) {
+        self.books.set_reservations(reservations);
+        self.mark_stale();
+    }
+
+    /// Replaces what the scheduler has counted itself.
+    pub fn set_past_use(&mut self, sums: UseSums) {
+        for (name, mut past_use) in sums {
+            if let Some(pool) = self.pools.get_mut(&name).filter(|pool| pool.spec.half_life().is_some()) {
+                past_use.note_held(self.books.account(&name));
+                pool.past_use = past_use;
+                self.needs_plan = true;
+            }
+        }
     }
 
     /// With `None`, the hours are not known, and a team with a budget starts nothing.
@@ -107,9 +133,10 @@ impl Scheduler {
     }
 
     /// Notes whether a task is Queued without being in the queue, as in a back-off.
-    pub fn mark_set_back(&mut self, task: TaskId, spec: &TaskSpec, is_set_back: bool) {
+    pub fn mark_set_back(&mut self, task: TaskId, spec: &TaskSpec, user: &str, is_set_back: bool) {
+        let owner = || SetBack { pool: spec.pool.clone(), team: spec.team.clone(), user: user.to_owned() };
         self.needs_plan |= match is_set_back {
-            true => self.set_back.insert(task, (spec.pool.clone(), spec.team.clone())).is_none(),
+            true => self.set_back.insert(task, owner()).is_none(),
             false => self.set_back.remove(&task).is_some(),
         };
     }
@@ -122,7 +149,7 @@ impl Scheduler {
     pub fn wait(&mut self, task: TaskId, demand: &Demand, priority: u8) {
         let known = match self.books.holder(task) {
             Some(holder) if holder.tenure == Tenure::Promised => Some((&holder.demand, holder.priority)),
-            _ => self.waiting.get(&task).map(|(demand, priority)| (demand, *priority)),
+            _ => self.waiting.get(&task).map(|known| (&known.demand, known.ticket.priority.0)),
         };
         if known.is_some_and(|(known_demand, known_priority)| **known_demand == *demand && known_priority == priority) {
             return;
@@ -131,15 +158,10 @@ impl Scheduler {
         if !self.pools.contains_key(&demand.pool) {
             self.pools.insert(demand.pool.clone(), Pool::default());
         }
-        let Some(pool) = self.pools.get_mut(&demand.pool) else { return };
-        // A group's tasks share one copy of its demand.
-        let demand = match pool.groups.get_key_value(demand) {
-            Some((shared, _)) => Arc::clone(shared),
-            None => Arc::new(demand.clone()),
-        };
-        let group = pool.groups.entry(Arc::clone(&demand)).or_default();
-        group.tickets.insert(Ticket { priority: Reverse(priority), task });
-        self.waiting.insert(task, (demand, priority));
+        if let Some(pool) = self.pools.get_mut(&demand.pool).filter(|_| !demand.was_preempted) {
+            pool.gathering.note_arrival();
+        }
+        self.enqueue(demand, Ticket::new(task, priority, demand));
         self.needs_plan = true;
     }
 
@@ -160,6 +182,11 @@ impl Scheduler {
         let known = self.books.holder(task);
         let since = hold.running_since.or(known.map(|known| known.since)).unwrap_or(now);
         let grace_end = hold.leaving_since.map(|since| since + demand.grace_seconds);
+        // The demand of a task that is stopping no longer has the time of this run.
+        let limit_at = match grace_end {
+            Some(_) => known.and_then(|known| known.limit_at),
+            None => demand.seconds_left.map(|left| since + left),
+        };
         let holder = Holder {
             demand: match known {
                 Some(known) if *known.demand == *demand => Arc::clone(&known.demand),
@@ -176,7 +203,10 @@ impl Scheduler {
             placed: hold.placed,
             needs,
             since,
-            ends: grace_end.or(demand.seconds_left.map(|left| since + left)),
+            is_running: hold.running_since.is_some(),
+            saves: hold.saves,
+            limit_at,
+            ends: grace_end.or(limit_at),
             filling_for: hold.filling_for,
         };
         if known != Some(&holder) {
@@ -188,9 +218,12 @@ impl Scheduler {
 
     /// The task neither waits nor holds anything.
     pub fn forget(&mut self, task: TaskId) {
-        let was_waiting = self.dequeue(task);
-        let was_holding = self.books.remove(task).is_some();
-        self.needs_plan |= was_waiting || was_holding;
+        self.needs_plan |= self.dequeue(task).is_some();
+        let Some(holder) = self.books.remove(task) else { return };
+        self.needs_plan = true;
+        if let Some(pool) = self.pools.get_mut(&holder.demand.pool).filter(|pool| pool.places()) {
+            pool.gathering.note_departure(&holder);
+        }
     }
 
     /// Whether anything has changed that a plan could act on.
@@ -231,23 +264,30 @@ impl Scheduler {
             return;
         }
         self.is_stale = false;
-        self.books.forget_deleted_nodes();
+        self.books.refresh_nodes();
         for pool in self.pools.values_mut() {
             pool.find_nodes(self.books.fleet());
         }
     }
 
-    pub(super) fn waiting_candidate(&self, task: TaskId) -> Option<Candidate> {
-        let (demand, priority) = self.waiting.get(&task)?;
-        Some(Candidate { demand: Arc::clone(demand), ticket: Ticket { priority: Reverse(*priority), task } })
+    pub(super) fn enqueue(&mut self, demand: &Demand, ticket: Ticket) {
+        let Some(pool) = self.pools.get_mut(&demand.pool) else { return };
+        self.waiting.insert(ticket.task, pool.queue.insert(demand, ticket));
+        if !ticket.is_owed_a_turn() {
+            self.overdue_at.extend(demand.overdue_at().map(|time| (time, ticket.task)));
+        }
     }
 
-    /// Returns whether the task was waiting.
-    pub(super) fn dequeue(&mut self, task: TaskId) -> bool {
-        let Some((demand, priority)) = self.waiting.remove(&task) else { return false };
-        if let Some(pool) = self.pools.get_mut(&demand.pool) {
-            pool.remove_ticket(&demand, Ticket { priority: Reverse(priority), task });
+    /// None if the task was not waiting.
+    pub(super) fn dequeue(&mut self, task: TaskId) -> Option<Candidate> {
+        let waiting = self.waiting.remove(&task)?;
+        if let Some(time) = waiting.demand.overdue_at() {
+            self.overdue_at.remove(&(time, task));
         }
-        true
+        if let Some(pool) = self.pools.get_mut(&waiting.demand.pool) {
+            pool.overtaken.remove(&task);
+            pool.queue.remove(&waiting);
+        }
+        Some(waiting)
     }
 }

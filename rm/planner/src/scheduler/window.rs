@@ -39,10 +39,7 @@ impl Scheduler {
 impl<'a> Quotas<'a> {
     /// The teams that share the team's queue, with their tasks that wait in it.
     pub fn window_of(&self, team: &str) -> BTreeMap<&'a str, &'a BTreeSet<Ticket>> {
-        let queue = |team| {
-            (self.pool.spec.namespace_for(team), self.pool.spec.queue_for(team), self.pool.spec.volcano_queue_for(team))
-        };
-        let sharing = self.account.teams.iter().filter(|(other, _)| queue(other) == queue(team));
+        let sharing = self.account.teams.iter().filter(|(other, _)| self.pool.shares_outside_queue(team, other));
         sharing.map(|(name, account)| (name.as_str(), &account.offered)).collect()
     }
 
@@ -51,7 +48,7 @@ impl<'a> Quotas<'a> {
     }
 
     fn next_offer(&self) -> Option<(Candidate, Entry)> {
-        let mut candidates = self.pool.candidates();
+        let mut candidates = self.pool.queue.front();
         candidates.retain(|candidate| self.pool.bar(&candidate.demand).is_none());
         candidates.sort_by_cached_key(|candidate| (self.offered_by(&candidate.demand.team), candidate.ticket));
         candidates.into_iter().find_map(|candidate| self.entry_for(&candidate).map(|entry| (candidate, entry)))

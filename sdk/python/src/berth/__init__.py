@@ -2,6 +2,6 @@
 
 from berth._client import Client
 from berth._http import BerthError
-from berth._task import checkpoint_dir, hparams, index, inputs, report
+from berth._task import checkpoint_dir, hparams, index, inputs, mark_checkpoint, report
 
-__all__ = ["BerthError", "Client", "checkpoint_dir", "hparams", "index", "inputs", "report"]
+__all__ = ["BerthError", "Client", "checkpoint_dir", "hparams", "index", "inputs", "mark_checkpoint", "report"]

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import json
 import time
 import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _slurm, _submit
 from berth._document import Document, Spec
 from berth._files import AnyPath
-from berth._http import BerthError, Connection, discover
-from berth._values import Json, label_texts
+from berth._http import ONCE, BerthError, Connection, discover
+from berth._values import Json, label_texts, plain
 from berth._warn import warn
 from berth._work import FINAL_STATES, Work, call_any, for_each, id_of, ids_of, update
+from berth._workflow import time_or_length
 
 
-def _pool_path(name: str) -> str:
-    return f"pools/{urllib.parse.quote(name, safe='')}"
+def _path(collection: str, name: str) -> str:
+    return f"{collection}/{urllib.parse.quote(name, safe='')}"
 
 
 class Client:
@@ -290,15 +293,64 @@ class Client:
         if not name:
             raise BerthError("name: is missing; a pool needs one, as in `name: a100`", 422, "name")
         headers = {"Content-Type": "application/yaml"}
-        answer: Json = self._connection.call("PUT", _pool_path(str(name)), {"dry_run": dry_run}, document.text, headers)
+        path = _path("pools", str(name))
+        answer: Json = self._connection.call("PUT", path, {"dry_run": dry_run}, document.text, headers)
         warn(answer.get("warnings", []))
         return answer
 
     def pool(self, name: str) -> Json:
         """The pool's settings, with its capacity and health in `status`."""
-        return dict(self._connection.call("GET", _pool_path(name)))
+        return dict(self._connection.call("GET", _path("pools", name)))
 
     def pool_queue(self, name: str) -> list[Json]:
         """The pool's first 1,000 waiting tasks, in order."""
-        page = self._connection.call("GET", f"{_pool_path(name)}/queue", {"limit": 1000})
+        page = self._connection.call("GET", _path("pools", name) + "/queue", {"limit": 1000})
         return list(page["items"])
+
+    def reservations(self, *, pool: str | None = None) -> list[Json]:
+        """Those that have not ended, the earliest first."""
+        return list(self._connection.call("GET", "reservations", {"pool": pool})["items"])
+
+    def reserve(
+        self,
+        name: str,
+        *,
+        end: str | datetime | timedelta,
+        start: str | datetime | timedelta | None = None,
+        pool: str | None = None,
+        nodes: str | Iterable[str] | None = None,
+        count: int | None = None,
+        team: str | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        """Keeps nodes for a team, or without one for maintenance. The answer lists the tasks that are `in_the_way`.
+
+        A length counts from now for `start`, and from the start for `end`. Only admins may.
+        """
+        times = {key: time_or_length(when, key) for key, when in [("start", start), ("end", end)] if when is not None}
+        fields = {"pool": pool, "nodes": _lists.words(nodes), "count": count, "team": team, "reason": reason, **times}
+        body = json.dumps(plain({key: value for key, value in fields.items() if value is not None})).encode()
+        headers = {"Content-Type": "application/json"}
+        answer: Json = self._connection.call("PUT", _path("reservations", name), {"dry_run": dry_run}, body, headers)
+        warn(answer["warnings"])
+        return answer
+
+    def delete_reservation(self, name: str) -> None:
+        self._connection.call("DELETE", _path("reservations", name), pauses=ONCE)
+
+    def usage(
+        self,
+        group_by: str | Iterable[str] | None = None,
+        *,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        pool: str | None = None,
+        team: str | None = None,
+        user: str | None = None,
+    ) -> list[Json]:
+        """Rows of the GPU-hours and CPU-hours that were held, and of the GPU-hours that were used."""
+        period = {"from": since, "to": until}
+        query = {key: when.isoformat() if isinstance(when, date) else when for key, when in period.items()}
+        filters = {"group_by": _lists.words(group_by), "pool": pool, "team": team, "user": user}
+        return list(self._connection.call("GET", "usage", {**query, **filters})["items"])

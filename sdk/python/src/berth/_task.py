@@ -112,3 +112,9 @@ def checkpoint_dir() -> Path:
     folder = Path(os.environ.get("BERTH_CHECKPOINT_DIR", "checkpoints")).absolute()
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def mark_checkpoint() -> None:
+    """Says that the work so far is saved, so that a preemption now would lose the least."""
+    sys.stdout.write("berth-checkpoint\n")
+    sys.stdout.flush()

@@ -30,7 +30,7 @@ def spelt(value: Any, path: tuple[Any, ...] = ()) -> Any:
     if len(in_step) == 2 and in_step[0] == "inputs":
         return _reference(value)
     if in_step == ("start_after",):
-        return _start(value, field)
+        return time_or_length(value, field)
     if in_step == ("array",) and is_many(value):
         return {"indexes": _indexes(value, field)}
     if in_step == ("array", "indexes") and is_many(value):
@@ -66,7 +66,7 @@ def _entry(given: Any) -> Any:
     return plain(entry)
 
 
-def _start(start: Any, field: str) -> Any:
+def time_or_length(start: Any, field: str) -> Any:
     if isinstance(start, datetime.timedelta):
         # What is past already is no wait.
         return f"{max(math.ceil(start.total_seconds()), 0)}s"

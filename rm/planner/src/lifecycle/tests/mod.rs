@@ -1,4 +1,5 @@
 mod blame;
+mod gpu_use;
 mod terms;
 mod world;
 

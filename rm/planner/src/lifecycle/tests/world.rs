@@ -27,6 +27,7 @@ pub struct World {
     pub template: Fingerprint,
     pub withdrawn: Option<Invalid>,
     pub pool_is_sound: bool,
+    pub idle: Option<berth_model::Idle>,
     pub line_moved_at: Option<Timestamp>,
     /// The node on which rank 0 lands. The others follow it.
     pub first_node: u32,
@@ -65,6 +66,7 @@ impl World {
             logs: LogFacts::default(),
             template: Fingerprint(0),
             withdrawn: None,
+            idle: None,
             pool_is_sound: true,
             line_moved_at: None,
             first_node: 0,
@@ -221,6 +223,7 @@ impl World {
             spec: &self.spec,
             deadlines: Deadlines::default(),
             offer: None,
+            idle: self.idle,
             template: self.template,
             withdrawn: self.withdrawn.as_ref(),
             fitting_nodes: &|| 5,
@@ -269,6 +272,9 @@ impl World {
             !is_idle || facts.calling || decision.action.is_some() || decision.wake_at.is_some(),
             "forgotten in the queue"
         );
+        if decision.pauses {
+            self.wish = Wish::Pause;
+        }
         self.events.extend(decision.events);
         self.faulty_nodes.extend(decision.faulty_nodes);
         if let (None, Some(action), Some(allocation)) = (&self.call, decision.action, &self.status.allocation) {

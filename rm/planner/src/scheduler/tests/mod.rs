@@ -1,7 +1,11 @@
 //! Scenarios run through [`Replay`], so that time passes and tasks end.
 
+mod calendar;
+mod long_queues;
 mod properties;
 mod scenarios;
+mod shares;
+mod turns;
 mod unequal;
 
 use std::sync::Arc;
@@ -11,6 +15,10 @@ use berth_model::{PoolSpec, Submitter, TaskId, TaskSpec, document};
 use super::holder::Tenure;
 use super::*;
 use crate::lifecycle::Status;
+
+const HOUR: i64 = 3600;
+/// The default grace period.
+const GRACE: i64 = 30;
 
 pub struct Cluster {
     replay: Replay,
@@ -81,6 +89,31 @@ impl Cluster {
         task
     }
 
+    fn submit_work(&mut self, gpus: u32, fields: &str, work: Work) -> TaskId {
+        let (demand, priority) = self.demand(gpus, fields);
+        self.last_task += 1;
+        self.replay.submit_work(self.last_task, &demand, priority, work);
+        self.replay.plan();
+        self.last_task
+    }
+
+    /// The start and the end of each of its runs.
+    fn runs(&self, task: TaskId) -> Vec<(Time, Option<Time>)> {
+        self.replay.runs.iter().filter(|run| run.task == task).map(|run| (run.start, run.end)).collect()
+    }
+
+    fn reserve(&mut self, nodes: &[&str], start: Time, end: Time, team: Option<&str>) {
+        self.replay.scheduler.set_reservations(vec![berth_model::api::Reservation {
+            name: "r".to_owned(),
+            pool: "p0".to_owned(),
+            nodes: nodes.iter().map(|node| node.to_string()).collect(),
+            start: jiff::Timestamp::from_second(start).unwrap(),
+            end: jiff::Timestamp::from_second(end).unwrap(),
+            team: team.map(str::to_owned),
+            reason: None,
+        }]);
+    }
+
     fn end(&mut self, task: TaskId) {
         self.replay.scheduler.forget(task);
         self.replay.plan();
@@ -118,7 +151,7 @@ impl Cluster {
     }
 
     fn why(&mut self, task: TaskId) -> String {
-        let demand = Arc::clone(&self.replay.scheduler.waiting[&task].0);
+        let demand = Arc::clone(&self.replay.scheduler.waiting[&task].demand);
         let groups = self.report().pools.remove(&demand.pool).unwrap().groups;
         let cause = groups.into_iter().find(|(known, _)| *known == demand).unwrap().1;
         format!("{}: {}", cause.reason, cause.message)

@@ -37,6 +37,10 @@ fn check(cluster: &Cluster, seed: u64) {
     for (key, most) in [("all", pool_limit), ("b", 24), ("fixed a", 16), ("fixed b", 8)] {
         assert!(in_quota.get(key).is_none_or(|used| *used <= most), "seed {seed}: {key} is overbooked");
     }
+    for holder in scheduler.books.holders().values().filter(|holder| holder.tenure == Tenure::Active) {
+        let mut entries = scheduler.fleet().calendar.against(holder, cluster.replay.now);
+        assert!(entries.all(|entry| entry.start.as_second() > cluster.replay.now), "seed {seed}: on a reserved node");
+    }
     assert!(!scheduler.needs_plan(), "seed {seed}: planning never comes to rest");
     assert_eq!(scheduler.clone().plan(cluster.replay.now).orders, [], "seed {seed}: a second plan is not empty");
 }
@@ -67,7 +71,11 @@ fn nothing_is_overbooked_and_every_task_ends_without_thrashing() {
     for seed in 0..70 {
         let mut random = StdRng::seed_from_u64(seed);
         let limit = if seed % 2 == 0 { "limit: {gpus: 36}" } else { "" };
-        let mut cluster = Cluster::new(6, &[&format!("{TEAMS}\n{limit}"), ""]);
+        let sharing = ["", "", "defaults: {slice: 400s}", "fair_share: {half_life: 1h}\nuser_limit: {gpus: 30}"];
+        let mut cluster = Cluster::new(6, &[&format!("{TEAMS}\n{limit}\n{}", sharing[seed as usize / 2 % 4]), ""]);
+        if seed % 3 == 0 {
+            cluster.reserve(&["n1", "n2"], 2000, 3000, (seed % 2 == 0).then_some("a"));
+        }
         let mut arrival = 0;
         for task in 1..=60 {
             let (gpus, mut fields) = random_task(&mut random, false);

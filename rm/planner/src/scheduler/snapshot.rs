@@ -1,0 +1,77 @@
+//! A bounded copy of the scheduler. Reports are worked out from it, so that planning need not wait.
+
+use std::collections::BTreeMap;
+
+use super::demand::Candidate;
+use super::forecast::MAX_POSITIONS;
+use super::pool::Pool;
+use super::queue::{LineKey, Reach};
+use super::state::Scheduler;
+
+/// Beyond the tasks that have a position, a copy has about this many groups and tasks of each pool.
+const COPIED_GROUPS: usize = 2000;
+const COPIED_TASKS: usize = 10_000;
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) scheduler: Scheduler,
+    /// Every line, with what the copy leaves out of it.
+    pub(super) lines: BTreeMap<LineKey, LineLength>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LineLength {
+    pub tasks: u64,
+    pub groups: usize,
+}
+
+impl Scheduler {
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.refresh();
+        // The queues may be very long, so they are set aside while the pools are copied.
+        let queues: Vec<_> = self.pools.values_mut().map(|pool| std::mem::take(&mut pool.queue)).collect();
+        let mut copy = Self {
+            books: self.books.summary(),
+            pools: self.pools.clone(),
+            reservations_made: self.reservations_made,
+            set_back: self.set_back.clone(),
+            ..Self::default()
+        };
+        self.pools.values_mut().zip(queues).for_each(|(pool, queue)| pool.queue = queue);
+
+        let mut lines = BTreeMap::new();
+        for (name, pool) in &self.pools {
+            for Candidate { demand, ticket } in self.worth_copying(name, pool) {
+                if !copy.waiting.contains_key(&ticket.task) {
+                    copy.enqueue(&demand, ticket);
+                }
+            }
+            for (key, line) in pool.queue.lines() {
+                lines.insert(key.clone(), LineLength { tasks: line.tasks(), groups: line.groups() });
+            }
+        }
+        Snapshot { scheduler: copy, lines }
+    }
+
+    /// The tasks that have a position, and those that passes will come to next. A task may come twice.
+    fn worth_copying(&self, name: &str, pool: &Pool) -> Vec<Candidate> {
+        if pool.queue.is_empty() {
+            return Vec::new();
+        }
+        let placed = self.queue_order(name, pool).into_iter().filter_map(|task| self.waiting.get(&task));
+        let mut tasks: Vec<Candidate> = placed.cloned().collect();
+        let depth = pool.queue.depth_for(COPIED_GROUPS);
+        let reach = Reach { first: depth, smallest: depth.div_ceil(8) };
+        let fronts: Vec<_> = pool.queue.lines().map(|(_, line)| (line, line.front(reach))).collect();
+        let groups: usize = fronts.iter().map(|(_, front)| front.len()).sum();
+        let each = (COPIED_TASKS / groups.max(1)).clamp(1, 2 * MAX_POSITIONS);
+        for (line, front) in fronts {
+            for Candidate { demand, .. } in front {
+                tasks.extend(
+                    line.tickets(&demand).take(each).map(|ticket| Candidate { demand: demand.clone(), ticket }),
+                );
+            }
+        }
+        tasks
+    }
+}
