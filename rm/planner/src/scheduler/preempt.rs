@@ -156,7 +156,7 @@ impl Scheduler {
             if pool.reservation.is_none() { self.fillers_for(pool, &newcomer.demand) } else { BTreeMap::new() };
         let active = fillers.iter().filter(|(_, holder)| holder.tenure == Tenure::Active);
         let mut victims: Vec<Victim<'_>> =
-            active.map(|(id, holder)| victim(*id, *holder, Right::Reservation, 0)).collect();
+            active.map(|(id, holder)| victim(*id, holder, Right::Reservation, 0)).collect();
         let turns_over = self.turns_over(pool, newcomer, now).filter(|(id, _)| !fillers.contains_key(id));
         victims.extend(turns_over.map(|(id, holder)| victim(id, holder, Right::Turn, 0)));
         let listed: HashSet<TaskId> = victims.iter().map(|victim| victim.id).collect();
