@@ -83,6 +83,8 @@ async fn a_reservation_clears_its_nodes_and_refuses_a_clash(world: &'static Worl
     let set = ["reservation", "set", &name, "--pool", &pool.name, "--count", "1", "--end", "1h", "--team", "owner"];
     let tried = master.says(&[&set[..], &["--dry-run"]].concat()).await;
     assert!(tried.contains("is preempted") && tried.contains("stays, with no time limit"), "{tried}");
+    let misspelt = [&set[..set.len() - 1], &["Ownr", "--dry-run"]].concat();
+    assert_has(master.run(&misspelt).await.2, "no user or task is of a team `Ownr`");
     assert_eq!(master.says(&["reservation", "list", "--pool", &pool.name]).await, "No nodes are reserved.\n");
 
     master.says(&set).await;
@@ -136,11 +138,11 @@ async fn simulate_compares_two_pool_files(world: &'static World) {
         folder.join(name).display().to_string()
     };
     let (plain, sliced) = (write("plain.yaml", "name: p"), write("sliced.yaml", "name: p\ndefaults: {slice: 1h}"));
-    let trace = write("trace.csv", "submit,duration,gpus\n0,10h,8\n1h,1h,8\n");
+    let trace = write("trace.csv", "Submit,Duration,GPUs,Time Limit\n0,20h,8,10h\n1h,1h,8,\n");
     let words = ["simulate", &plain, &trace, "--nodes", "1x8", "--against", &sliced, "--preemption-cost", "5m"];
     let both: Value = serde_json::from_str(&master.says(&[&words[..], &["--json"]].concat()).await).unwrap();
     let figures = |all: &Value| ["wait_p95", "turnaround_p99", "preemptions"].map(|name| all[name].as_i64().unwrap());
-    assert_eq!([figures(&both["all"]), figures(&both["against"]["all"])], [[32_400, 36_000, 0], [30, 39_930, 1]]);
+    assert_eq!([figures(&both["all"]), figures(&both["against"]["all"])], [[32_400, 36_000, 0], [30, 39_630, 1]]);
     assert_has(master.says(&words).await, "9h | 30s");
 
     let upkeep = write("upkeep.yaml", "- {count: 1, end: 2h}");

@@ -89,7 +89,7 @@ async fn simulate(args: &Args, pool: &PoolTemplate, like: &str, entries: &[Entry
         bail!("there is nothing to simulate: {} nodes and {} tasks", nodes.len(), entries.len());
     };
     let reservations = match &args.reservations {
-        Some(file) => reservations::read(file, &nodes, first.submitted)?,
+        Some(file) => reservations::read(file, [&pool.spec.name, like], &nodes, first.submitted)?,
         None => Vec::new(),
     };
     Setting { pool, nodes, reservations, preemption_cost: args.preemption_cost }.replay(entries)

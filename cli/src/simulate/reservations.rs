@@ -10,14 +10,16 @@ use jiff::Timestamp;
 
 use crate::client::source::Source;
 
-/// `origin` stands for "now".
-pub fn read(path: &Path, nodes: &[NodeFacts], origin: i64) -> Result<Vec<Reservation>> {
+/// `pools` are the names of the simulated pool and of the one that it is like. `origin` stands for "now".
+pub fn read(path: &Path, pools: [&str; 2], nodes: &[NodeFacts], origin: i64) -> Result<Vec<Reservation>> {
     let source = Source::read(path)?;
     let origin = Timestamp::from_second(origin)?;
     let names: Vec<String> = nodes.iter().map(|node| node.name.clone()).collect();
     let mut reservations = Vec::new();
     for (index, file) in source.parse::<Vec<ReservationFile>>()?.iter().enumerate() {
-        let fitted = fit(file, &names, &reservations, origin);
+        let is_for_this_pool = file.pool.as_deref().is_none_or(|pool| pools.contains(&pool));
+        let fitted = Invalid::unless(is_for_this_pool, "pool", || format!("is not `{}`, which is simulated", pools[0]))
+            .and_then(|()| fit(file, &names, &reservations, origin));
         reservations.push(fitted.map_err(|invalid| source.quote(invalid.within(&format!("[{index}]"))))?);
     }
     Ok(reservations)

@@ -103,7 +103,7 @@ pub fn rows(path: &Path, gpu_columns: &[&str]) -> Result<Vec<Row>> {
         .with_context(|| format!("{name} has no column `gpus`, nor the `JobID` of sacct"))?;
     let mut records = reader(&text, separator).into_records().skip(above);
     let header = records.next().transpose()?.unwrap_or_default();
-    let columns: Vec<String> = header.iter().map(str::to_lowercase).collect();
+    let columns: Vec<String> = header.iter().map(|name| name.to_lowercase().replace([' ', '-'], "_")).collect();
     let mut rows = Vec::new();
     for record in records {
         let record = record.with_context(|| name.to_string())?;

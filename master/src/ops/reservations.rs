@@ -100,7 +100,14 @@ impl Reservations {
         let warnings = heedless.map(|pool| {
             format!("nodes: tasks of the pool {} may still start on them, since Berth does not place those", pool.name)
         });
-        Ok(ReservationOutlook { in_the_way: in_the_way.collect(), warnings: warnings.collect(), reservation })
+        let mut warnings: Vec<String> = warnings.collect();
+        if let Some(team) = &reservation.team
+            && !pool.teams.contains_key(team)
+            && !self.store.knows_team(team).await?
+        {
+            warnings.push(format!("team: no user or task is of a team `{team}`; check its spelling"));
+        }
+        Ok(ReservationOutlook { in_the_way: in_the_way.collect(), warnings, reservation })
     }
 
     /// The tasks that would be in the way if all of these nodes were reserved.
@@ -190,7 +197,8 @@ fn in_the_way(task: TaskRecord, nodes: Vec<String>, start: Timestamp, now: Times
         return None;
     }
     let is_placed = status.allocation.is_some_and(|allocation| !allocation.placement.nodes.is_empty());
-    let yielded_at = spec.slice.filter(|_| is_placed).map(|slice| gone_after(slice.duration()));
+    // A turn may go on for a tenth more, to end at a checkpoint.
+    let yielded_at = spec.slice.filter(|_| is_placed).map(|slice| gone_after(slice.duration() * 11 / 10));
     let leaves_in_time = (is_placed && spec.preemptible) || yielded_at.is_some_and(|time| time <= start);
     let stays_until = ended_at.into_iter().chain(yielded_at).min().filter(|_| !leaves_in_time);
     Some(TaskInTheWay { task_id: id, user, team: spec.team, nodes, leaves_in_time, stays_until })

@@ -90,7 +90,7 @@ fn check_is_a_change(update: &Update) -> Result<(), Invalid> {
 fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Result<TaskSpec> {
     let pool_spec = pool.and_then(|row| row.spec.as_ref().ok());
     let updated = spec.updated(update, pool_spec.and_then(|pool| pool.defaults.time_limit))?;
-    if let Some(pool) = pool_spec.filter(|_| updated.outlasts(spec)) {
+    if let Some(pool) = pool_spec.filter(|_| updated.outlasts(spec) || updated.grace_period > spec.grace_period) {
         updated.check_hold(pool)?;
     }
     let team = &spec.team;

@@ -43,6 +43,12 @@ impl Store {
         .await
     }
 
+    pub async fn knows_team(&self, team: &str) -> Result<bool> {
+        let sql =
+            "SELECT EXISTS (SELECT FROM tasks WHERE team = $1) OR EXISTS (SELECT FROM users WHERE $1 = ANY(teams))";
+        bounded(sqlx::query_scalar(sql).bind(team).fetch_one(&self.api())).await
+    }
+
     /// Returns whether there was one.
     pub async fn delete_reservation(&self, name: &str) -> Result<bool> {
         let sql = with_new_version!("DELETE FROM reservations WHERE name = $1 AND EXISTS (SELECT FROM new)");

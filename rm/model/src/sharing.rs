@@ -8,6 +8,9 @@ use utoipa::ToSchema;
 use crate::scalar::lenient_scalar;
 use crate::{Count, Invalid, PoolSpec, SchedulerKind, Seconds, TaskSpec, one_of};
 
+/// However short `max_hold` is, a task may have this long to save.
+const GRACE_ALWAYS_ALLOWED: Seconds = Seconds(600);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FairShare {
@@ -117,6 +120,13 @@ impl TaskSpec {
 
     pub fn check_hold(&self, pool: &PoolSpec) -> Result<(), Invalid> {
         let Some(most) = pool.max_hold else { return Ok(()) };
+        let longest_grace = most.max(GRACE_ALWAYS_ALLOWED);
+        Invalid::unless(self.grace_period <= longest_grace, "grace_period", || {
+            format!(
+                "would let it hold its room past the max_hold of the pool {}; use at most {longest_grace}",
+                pool.name
+            )
+        })?;
         let field = if self.slice.is_some() { "slice" } else { "time_limit" };
         Invalid::unless(self.longest_hold().is_some_and(|hold| hold <= most), field, || {
             format!(
@@ -150,6 +160,7 @@ mod tests {
             for fields in ["time_limit: 4h", "slice: 4h", "slice: 1h, time_limit: 9d", "slice: 9d, time_limit: 1h"] {
                 assert!(task(&settings, fields).is_ok(), "{fields}");
             }
+            assert_eq!(task(&settings, "slice: 1h, grace_period: 5h").unwrap_err().field, "grace_period");
             for fields in ["", "time_limit: 5h", "slice: 5h"] {
                 assert!(task(&settings, fields).unwrap_err().message.contains("`slice: 4h`"), "{fields}");
             }

@@ -27,6 +27,9 @@ pub struct Status {
     /// When its last run ended. It is noted only for a task with a slice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ran_until: Option<Timestamp>,
+    /// When it first had run for its slice in all, or last had in one go.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub served_at: Option<Timestamp>,
     pub started_at: Option<Timestamp>,
     /// Nodes on which it last went wrong.
     pub avoid: Vec<String>,

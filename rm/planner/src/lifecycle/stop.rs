@@ -21,7 +21,11 @@ impl Step<'_> {
             let ran = self.end_of_run(&stop).duration_since(since).max(SignedDuration::ZERO);
             let status = &mut self.outcome.status;
             status.ran_millis = status.ran_millis.saturating_add(ran.as_millis() as i64);
-            status.ran_until = self.inputs.spec.slice.map(|_| self.now);
+            if let Some(slice) = self.inputs.spec.slice.map(|slice| slice.duration()) {
+                let is_first_turn = status.served_at.is_none() && i128::from(status.ran_millis) >= slice.as_millis();
+                status.served_at = (is_first_turn || ran >= slice).then_some(self.now).or(status.served_at);
+                status.ran_until = Some(self.now);
+            }
             status.idleness = None;
             if ran >= HEALTHY_RUN {
                 status.setbacks = 0;

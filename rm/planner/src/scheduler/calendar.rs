@@ -101,10 +101,9 @@ impl Scheduler {
     /// Moves the tasks off reserved nodes that can be moved, one grace period before the start.
     pub(super) fn clear_reserved_nodes(&mut self, now: Time, plan: &mut Plan) {
         let calendar = &self.fleet().calendar;
-        let Some(next_end) = calendar.among(Entries::MAX, now).map(|(_, entry)| entry.end.as_second()).min() else {
-            return;
-        };
-        plan.wake_by(next_end);
+        let changes = calendar.among(Entries::MAX, now).flat_map(|(_, entry)| [entry.start, entry.end]);
+        let Some(next_change) = changes.map(|time| time.as_second()).filter(|time| *time > now).min() else { return };
+        plan.wake_by(next_change);
         let mut moves: Vec<(TaskId, Cause)> = Vec::new();
         for (task, holder) in self.books.holders().iter().filter(|(_, holder)| holder.tenure == Tenure::Active) {
             let times =

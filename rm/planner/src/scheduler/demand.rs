@@ -40,15 +40,18 @@ pub struct Demand {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LastTurn {
+    /// The end of its last run.
     pub ended_at: Time,
+    /// The end of the last run that was a whole turn. Shorter runs on spare room do not move it.
+    pub served_at: Time,
     /// The seconds that the task has run in all.
     pub service: i64,
 }
 
 impl LastTurn {
     /// None for a task that has yet to run for as long as its slice.
-    pub(super) fn after(service: i64, slice: Option<i64>, ended_at: Time) -> Option<Self> {
-        slice.is_some_and(|slice| service >= slice).then_some(Self { ended_at, service })
+    pub(super) fn after(service: i64, slice: Option<i64>, ended_at: Time, served_at: Time) -> Option<Self> {
+        slice.is_some_and(|slice| service >= slice).then_some(Self { ended_at, served_at, service })
     }
 }
 
@@ -85,7 +88,10 @@ impl Demand {
                 .promised_time_left(spec)
                 .map(|left| left.as_secs() + i64::from(left.subsec_nanos() > 0)),
             slice,
-            last_turn: status.ran_until.and_then(|time| LastTurn::after(service, slice, time.as_second())),
+            last_turn: status
+                .ran_until
+                .zip(status.served_at)
+                .and_then(|(ended, served)| LastTurn::after(service, slice, ended.as_second(), served.as_second())),
             grace_seconds: spec.grace_period.0.into(),
             avoid: status.avoid.clone(),
         }

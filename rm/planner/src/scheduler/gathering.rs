@@ -56,12 +56,11 @@ impl Gathering {
 }
 
 impl Scheduler {
-    /// Whether the pool's pass is put off.
+    /// Whether the pool's pass is put off. Fillers are still told to leave in time.
     pub(super) fn gathers_ends(&mut self, name: &str, now: Time, plan: &mut Plan) -> bool {
         let Some(pool) = self.pools.get_mut(name) else { return false };
         let books = &self.books;
-        let last_call = pool.reservation.as_ref().and_then(|it| it.last_call_for_fillers(books)).unwrap_or(Time::MAX);
-        let deadline = pool.gathering.deadline(now).filter(|_| pool.places() && now < last_call);
+        let deadline = pool.gathering.deadline(now).filter(|_| pool.places());
         // The reserved task waits only for tasks that should be gone by its start.
         let reserved_at = pool.reservation.as_ref().and_then(|it| it.at).map_or(Time::MAX, |at| at.max(now));
         let has_more_to_come = |deadline: &Time| {
@@ -70,6 +69,12 @@ impl Scheduler {
             due.any(|(_, task)| books.holder(*task).is_some_and(|holder| holder.demand.pool == name))
         };
         pool.gathering.until = deadline.filter(has_more_to_come);
-        pool.gathering.until.inspect(|until| plan.wake_by(last_call.min(*until))).is_some()
+        let Some(until) = pool.gathering.until else { return false };
+        plan.wake_by(until);
+        if let Some(mut reservation) = pool.reservation.clone() {
+            reservation.must_leave.retain(|task| books.holder(*task).is_some_and(|it| it.tenure == Tenure::Active));
+            self.move_out_fillers(&reservation, now, plan);
+        }
+        true
     }
 }

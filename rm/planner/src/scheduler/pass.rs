@@ -40,8 +40,6 @@ struct Pass {
     serial: Option<u64>,
     /// The task that had the reservation before this pass.
     kept: Option<TaskId>,
-    /// The start that it was promised.
-    promised: Option<Time>,
     /// The usable nodes with a free GPU.
     open: Vec<NodeIndex>,
     unplaceable: Misfits,
@@ -130,7 +128,6 @@ impl Scheduler {
             put_off: Vec::new(),
             serial: kept.map(|kept| kept.serial),
             kept: kept.map(|kept| kept.owner.ticket.task),
-            promised: kept.and_then(|kept| kept.at),
             open: pool.usable.iter().copied().filter(has_free_gpu).collect(),
             unplaceable: Misfits::default(),
             unreservable: Misfits::default(),
@@ -263,7 +260,14 @@ impl Scheduler {
     }
 
     /// Whether `task`, started now, has ended or yielded to `first` by `time`.
-    fn makes_way_by(&self, pool: &Pool, task: &Candidate, first: &Candidate, now: Time, time: Option<Time>) -> bool {
+    pub(super) fn makes_way_by(
+        &self,
+        pool: &Pool,
+        task: &Candidate,
+        first: &Candidate,
+        now: Time,
+        time: Option<Time>,
+    ) -> bool {
         task.demand.is_gone_by(now, time) || self.quotas(pool).yields_by(task, first, now, time)
     }
 
@@ -324,8 +328,7 @@ impl Scheduler {
             return None;
         }
         let serial = pass.serial.unwrap_or(self.reservations_made + 1);
-        let promised = pass.promised.filter(|_| pass.kept == Some(owner.ticket.task));
-        let reservation = self.reserve(pool, owner, serial, pass.now, not_before, promised);
+        let reservation = self.reserve(pool, owner, serial, pass.now, not_before);
         if reservation.is_none() {
             pass.unreservable.add(&owner.demand, barred);
             pass.reserving_effort += pool.usable.len();
@@ -333,7 +336,7 @@ impl Scheduler {
         reservation
     }
 
-    fn move_out_fillers(&mut self, reservation: &Reservation, now: Time, plan: &mut Plan) {
+    pub(super) fn move_out_fillers(&mut self, reservation: &Reservation, now: Time, plan: &mut Plan) {
         for filler in &reservation.must_leave {
             match reservation
                 .at

@@ -16,6 +16,9 @@ use super::reservation::Reservation;
 use super::state::Scheduler;
 use super::vector::Vector;
 
+/// A turn is not ended for a task that would only fill a shorter gap, and then be preempted itself.
+const SHORTEST_GAP_FOR_A_TURN: i64 = 24 * 3600;
+
 /// What gives the newcomer the right to a victim's room.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Right {
@@ -104,12 +107,22 @@ impl Scheduler {
         let is_mates = |it: &Reservation| {
             (&it.owner.demand.pool, &it.owner.demand.team) == (&pool.spec.name, &newcomer.demand.team)
         };
-        let (passed, barring): (Vec<&Reservation>, Vec<_>) = self.reservations_over(pool, newcomer).partition(|it| {
+        // A turn that is over leaves its room as if it were free, and backfill may use that.
+        let ends_turns = victims.iter().any(|victim| victim.right == Right::Turn);
+        let binds = |it: &&Reservation| !ends_turns || !self.makes_way_by(pool, newcomer, &it.owner, now, it.at);
+        let fills = |it: &Reservation| {
+            let is_own = it.owner.demand.pool == pool.spec.name;
+            let leaves_quota = !self.quotas(pool).crowds_out(&newcomer.demand, &it.owner.demand);
+            let is_far_off = it.at.is_none_or(|at| at - now > SHORTEST_GAP_FOR_A_TURN);
+            ends_turns && is_far_off && is_own && leaves_quota && it.may_be_filled_by(&newcomer.demand, now)
+        };
+        let binding = self.reservations_over(pool, newcomer).filter(binds);
+        let (passed, barring): (Vec<&Reservation>, Vec<_>) = binding.partition(|it| {
             let is_owed = self
                 .pools
                 .get(&it.owner.demand.pool)
                 .is_some_and(|pool| self.quotas(pool).is_guaranteed(&it.owner.demand));
-            reclaims && !is_owed && (!is_mates(it) || it.may_be_filled_by(&newcomer.demand, now))
+            fills(it) || (reclaims && !is_owed && (!is_mates(it) || it.may_be_filled_by(&newcomer.demand, now)))
         });
         let gang = Gang::starting_at(pool, self.fleet(), &newcomer.demand, now);
         let mut regions: BTreeMap<u32, Vec<NodeIndex>> = BTreeMap::new();
@@ -137,7 +150,7 @@ impl Scheduler {
                 return None;
             }
         }
-        let filling_for = passed.into_iter().find(|it| is_mates(it)).map(|it| it.owner.ticket.task);
+        let filling_for = passed.into_iter().find(|it| is_mates(it) || fills(it)).map(|it| it.owner.ticket.task);
         Some(Preemption { pods, victims: victims().map(|victim| (victim.id, victim.right)).collect(), filling_for })
     }
 

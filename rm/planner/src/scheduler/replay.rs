@@ -162,7 +162,9 @@ impl Replay {
         let earlier_service = holder.demand.last_turn.map_or(0, |turn| turn.service);
         let service = self.service.entry(task).or_insert(earlier_service);
         *service += ran;
-        let last_turn = LastTurn::after(*service, holder.demand.slice, self.now);
+        let earlier_turn = holder.demand.last_turn.filter(|_| Some(ran) < holder.demand.slice);
+        let served_at = earlier_turn.map_or(self.now, |turn| turn.served_at);
+        let last_turn = LastTurn::after(*service, holder.demand.slice, self.now, served_at);
         let seconds_left = holder.demand.seconds_left.map(|left| (left - ran).max(0));
         let demand = Demand { was_preempted: true, seconds_left, last_turn, ..(*holder.demand).clone() };
         self.returning.insert(task, (demand, holder.priority));

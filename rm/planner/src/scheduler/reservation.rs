@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use berth_model::{Amount, TaskId};
 
-use super::books::Books;
 use super::demand::{Candidate, Demand, Time};
 use super::fleet::{NodeIndex, Pods, room_by_node};
 use super::gang::Gang;
-use super::holder::{Holder, Tenure};
+use super::holder::Holder;
 use super::vector::Vector;
 
 /// A gap shorter than this, beyond the grace period, is not worth a start.
@@ -37,7 +36,9 @@ impl Reservation {
             Some(at) => now + SHORTEST_FILL + demand.grace_seconds <= at,
             None => demand.grace_seconds <= LONGEST_BLIND_GRACE,
         };
-        demand.preemptible && !demand.was_preempted && leaves_in_time
+        // With no known start it cannot count on its slice, and might otherwise wait for weeks beside free room.
+        let takes_turns = demand.last_turn.is_some() && self.at.is_none();
+        demand.preemptible && (!demand.was_preempted || takes_turns) && leaves_in_time
     }
 
     /// What is left beside the reserved task on the node, if that binds the gang. It does not on a node
@@ -55,13 +56,6 @@ impl Reservation {
                 *spare -= needs[seats.set].times(seats.count);
             }
         }
-    }
-
-    /// When the first filler that is in the way must be told to leave.
-    pub fn last_call_for_fillers(&self, books: &Books) -> Option<Time> {
-        let fillers = self.must_leave.iter().filter_map(|task| books.holder(*task));
-        let graces = fillers.filter(|filler| filler.tenure == Tenure::Active).map(|filler| filler.demand.grace_seconds);
-        Some(self.at? - graces.max()?)
     }
 
     pub fn has_room_for(&self, holder: &Holder) -> bool {

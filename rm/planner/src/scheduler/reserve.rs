@@ -98,7 +98,6 @@ impl<'a> Future<'a> {
 
 impl Scheduler {
     /// The earliest room for `owner`. None if Berth's own tasks ending would not make any.
-    /// `promised` is the start that its reservation has had so far.
     pub(super) fn reserve(
         &self,
         pool: &Pool,
@@ -106,13 +105,12 @@ impl Scheduler {
         serial: u64,
         now: Time,
         not_before: Time,
-        promised: Option<Time>,
     ) -> Option<Reservation> {
         // Admins' reservations open and close nodes to it, so each stretch between two changes is tried in turn.
         let mut with_no_known_start = None;
         let mut from = not_before;
         for _ in 0..MOST_CHANGES {
-            let found = self.reserve_from(pool, owner, serial, now, from, promised);
+            let found = self.reserve_from(pool, owner, serial, now, from);
             let change = self.fleet().calendar.next_change(&owner.demand, from);
             match found.as_ref().and_then(|found| found.at) {
                 Some(at) if change.is_none_or(|change| at < change) => return found,
@@ -133,7 +131,6 @@ impl Scheduler {
         serial: u64,
         now: Time,
         not_before: Time,
-        promised: Option<Time>,
     ) -> Option<Reservation> {
         let gang = Gang::starting_at(pool, self.fleet(), &owner.demand, not_before);
         let fillers = self.fillers_for(pool, &owner.demand);
@@ -158,9 +155,9 @@ impl Scheduler {
             }
             at = at.max(end);
             if !has_room {
-                // The ends that are gathered with this one give it more choice, but never put off a promised start.
+                // The ends that are gathered with this one give it more choice.
                 let gathering = if holder.limit_at == Some(end) { same_moment(holder.since, end) } else { 0 };
-                moment_ends = (end + gathering).min(promised.unwrap_or(Time::MAX)).max(at);
+                moment_ends = at.max(end + gathering);
             }
             future.release(holder);
         }

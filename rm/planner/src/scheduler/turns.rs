@@ -17,6 +17,8 @@ use crate::{Cause, Reason};
 const EXTENSION: i64 = 10;
 /// A task that has waited for this many of its slices no longer stands behind work that has run less.
 const PATIENCE_IN_SLICES: i64 = 6;
+/// Nor does one this many slices after its last whole turn, since it may have saved nothing in shorter runs.
+const SLICES_BETWEEN_WHOLE_TURNS: i64 = 30;
 /// See [`Demand::rests_until`].
 const REST_IN_SLICES: i64 = 2;
 /// A task that runs again on spare room keeps it for at least this long, or for its slice if that is shorter.
@@ -53,7 +55,8 @@ impl Demand {
 
     /// From then on its service no longer counts against it.
     pub(super) fn overdue_at(&self) -> Option<Time> {
-        Some(self.last_turn?.ended_at + self.slice? * PATIENCE_IN_SLICES)
+        let (turn, slice) = self.last_turn.zip(self.slice)?;
+        Some((turn.ended_at + slice * PATIENCE_IN_SLICES).min(turn.served_at + slice * SLICES_BETWEEN_WHOLE_TURNS))
     }
 }
 

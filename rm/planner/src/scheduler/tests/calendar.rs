@@ -33,3 +33,15 @@ fn a_teams_reservation_is_used_by_that_team_alone_and_first() {
     cluster.run_until(2 * HOUR);
     assert_eq!(cluster.start(barred), Some(HOUR));
 }
+
+#[test]
+fn a_team_starts_on_its_nodes_when_the_reservation_does_though_a_larger_task_is_ahead() {
+    let mut cluster = Cluster::new(2, &[""]);
+    cluster.reserve(&["n1"], HOUR, 72 * HOUR, Some("owner"));
+    cluster.submit(8, "replicas: 2, preemptible: false, team: guest");
+    let own = cluster.submit(8, "preemptible: false, team: owner");
+    while cluster.replay.next_event().is_some_and(|time| time <= HOUR) {
+        cluster.run_until(cluster.replay.next_event().unwrap());
+    }
+    assert_eq!(cluster.start(own), Some(HOUR));
+}

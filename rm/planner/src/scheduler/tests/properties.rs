@@ -137,7 +137,11 @@ fn backfill_never_delays_the_reservation() {
         }
         for (task, time) in promised {
             let start = cluster.start(task).unwrap();
-            assert!(start <= time, "seed {seed}: task {task} was promised {time} and started at {start}");
+            // It may wait for ends that are gathered with the one that it needs, of runs of up to 2,000 s.
+            assert!(
+                start <= time + gathering::same_moment(0, 2000),
+                "seed {seed}: task {task} was promised {time} and started at {start}"
+            );
             kept += 1;
         }
     }

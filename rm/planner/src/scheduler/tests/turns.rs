@@ -112,3 +112,30 @@ fn where_others_place_the_pods_a_turn_ends_for_a_task_that_waits_for_a_limit() {
     cluster.run_until(2 * HOUR);
     assert_eq!((cluster.runs(first), cluster.start(second)), (vec![(0, Some(HOUR))], Some(HOUR + GRACE)));
 }
+
+#[test]
+fn a_task_that_loses_every_spare_run_still_gets_whole_turns_and_ends() {
+    let mut cluster = Cluster::new(1, &["defaults: {slice: 8h}"]);
+    let work = Work { length: Some(24 * HOUR), checkpoint_every: Some(HOUR), preemption_cost: 0 };
+    let long = cluster.submit_work(8, "", work);
+    for hour in 1..=520 {
+        cluster.run_until(hour * HOUR);
+        cluster.submit(8, "time_limit: 10m");
+    }
+    assert!(!cluster.replay.scheduler.knows(long), "{:?}", cluster.runs(long));
+}
+
+#[test]
+fn turns_go_on_where_a_large_task_waits_for_the_nodes() {
+    for limit in ["", ", time_limit: 30d"] {
+        let mut cluster = Cluster::new(2, &[""]);
+        cluster.submit(1, &format!("preemptible: false{limit}"));
+        let long = cluster.submit(8, "slice: 8h");
+        cluster.submit(8, "replicas: 2");
+        cluster.run_until(9 * HOUR);
+        let short = cluster.submit(8, "time_limit: 10m");
+        cluster.run_until(10 * HOUR);
+        assert_eq!(cluster.start(short), Some(9 * HOUR + GRACE), "{limit}");
+        assert_eq!(cluster.runs(long).last(), Some(&(9 * HOUR + GRACE + 600, None)), "{limit}");
+    }
+}
