@@ -21,14 +21,14 @@ tests! {
     ControlPlane: default_pods_pass_the_baseline_level,
 }
 
-/// Who is admitted, beside admins unless it is a pod alone: a viewer of the task's team, a user of another team, the owner, and the task's pod.
+/// Who is admitted, beside admins unless it is a pod alone: a viewer of the task's team, a user of another team or of none, the owner, and the task's pod.
 const ADMITTED: [(&str, &str); 8] = [
     (
         "viewer other owner",
         "GET tasks,GET tasks/{id},GET tasks/{id}/events,GET experiments,GET experiments/{id},\
         GET experiments/{id}/trials,GET allocations,GET allocations/{id},GET pools,GET pools/{name},GET pools/{name}/queue,\
         GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session,\
-        POST slurm/conversions,GET reservations",
+        POST slurm/conversions,GET reservations,GET secrets,DELETE secrets/{name},GET notifications,PUT logins/{code}",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
     (
@@ -37,21 +37,25 @@ const ADMITTED: [(&str, &str); 8] = [
         GET tasks/{id}/files/{path},POST tasks/{id}/archive,GET experiments/{id}/metrics,GET experiments/{id}/files,\
         POST experiments/{id}/archive,GET experiments/{id}/failures",
     ),
-    ("other owner", "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data,POST pipelines"),
+    (
+        "other owner",
+        "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data,POST pipelines,PUT secrets/{name},PATCH notifications,POST notifications/test",
+    ),
     (
         "owner",
         "PATCH tasks/{id},POST tasks/{id}/pause,POST tasks/{id}/resume,POST tasks/{id}/cancel,GET tasks/{id}/exec,\
         GET tasks/{id}/ports/{port},POST tasks/{id}/files,PUT tasks/{id}/files/{path},POST tasks/{id}/stacks,\
         POST tasks/{id}/signal,PATCH experiments/{id},POST experiments/{id}/retry,POST pipelines/{id}/pause,\
         POST pipelines/{id}/resume,POST pipelines/{id}/cancel,POST pipelines/{id}/retry,POST experiments/{id}/pause,\
-        POST experiments/{id}/resume,POST experiments/{id}/cancel,GET users/{name},GET users/{name}/tokens,DELETE tokens/{id}",
+        POST experiments/{id}/resume,POST experiments/{id}/cancel,GET users/{name},GET users/{name}/tokens,DELETE tokens/{id},\
+        POST users/{name}/tokens,DELETE tasks/{id},DELETE experiments/{id},DELETE pipelines/{id}",
     ),
-    ("pod", "GET tasks/{id}/launch-key"),
+    ("pod", "GET tasks/{id}/launch-key,GET tasks/{id}/secrets"),
     ("owner pod", "POST tasks/{id}/metrics"),
     (
         "",
         "PUT pools/{name},DELETE pools/{name},POST nodes/{name}/disable,POST nodes/{name}/drain,POST nodes/{name}/enable,\
-        GET users,PUT users/{name},DELETE users/{name},POST users/{name}/tokens,GET audit,GET webhooks,POST webhooks,\
+        GET users,PUT users/{name},DELETE users/{name},GET audit,GET webhooks,POST webhooks,\
         GET webhooks/{id},DELETE webhooks/{id},POST webhooks/{id}/test,PUT reservations/{name},DELETE reservations/{name}",
     ),
 ];
@@ -62,8 +66,13 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
     let (admin, pool) = (&master.api, master.real_pool(json!({})).await);
     let user =
         async |name: &str, role: &str, team: &str| admin.user(name, json!({"role": role, "teams": [team]})).await;
-    let (viewer, other, owner) =
-        (user("viewer", "viewer", "a").await, user("other", "user", "b").await, user("owner", "user", "a").await);
+    let (viewer, other, owner) = (
+        user("viewer", "viewer", "default").await,
+        user("other", "user", "b").await,
+        user("owner", "user", "default").await,
+    );
+    // The owner's work is in the team `default`, as that of users without a team is.
+    let teamless = admin.user("teamless", json!({})).await;
     let mut archive = tar::Builder::new(Vec::new());
     archive.append_path_with_name(repository().join("README.md"), "README.md").unwrap();
     let upload = owner.request("POST", "workdirs").body(archive.into_inner().unwrap()).send().await.unwrap();
@@ -100,6 +109,7 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
         ("nobody", &stranger),
         ("viewer", &viewer),
         ("other", &other),
+        ("other", &teamless),
         ("owner", &owner),
         ("admin", admin),
     ];
@@ -112,18 +122,20 @@ async fn every_route_admits_just_those_whom_it_should(world: &'static World) {
                 "experiments" => experiment["id"].to_string(),
                 "pipelines" => pipeline["id"].to_string(),
                 "workdirs" => workdir.clone(),
-                "users" if method == "GET" => "owner".to_owned(),
+                "users" if method == "GET" || method == "POST" => "owner".to_owned(),
                 "tokens" => admin.ok("POST", "users/owner/tokens", "").await["id"].to_string(),
                 _ => "9999".to_owned(),
             };
             let path = pattern
                 .replace("{id}", &thing)
                 .replace("{name}", &thing)
+                .replace("{code}", &thing)
                 .replace("{port}", "80")
                 .replace("{path}", "x");
             // The parameter keeps a reading from starting a pod for nothing.
             let is_admitted = (name == "admin" && *who != "pod") || who.split(' ').any(|admitted| admitted == name);
             let path = if pattern.contains("/files") && is_admitted { path + "?recursive=maybe" } else { path };
+            let path = if method == "DELETE" { path + "?dry_run" } else { path };
             let body = if pattern.ends_with("metrics") {
                 r#"{"loss": 1}"#
             } else if pattern.ends_with("archive") {

@@ -90,6 +90,8 @@ async fn a_repeated_key_gives_the_same_task(world: &'static World) {
     pool.task(answers[0].1.as_i64().unwrap()).reaches("Succeeded").await;
     until(async || pool.api.call("DELETE", &format!("pools/{}", pool.name), "").await.0, |status| *status == 204).await;
     assert_eq!(send("x").await, answers[0]);
+    pool.api.ok("DELETE", &format!("tasks/{}", answers[0].1), "").await;
+    assert_eq!(send("x").await.0, 409);
 }
 
 async fn lists_are_filtered_and_paged(world: &'static World) {

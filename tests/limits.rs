@@ -18,7 +18,7 @@ tests! {
 async fn requests_above_a_limit_are_refused_and_told_why(world: &'static World) {
     let limits = "{body_size: 2Ki, yaml_depth: 5, yaml_aliases: 2, batch_size: 3, replicas: 4, waiting_tasks: 4, log_followers: 4, metric_points: 2}";
     let master = Master::start(world, None, &format!("limits: {limits}")).await;
-    let (api, other) = (&master.api, master.api.user("other", json!({})).await);
+    let (api, other) = (&master.api, master.api.user("other", json!({"teams": ["default"]})).await);
     api.ok("PUT", "pools/default", "defaults: {image: i}\nnode_selector: {no: nodes}").await;
     let batch = |count: usize| json!({"items": vec![json!({"run": "x"}); count]}).to_string();
     for (path, body, status, part) in [
@@ -56,7 +56,7 @@ async fn requests_above_a_limit_are_refused_and_told_why(world: &'static World) 
     api.refuses(("GET", "tasks/1/logs?follow", ""), 429, "the limit for one user").await;
     let others = [follow(&other).await, follow(&other).await];
     assert!(own.iter().chain(&others).all(|answer| answer.status() == 200));
-    let third = api.user("third", json!({})).await;
+    let third = api.user("third", json!({"teams": ["default"]})).await;
     third.refuses(("GET", "events", ""), 429, "4 followed logs and event streams are open").await;
     drop(own);
     until(async || follow(&third).await.status(), |status| *status == 200).await;

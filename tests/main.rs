@@ -1,6 +1,7 @@
 //! The end-to-end tests: one binary, one Postgres and one cluster, with the real `berth` program.
 
 mod access;
+mod accounts;
 mod agent;
 mod api;
 mod arrays;
@@ -29,14 +30,17 @@ mod limits;
 mod logs;
 mod notifications;
 mod outcomes;
+mod own_notices;
 mod owners;
 mod pipelines;
 mod reach;
 mod recordings;
+mod removal;
 mod restarts;
 mod results;
 mod sbatch;
 mod scheduling;
+mod secrets;
 mod set_ups;
 mod sharing;
 mod spine;
@@ -91,6 +95,10 @@ fn main() -> ExitCode {
         pipelines::TESTS,
         arrays::TESTS,
         dependencies::TESTS,
+        accounts::TESTS,
+        removal::TESTS,
+        secrets::TESTS,
+        own_notices::TESTS,
         sharing::TESTS,
         spine::TESTS,
         agent::TESTS,

@@ -80,6 +80,10 @@ async fn the_databases_of_earlier_versions_open_whole(world: &'static World) {
         for (path, then) in &answers {
             assert_kept(then, &answer(&master.api, path).await, &format!("{}: {path}", dump.display()));
         }
+        // Only a database that was made with the setting in place keeps users without a team apart.
+        let had_setting = std::fs::read_to_string(&dump).unwrap().contains("private_without_team");
+        let is_private = master.sql("SELECT private_without_team FROM installation").await;
+        assert_eq!(is_private.trim() == "t", had_setting, "{}", dump.display());
         master.sql("UPDATE leadership SET expires_at = now()").await;
         let pool = text(&answers["pools"]["items"][0]["name"]);
         let new = master.api.ok("POST", "tasks", &format!("run: x\npool: {pool}")).await;

@@ -13,6 +13,8 @@ pub const STACK_FILE: &str = "/berth/bin/stacks";
 
 /// With `launch: leader`, the secret that the pods of one attempt share.
 pub const KEY_FILE: &str = "/berth/bin/key";
+/// The user's own secrets, on a volume in memory.
+pub const SECRETS_FILE: &str = "/berth/secrets/values";
 /// It exists once the script has asked to be requeued.
 pub const REQUEUE_FILE: &str = "/berth/bin/requeue";
 

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 
 use crate::pipes::becomes_ready;
+use crate::secrets::Secrets;
 
 /// How much of the pod's UID each of the agent's lines has, so that no other pod's log can be taken for this one's.
 const TAG_LENGTH: usize = 8;
@@ -26,6 +27,8 @@ const DELAY_PER_LINE: Duration = Duration::from_micros(100);
 
 pub struct Log {
     pod_uid: String,
+    /// They are masked in all that comes from the command.
+    pub secrets: Secrets,
     output: Mutex<Output>,
     /// When the command last wrote anything.
     heard_at: Mutex<Instant>,
@@ -68,12 +71,12 @@ impl Output {
 }
 
 impl Log {
-    pub fn open(pod_uid: String) -> io::Result<Self> {
+    pub fn open(pod_uid: String, secrets: Secrets) -> io::Result<Self> {
         // A file of its own, since `Stdout` would search and split what is already whole lines.
         let file = File::from(io::stdout().as_fd().try_clone_to_owned()?);
         let output = Output { file, is_closed: false, recent_bytes: 0, recent_lines: 0, written_at: Instant::now() };
-        let log = Self { pod_uid, output: Mutex::new(output), heard_at: Mutex::new(Instant::now()) };
-        log.write_lines(log.mark("start").as_bytes());
+        let log = Self { pod_uid, secrets, output: Mutex::new(output), heard_at: Mutex::new(Instant::now()) };
+        log.output().write(log.mark("start").as_bytes());
         Ok(log)
     }
 
@@ -87,7 +90,7 @@ impl Log {
 
     /// Each line must have its newline.
     pub fn write_lines(&self, lines: &[u8]) {
-        self.output().write(lines);
+        self.output().write(&self.secrets.mask(lines));
     }
 
     /// A line for the user.
@@ -111,7 +114,8 @@ impl Log {
     /// A line for the master, which takes it out of the log.
     pub fn tell_master(&self, kind: &str, text: &[u8]) {
         let tag = self.pod_uid.get(..TAG_LENGTH).unwrap_or(&self.pod_uid);
-        self.write_lines(&[format!("berth-agent {tag} {kind} ").as_bytes(), text, b"\n"].concat());
+        let text = self.secrets.mask(text);
+        self.output().write(&[format!("berth-agent {tag} {kind} ").as_bytes(), &text, b"\n"].concat());
     }
 
     /// Marks the log's end. Some runtimes drop what they have not stored when a container exits, and give no

@@ -30,6 +30,7 @@ mod role;
 mod run;
 mod sampler;
 mod screen;
+mod secrets;
 mod slurm;
 mod stacks;
 mod stop;

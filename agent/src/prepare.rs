@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGTERM;
 
-use crate::environment::{self, KEY_FILE, PYTHON_FOLDER, STACK_FILE, TOOLS, WORKDIR};
+use crate::environment::{self, KEY_FILE, PYTHON_FOLDER, SECRETS_FILE, STACK_FILE, TOOLS, WORKDIR};
 use crate::hosts;
 
 const BUSYBOX: &str = "/bin/busybox";
@@ -58,7 +58,10 @@ fn prepare() -> Result<(), Failure> {
         unpack_workdir().map_err(|why| format!("its workdir could not be unpacked: {why}"))?;
     }
     if let Some(task) = environment::text("BERTH_KEY_OF") {
-        fetch_key(&task, deadline)?;
+        fetch_for_task("key", &format!("{task}/launch-key"), KEY_FILE, deadline)?;
+    }
+    if let Some(task) = environment::text("BERTH_SECRETS_OF") {
+        fetch_for_task("secrets", &format!("{task}/secrets"), SECRETS_FILE, deadline)?;
     }
     if environment::has_peers() {
         await_rank_0(deadline)?;
@@ -126,13 +129,13 @@ fn fetch_workdir(id: &str, deadline: Instant) -> Result<(), Failure> {
     })
 }
 
-fn fetch_key(task: &str, deadline: Instant) -> Result<(), Failure> {
+fn fetch_for_task(what: &str, path: &str, file: &str, deadline: Instant) -> Result<(), Failure> {
     let master = environment::text("BERTH_URL").unwrap_or_default();
-    let url = format!("{master}/api/v1/tasks/{task}/launch-key");
-    retry_until(deadline, DOWNLOAD_PAUSE, || get(&url, KEY_FILE, FIRST_DOWNLOAD_SECONDS)).map_err(|why| {
-        format!("its key could not be fetched from {master} ({why}); an admin should check the master's pod_url")
+    let url = format!("{master}/api/v1/tasks/{path}");
+    retry_until(deadline, DOWNLOAD_PAUSE, || get(&url, file, FIRST_DOWNLOAD_SECONDS)).map_err(|why| {
+        format!("its {what} could not be fetched from {master} ({why}); an admin should check the master's pod_url")
     })?;
-    fs::set_permissions(KEY_FILE, Permissions::from_mode(0o644)).map_err(|error| error.to_string())
+    fs::set_permissions(file, Permissions::from_mode(0o644)).map_err(|error| error.to_string())
 }
 
 fn get(url: &str, file: &str, seconds: u32) -> Result<(), Failure> {

@@ -15,6 +15,7 @@ use rustix::process::Pid;
 
 use crate::environment::{self, PYTHON_FOLDER, TOOLS};
 use crate::hosts;
+use crate::secrets::Secrets;
 
 pub struct Role<'a> {
     name: &'a str,
@@ -52,19 +53,19 @@ impl<'a> Role<'a> {
     }
 
     /// Both of the command's outputs go to `pipe`.
-    pub fn start(&self, pipe: &PipeWriter) -> io::Result<Pid> {
-        match self.spawn(&self.words, pipe) {
+    pub fn start(&self, pipe: &PipeWriter, secrets: &Secrets) -> io::Result<Pid> {
+        match self.spawn(&self.words, pipe, secrets) {
             // A shell takes a file without a `#!` line for a script.
             Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) => {
                 let mut words = in_shell(r#"exec "$@""#);
                 words.extend_from_slice(&self.words);
-                self.spawn(&words, pipe)
+                self.spawn(&words, pipe, secrets)
             }
             outcome => outcome,
         }
     }
 
-    fn spawn(&self, words: &[OsString], pipe: &PipeWriter) -> io::Result<Pid> {
+    fn spawn(&self, words: &[OsString], pipe: &PipeWriter, secrets: &Secrets) -> io::Result<Pid> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::null()).stdout(pipe.try_clone()?).stderr(pipe.try_clone()?);
         // A script's `kill 0` then means its own processes, and not the agent.
@@ -78,6 +79,7 @@ impl<'a> Role<'a> {
         command.envs(deadline().map(|second| ("BERTH_DEADLINE", second.to_string())));
         command.envs(hosts::variables(&self.all_sizes));
         command.envs(self.variables.iter().copied());
+        command.envs(secrets.variables.iter().cloned());
         command.env("PYTHONPATH", self.python_path());
         // The caller reaps it, with every orphan.
         command.spawn().map(|child| Pid::from_child(&child))

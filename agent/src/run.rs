@@ -19,6 +19,7 @@ use crate::processes::reap;
 use crate::relay::Relay;
 use crate::role::Role;
 use crate::sampler::Sampler;
+use crate::secrets::Secrets;
 use crate::stop::Stop;
 use crate::{environment, leftovers, outputs, processes, stacks};
 
@@ -45,7 +46,7 @@ pub fn main(roles: &[String]) -> i32 {
 
 fn run(roles: &[String]) -> io::Result<i32> {
     let signals = catch_signals()?;
-    let log = Arc::new(Log::open(environment::text("BERTH_POD_UID").unwrap_or_default())?);
+    let log = Arc::new(Log::open(environment::text("BERTH_POD_UID").unwrap_or_default(), Secrets::load()?)?);
     let rank = environment::rank();
     let role = Role::find(roles, rank).ok_or_else(|| io::Error::other(format!("rank {rank} has no role")))?;
     warn_of_closed_checkpoint_folder(&log);
@@ -114,7 +115,12 @@ struct Ending {
 
 fn supervise(role: &Role<'_>, pipe: PipeWriter, signals: &Receiver<i32>, log: &Log) -> Ending {
     let began = Instant::now();
-    let started = role.start(&pipe);
+    if !log.secrets.problems.is_empty() {
+        log.secrets.problems.iter().for_each(|problem| log.note(problem));
+        report("exited", SystemTime::now());
+        return Ending { code: OWN_FAILURE_CODE, is_told_to_stop: false };
+    }
+    let started = role.start(&pipe, &log.secrets);
     drop(pipe);
     let code = match started.map(|command| wait_for(command, signals)) {
         Ok(Some(code)) => code,

@@ -34,8 +34,10 @@ struct Cli {
 enum Verb {
     #[command(flatten)]
     Client(ClientVerb),
-    /// Save a master's address and a token
+    /// Sign in to a master, and remember it
     Login(verbs::login::Args),
+    /// Forget what `login` saved, and end its session
+    Logout,
     /// Print a Slurm script, or one of Determined's experiment files, as a Berth file
     Convert(verbs::convert::Args),
     /// Replay a trace or a pool's history through the scheduler
@@ -99,6 +101,8 @@ enum ClientVerb {
     Resume(verbs::steer::Selection),
     /// End tasks for good
     Cancel(verbs::steer::Selection),
+    /// Remove work that has ended, with its logs and metrics
+    Rm(verbs::remove::Args),
     /// Change a task's or an experiment's name, labels or limits
     Update(verbs::update::Args),
     /// Change a task's or an experiment's priority
@@ -130,6 +134,21 @@ enum ClientVerb {
     },
     /// Sum GPU-hours and CPU-hours
     Usage(verbs::usage::Args),
+    /// Keep secrets for your own tasks
+    Secret {
+        #[command(subcommand)]
+        verb: Option<verbs::secret::Verb>,
+    },
+    /// Make and revoke tokens for your scripts
+    Token {
+        #[command(subcommand)]
+        verb: Option<verbs::token::Verb>,
+    },
+    /// Choose where you hear of your work
+    Notify {
+        #[command(subcommand)]
+        verb: Option<verbs::notify::Verb>,
+    },
     /// Manage webhooks
     Webhook {
         #[command(subcommand)]
@@ -175,6 +194,7 @@ fn start(Cli { json, verb }: Cli) -> Result<u8> {
             Verb::Dev(args) => server::dev::main(args, output).await,
             Verb::Convert(args) => verbs::convert::main(args, output).await.map(|()| 0),
             Verb::Login(args) => verbs::login::main(args, output).await.map(|()| 0),
+            Verb::Logout => verbs::login::logout(output).await.map(|()| 0),
             Verb::Simulate(args) => simulate::main(args, output).await.map(|()| 0),
             Verb::Serve(args) => server::serve::main(args).await.map(|()| 0),
             Verb::Doctor(args) => server::doctor::main(args, output).await.map(|()| 0),
@@ -221,6 +241,10 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Pipeline { verb } => verbs::pipeline::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Reservation { verb } => verbs::reservation::main(client, output, verb).await,
+        ClientVerb::Rm(args) => verbs::remove::main(client, output, args).await,
+        ClientVerb::Secret { verb } => verbs::secret::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Token { verb } => verbs::token::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Notify { verb } => verbs::notify::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Usage(args) => verbs::usage::main(client, output, args).await,
         ClientVerb::Audit(args) => verbs::audit::main(client, output, args).await,
         ClientVerb::Webhook { verb } => verbs::webhook::main(client, output, verb.unwrap_or_default()).await,

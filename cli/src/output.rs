@@ -47,6 +47,13 @@ pub fn note(text: impl AsRef<str>) {
     let _ = live::above(|| writeln!(std::io::stderr(), "{}", harmless(text.as_ref())));
 }
 
+/// Reads a line from the terminal without showing it.
+pub fn ask_unseen(prompt: &str) -> Result<String> {
+    let terminal = console::Term::stderr();
+    terminal.write_str(prompt)?;
+    Ok(terminal.read_secure_line()?)
+}
+
 pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
 }

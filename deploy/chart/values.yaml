@@ -24,10 +24,19 @@ workloads:
   jobset: false
   volcano: false
 
-# These three go into the master's configuration as they are.
+# These go into the master's configuration as they are.
 limits: {}
 retention: {}
 oidc: {}
+# Put `oidc.client_secret` and `smtp.password` under extraEnv instead, as BERTH_OIDC_CLIENT_SECRET and
+# BERTH_SMTP_PASSWORD, since the configuration is a ConfigMap.
+smtp: {}
+# Where people reach the master, for signing in and for the links in notices.
+publicUrl: ""
+# The hosts to which users may have their notices sent.
+noticeHosts: []
+# Whether users without a team are kept from each other's work. Default: true in a new installation.
+privateWithoutTeam: null
 logFormat: json
 # Where tasks' pods reach the master. Default: the Service NAME-internal.
 podUrl: ""
@@ -39,6 +48,12 @@ adminToken:
   # Default: a token is generated once, in the Secret NAME-admin.
   existingSecret: ""
   key: token
+
+# Encrypts users' secrets. Keep it with your backups of the database.
+secretsKey:
+  # Default: a key is generated once, in the Secret NAME-secrets-key.
+  existingSecret: ""
+  key: key
 
 # Your own Postgres. With neither `url` nor `existingSecret`, the chart runs the one below.
 database:

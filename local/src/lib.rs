@@ -27,6 +27,6 @@ pub use cluster::Cluster;
 pub use fake_nodes::{FakeNode, FakeRun};
 pub use layout::{ClusterOptions, GPU_RESOURCE, HUB_ADDRESS, PROXY_PORT, RACK_LABEL};
 pub use nodes::{acquire_root, run_node_host};
-pub use packages::{conda_prefix, debian_root};
+pub use packages::{conda_prefix, debian_root, node_with};
 pub use postgres::Postgres;
 pub use process::{free_port, private_dir, write_private};

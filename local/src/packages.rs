@@ -1,4 +1,4 @@
-//! Installs conda-forge and Debian packages in Berth's cache, without root.
+//! Installs conda-forge, npm and Debian packages in Berth's cache, without root.
 
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use tokio::process::Command;
 
 use crate::process::{on_path, run};
+use crate::programs::NODE;
 
 const MICROMAMBA_RELEASE: &str = "https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0";
 
@@ -49,6 +50,21 @@ pub async fn conda_prefix(packages: &[&str]) -> Result<PathBuf> {
         Ok(())
     })
     .await
+}
+
+/// The `node` program, and a `node_modules` folder with these packages.
+pub async fn node_with(packages: &[&str]) -> Result<(PathBuf, PathBuf)> {
+    let node = NODE.locate().await?;
+    let doing = format!("Installing {} with npm", packages.join(", "));
+    let name = packages.join("+");
+    let prefix = cached(&name, &doing, async |prefix| {
+        fs::create_dir(prefix)?;
+        let mut install = Command::new(&node);
+        install.arg(node.with_file_name("npm")).args(["install", "--ignore-scripts", "--no-audit", "--no-fund"]);
+        run(install.arg("--prefix").arg(prefix).args(packages)).await.map(drop)
+    });
+    let modules = prefix.await?.join("node_modules");
+    Ok((node, modules))
 }
 
 async fn conda() -> Result<PathBuf> {

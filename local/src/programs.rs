@@ -57,6 +57,12 @@ pub(crate) const RUNC: Program = Program {
     fits: (1, 1)..=(1, 99),
     source: Source::Debian { package: "runc", version: "1.1.5", path: "usr/sbin/runc" },
 };
+pub(crate) const NODE: Program = Program {
+    name: "node",
+    version_args: &["--version"],
+    fits: (20, 0)..=(24, 99),
+    source: Source::Conda("nodejs=22"),
+};
 
 pub(crate) const POSTGRES_PACKAGE: &str = "postgresql=18.6";
 

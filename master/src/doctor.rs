@@ -95,6 +95,7 @@ impl Doctor<'_> {
             return Ok(None);
         }
         self.ok("database", format!("Postgres {version} answers, and its schema is this version's."));
+        self.secrets_key(&store).await?;
         let blindness = store.blindness().await?;
         match &blindness {
             None => self.ok("leader", "A master leads, and sees the cluster."),
@@ -107,6 +108,21 @@ impl Doctor<'_> {
             (row.name, (row.spec, problems.unwrap_or_default()))
         });
         Ok(Some(pools.collect()))
+    }
+
+    async fn secrets_key(&mut self, store: &Store) -> Result<()> {
+        if self.settings.keyring.is_empty() {
+            return Ok(());
+        }
+        match store.count_locked_values(&self.settings.keyring).await? {
+            0 => self.ok("secrets_key", "It opens every stored secret."),
+            locked => self.fault(
+                "secrets_key",
+                format!("it cannot open {}", plural(locked, "stored value")),
+                "Add the earlier key after a comma, or have the users set their secrets and sign in again.",
+            ),
+        }
+        Ok(())
     }
 
     async fn oidc(&mut self) {

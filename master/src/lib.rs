@@ -11,6 +11,8 @@ pub mod doctor;
 mod error;
 mod following;
 mod hints;
+mod keyring;
+mod mail;
 mod master;
 mod metrics;
 mod oidc;
@@ -19,6 +21,7 @@ mod outside;
 mod query;
 mod recent;
 mod settings;
+mod sign_in;
 mod signals;
 mod store;
 
@@ -26,10 +29,12 @@ pub use berth_kubernetes::{Channel, Cluster, Exec, PoolTemplate, files};
 pub use berth_planner::lifecycle::Wish;
 
 pub use self::error::{Error, Result};
+pub use self::keyring::Keyring;
+pub use self::mail::Smtp;
 pub use self::master::Master;
 pub use self::metrics::Metrics;
 pub use self::ops::{
-    Actor, LogPage, LogRecord, SESSION_LIFE, Submission, TrialOrder, Work, check_admin_token, new_token,
+    Actor, Kind, LogPage, LogRecord, SESSION_LIFE, Submission, Sweep, TrialOrder, Work, check_admin_token, new_token,
 };
 pub use self::query::{AllocationFilter, ExperimentFilter, LogQuery, MetricsQuery, Paging, TaskFilter, UsageQuery};
 pub use self::settings::{Limits, Oidc, Retention, Settings};

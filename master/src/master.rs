@@ -8,9 +8,9 @@ use tokio_util::sync::CancellationToken;
 use crate::control::Leader;
 use crate::following::{Replica, follow_logs};
 use crate::ops::{
-    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, People, Pipelines, Pools, Reach,
-    Readers, Reservations, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates, UsageReports, Views, Webhooks,
-    Workdirs,
+    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, OwnNotices, People, Pipelines,
+    Pools, Reach, Readers, Removals, Reservations, Secrets, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates,
+    UsageReports, Views, Webhooks, Workdirs,
 };
 use crate::signals::Signals;
 use crate::store::Store;
@@ -28,11 +28,14 @@ pub struct Master {
     pub files: Files,
     pub logs: Logs,
     pub nodes: Nodes,
+    pub own_notices: OwnNotices,
     pub people: People,
     pub pipelines: Pipelines,
     pub pools: Pools,
     pub reach: Reach,
+    pub removals: Removals,
     pub reservations: Reservations,
+    pub secrets: Secrets,
     pub submissions: Arc<Submissions>,
     pub task_metrics: TaskMetrics,
     pub tasks: Tasks,
@@ -42,6 +45,7 @@ pub struct Master {
     pub webhooks: Webhooks,
     pub workdirs: Workdirs,
     leader: Arc<Leader>,
+    streams: [Slots; 2],
 }
 
 impl Master {
@@ -50,6 +54,11 @@ impl Master {
         settings.check()?;
         let store = Store::new(database_url)?;
         store.migrate().await?;
+        let resealed = store.reseal(&settings.keyring).await?;
+        if !settings.keyring.ids_of_older_keys().is_empty() {
+            tracing::info!("encrypted {resealed} values again; none is left under a later secrets_key");
+        }
+        let is_private = settings.private_without_team.unwrap_or(store.is_private_without_team().await?);
         let leader = Leader {
             installation: settings.installation(store.installation().await?),
             metrics: Arc::new(Metrics::new().map_err(Error::internal)?),
@@ -58,10 +67,10 @@ impl Master {
             store,
             cluster,
         };
-        Ok(Arc::new(Self::around(Arc::new(leader))))
+        Ok(Arc::new(Self::around(Arc::new(leader), is_private)))
     }
 
-    fn around(leader: Arc<Leader>) -> Self {
+    fn around(leader: Arc<Leader>, is_private_without_team: bool) -> Self {
         let store = || leader.store.clone();
         let cluster = || leader.cluster.clone();
         let installation = || leader.installation.clone();
@@ -84,10 +93,27 @@ impl Master {
             submissions: Arc::clone(&submissions),
         };
         let advisor = Advisor { store: store(), cluster: cluster(), installation: installation() };
+        let pipelines = Pipelines {
+            store: store(),
+            signals: signals(),
+            audit: audit.clone(),
+            views: views.clone(),
+            submissions: Arc::clone(&submissions),
+        };
         Self {
+            streams: [followers.clone(), pod_streams.clone()],
+            own_notices: OwnNotices { store: store(), settings: settings() },
+            secrets: Secrets { store: store(), settings: settings() },
+            removals: Removals {
+                store: store(),
+                audit: audit.clone(),
+                tasks: tasks.clone(),
+                experiments: experiments.clone(),
+                pipelines: pipelines.clone(),
+            },
             settings: settings(),
             metrics: Arc::clone(&leader.metrics),
-            access: Access::new(store(), cluster(), &leader.settings),
+            access: Access::new(store(), cluster(), &leader.settings, is_private_without_team),
             data: Data { store: store(), tasks: tasks.clone() },
             events: Events { store: store(), followers: followers.clone() },
             trials: Trials { store: store(), views: views.clone(), experiments: experiments.clone() },
@@ -119,13 +145,7 @@ impl Master {
                 signals: signals(),
                 audit: audit.clone(),
             },
-            pipelines: Pipelines {
-                store: store(),
-                signals: signals(),
-                audit: audit.clone(),
-                views: views.clone(),
-                submissions: Arc::clone(&submissions),
-            },
+            pipelines,
             pools: Pools { store: store(), signals: signals(), audit: audit.clone(), views, advisor },
             reach: Reach { cluster: cluster(), tasks: tasks.clone(), pod_streams },
             task_metrics: TaskMetrics {
@@ -159,7 +179,10 @@ impl Master {
             signals: Arc::clone(signals),
         };
         let following = tokio::spawn(follow_logs(Arc::new(replica), shutdown.clone()));
-        let background = async { tokio::join!(hints::exchange(store, signals), store.watch_database()) };
+        let sign_outs = futures::future::join_all(self.streams.iter().map(|slots| slots.follow_sign_outs(store)));
+        let vouchers = self.access.watch_vouchers(&self.streams);
+        let background =
+            async { tokio::join!(hints::exchange(store, signals), store.watch_database(), sign_outs, vouchers) };
         let _ = tokio::join!(self.leader.run(shutdown.clone()), following, shutdown.run_until_cancelled(background));
     }
 

@@ -19,7 +19,6 @@ use crate::{Error, Result, outside};
 const KEY_LIFE: Duration = Duration::from_secs(600);
 /// Tokens that name unknown keys cannot make the master ask more often than this.
 const FETCH_PAUSE: Duration = Duration::from_secs(5);
-const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 
 /// What a valid token says.
 pub struct Identity {
@@ -30,7 +29,7 @@ pub struct Identity {
 }
 
 pub struct Issuer {
-    settings: Oidc,
+    pub settings: Oidc,
     keys: parking_lot::RwLock<(Vec<Jwk>, Option<Instant>)>,
     /// The last try, and why it failed.
     fetching: Mutex<Option<(Instant, Option<String>)>>,
@@ -55,28 +54,32 @@ impl Issuer {
     }
 
     pub async fn verify(&self, token: &str) -> Result<Identity> {
+        self.identity(&self.claims(token, self.settings.audience()).await?)
+    }
+
+    pub fn identity(&self, claims: &Value) -> Result<Identity> {
+        let expiry = claims["exp"].as_i64().and_then(|time| Timestamp::from_second(time).ok());
+        // Entra ID's `sub` differs from one application to the next, and its `oid` does not.
+        let subject = claims["oid"].as_str().or(claims["sub"].as_str()).map(str::to_owned);
+        Ok(Identity { user: self.user(claims)?, subject, expires_at: expiry.unwrap_or(Timestamp::MAX) })
+    }
+
+    /// Those of a token that is valid now, and for this audience.
+    pub async fn claims(&self, token: &str, audience: &str) -> Result<Value> {
         let refuse = |why: &str| Error::Unauthenticated(format!("the OIDC token {why}"));
         let header = jsonwebtoken::decode_header(token).map_err(|_| refuse("cannot be read"))?;
         let mut rules = Validation::new(header.alg);
         rules.set_issuer(&[&self.settings.issuer]);
-        rules.set_audience(&[&self.settings.audience]);
+        rules.set_audience(&[audience]);
         rules.set_required_spec_claims(&["iss", "aud", "exp"]);
         rules.validate_nbf = true;
         let mut refusal = refuse("is not signed with a key of its issuer");
         for key in self.keys_for(header.kid.as_deref()).await? {
             match jsonwebtoken::decode::<Value>(token, &key, &rules).map_err(jsonwebtoken::errors::Error::into_kind) {
-                Ok(data) => {
-                    let expiry = data.claims["exp"].as_i64().and_then(|time| Timestamp::from_second(time).ok());
-                    // Entra ID's `sub` differs from one application to the next, and its `oid` does not.
-                    let subject = data.claims["oid"].as_str().or(data.claims["sub"].as_str()).map(str::to_owned);
-                    let expires_at = expiry.unwrap_or(Timestamp::MAX);
-                    return Ok(Identity { user: self.user(&data.claims)?, subject, expires_at });
-                }
+                Ok(data) => return Ok(data.claims),
                 Err(ErrorKind::ExpiredSignature) => refusal = refuse("has expired; get a new one from the issuer"),
                 Err(ErrorKind::ImmatureSignature) => refusal = refuse("is not valid yet; check the clocks"),
-                Err(ErrorKind::InvalidAudience) => {
-                    refusal = refuse(&format!("is not for the audience {}", self.settings.audience))
-                }
+                Err(ErrorKind::InvalidAudience) => refusal = refuse(&format!("is not for the audience {audience}")),
                 Err(ErrorKind::MissingRequiredClaim(claim)) => refusal = refuse(&format!("lacks the claim `{claim}`")),
                 Err(_) => {}
             }
@@ -114,7 +117,7 @@ impl Issuer {
                 return Err(Error::Forbidden(format!("{name} is in no group that Berth admits; {why}")));
             }
         };
-        Ok(User { name: name.to_owned(), role, teams })
+        Ok(User { name: name.to_owned(), role, teams, issuer: None })
     }
 
     /// While the issuer is away, the keys that it last published stay in use.
@@ -144,15 +147,20 @@ impl Issuer {
         }
     }
 
-    pub async fn fetch(&self) -> Result<Vec<Jwk>, String> {
+    pub async fn discover(&self) -> Result<Value, String> {
         let issuer = &self.settings.issuer;
         let discovery =
-            fetch_json(&format!("{}/.well-known/openid-configuration", issuer.trim_end_matches('/'))).await?;
+            fetch_json(&format!("{}/.well-known/openid-configuration", issuer.trim_end_matches('/')), None).await?;
         if discovery["issuer"] != *issuer {
             return Err(format!("it calls itself {}", discovery["issuer"]));
         }
+        Ok(discovery)
+    }
+
+    pub async fn fetch(&self) -> Result<Vec<Jwk>, String> {
+        let discovery = self.discover().await?;
         let address = discovery["jwks_uri"].as_str().filter(|url| outside::is_protected(url));
-        let set = fetch_json(address.ok_or("it names no https jwks_uri")?).await?;
+        let set = fetch_json(address.ok_or("it names no https jwks_uri")?, None).await?;
         let keys =
             set["keys"].as_array().into_iter().flatten().filter_map(|key| serde_json::from_value(key.clone()).ok());
         // Anyone could sign with a symmetric key that is published.
@@ -174,13 +182,10 @@ fn why_no_group(claims: &Value, groups_claim: &str) -> String {
     }
 }
 
-async fn fetch_json(url: &str) -> Result<Value, String> {
-    let response = outside::client_for(url)?.get(url).send().await.and_then(reqwest::Response::error_for_status);
-    let (mut response, mut bytes) = (response.map_err(outside::describe)?, Vec::new());
-    while bytes.len() < MAX_DOCUMENT_BYTES
-        && let Some(chunk) = response.chunk().await.map_err(outside::describe)?
-    {
-        bytes.extend(chunk);
-    }
+pub async fn fetch_json(url: &str, token: Option<&str>) -> Result<Value, String> {
+    let request = outside::client_for(url)?.get(url);
+    let request = token.into_iter().fold(request, reqwest::RequestBuilder::bearer_auth);
+    let response = request.send().await.and_then(reqwest::Response::error_for_status).map_err(outside::describe)?;
+    let bytes = outside::read_some(response).await.map_err(outside::describe)?;
     serde_json::from_slice(&bytes).map_err(|_| format!("{url} is not JSON"))
 }

@@ -30,6 +30,8 @@ pub struct TaskFilter {
     pub user: Option<String>,
     pub team: Option<String>,
     pub experiment: Option<i64>,
+    /// A part of the name, in any letter case.
+    pub search: Option<String>,
     /// Leaves out the elements of arrays.
     pub without_elements: bool,
     /// Each key, with the value that it must have, if any.
@@ -40,6 +42,7 @@ pub struct TaskFilter {
 pub struct ExperimentFilter {
     pub states: Vec<State>,
     pub user: Option<String>,
+    pub search: Option<String>,
     /// Only arrays, or only the others.
     pub is_array: Option<bool>,
 }

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use berth_kubernetes::Installation;
 use berth_model::{Bytes, Count, Invalid, Seconds, document, names};
+use reqwest::Url;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Default)]
+use crate::{Keyring, Smtp};
+
+#[derive(Clone, Default)]
 pub struct Settings {
     /// Where pods reach the master. Without it, tasks cannot have a `workdir`.
     pub pod_url: Option<String>,
@@ -17,6 +20,14 @@ pub struct Settings {
     pub limits: Limits,
     pub retention: Retention,
     pub oidc: Option<Oidc>,
+    /// Where people reach the master, with no slash at its end.
+    pub public_url: Option<String>,
+    pub keyring: Keyring,
+    pub smtp: Option<Smtp>,
+    /// Where users may have their notices sent.
+    pub notice_hosts: Vec<String>,
+    /// Whether users without a team are kept from each other's work. Default: as the database says.
+    pub private_without_team: Option<bool>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -111,12 +122,15 @@ pub struct Retention {
     pub metrics: Life,
     /// From their last use.
     pub uploads: Life,
+    /// From the end of their task, experiment or pipeline.
+    pub tasks: Life,
+    pub checkpoints: Life,
 }
 
 impl Default for Retention {
     fn default() -> Self {
         let days = |count: u32| Life(Some(Seconds(count * 86_400)));
-        Self { logs: days(90), metrics: days(365), uploads: days(90) }
+        Self { logs: days(90), metrics: days(365), uploads: days(90), tasks: Life(None), checkpoints: Life(None) }
     }
 }
 
@@ -139,11 +153,17 @@ impl TryFrom<String> for Life {
     }
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Oidc {
     pub issuer: String,
-    pub audience: String,
+    /// Of bearer tokens. Default: `client_id`.
+    pub audience: Option<String>,
+    /// With it, users can sign in through the issuer.
+    pub client_id: Option<String>,
+    pub client_secret: Option<String>,
+    /// Default: those of `openid email profile groups offline_access` that the issuer has.
+    pub scopes: Option<Vec<String>>,
     /// Default: `email`.
     pub user_claim: Option<String>,
     /// Default: `groups`.
@@ -157,6 +177,12 @@ pub struct Oidc {
     pub viewer_groups: Vec<String>,
 }
 
+impl Oidc {
+    pub fn audience(&self) -> &str {
+        self.audience.as_deref().or(self.client_id.as_deref()).unwrap_or_default()
+    }
+}
+
 impl Settings {
     pub(crate) fn installation(&self, id: String) -> Installation {
         Installation {
@@ -167,14 +193,47 @@ impl Settings {
         }
     }
 
+    fn check_addresses(&self) -> Result<(), Invalid> {
+        let is_root = |url: Url| matches!(url.scheme(), "http" | "https") && url.path() == "/" && url.query().is_none();
+        Invalid::unless(self.public_url.iter().all(|url| Url::parse(url).is_ok_and(is_root)), "public_url", || {
+            "is not an address without a path; write https://host".into()
+        })?;
+        for (index, host) in self.notice_hosts.iter().enumerate() {
+            let bare = host.strip_prefix("*.").unwrap_or(host);
+            let is_host = !bare.contains(['/', '@', '*']) && Url::parse(&format!("http://{bare}")).is_ok();
+            Invalid::unless(is_host, &format!("notice_hosts[{index}]"), || {
+                "is not a host; write example.com, *.example.com or example.com:8443".into()
+            })?;
+        }
+        Ok(())
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         self.limits.check()?;
         self.agent_image.as_deref().map_or(Ok(()), names::image).map_err(|why| Invalid::new("agent_image", why))?;
+        self.smtp.as_ref().map_or(Ok(()), Smtp::check)?;
+        self.check_addresses()?;
+        let Retention { tasks: Life(tasks), checkpoints: Life(checkpoints), .. } = self.retention;
+        let is_in_order = tasks.zip(checkpoints).is_none_or(|(tasks, checkpoints)| checkpoints <= tasks);
+        Invalid::unless(is_in_order, "retention.checkpoints", || {
+            "is longer than retention.tasks, but a folder is found through its task; shorten it, or write `forever`"
+                .into()
+        })?;
         let Some(oidc) = &self.oidc else { return Ok(()) };
         Invalid::unless(crate::outside::is_protected(&oidc.issuer), "oidc.issuer", || {
             "must be an https:// address, exactly as tokens give it in `iss`".into()
         })?;
-        Invalid::unless(!oidc.audience.is_empty(), "oidc.audience", || "is empty; give the client's id".into())?;
+        Invalid::unless(!oidc.audience().is_empty(), "oidc.audience", || "is empty; give the client's id".into())?;
+        if oidc.client_id.is_some() {
+            Invalid::unless(
+                self.public_url.as_deref().is_some_and(crate::outside::is_protected),
+                "public_url",
+                || "must be an https:// address, to which the issuer can send users back".into(),
+            )?;
+            Invalid::unless(!self.keyring.is_empty(), "secrets_key", || {
+                "is missing, and signing in needs it; set it to 32 or more random characters".into()
+            })?;
+        }
         let admits = oidc.teams.len() + oidc.admin_groups.len() + oidc.viewer_groups.len() > 0;
         Invalid::unless(admits, "oidc", || {
             "admits nobody; name groups in teams, admin_groups or viewer_groups".into()

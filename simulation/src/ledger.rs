@@ -104,7 +104,8 @@ impl Ledger {
                 Some(_) => billed.remove(&holding.pod_uid),
             };
         }
-        for task in batch.notices.iter().filter_map(|notice| notice.data.id) {
+        let endings = batch.notices.iter().filter(|notice| notice.data.state.is_some_and(State::is_final));
+        for task in endings.filter_map(|notice| notice.data.id) {
             self.tasks.entry(task).or_default().end_notices += 1;
         }
         for task in batch.tasks.keys() {

@@ -29,6 +29,13 @@ impl Api {
         Self { http: reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap(), ..self.clone() }
     }
 
+    /// A client command, as this user.
+    pub fn command(&self, home: &std::path::Path) -> tokio::process::Command {
+        let mut command = super::berth(home);
+        command.env("BERTH_URL", &self.url).env("BERTH_TOKEN", &self.token);
+        command
+    }
+
     pub fn with_token(&self, token: &str) -> Self {
         Self { token: token.to_owned(), ..self.clone() }
     }

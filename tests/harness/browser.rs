@@ -69,7 +69,7 @@ impl Browser {
 
         // As root, Chromium does not start with its sandbox.
         let flags: Vec<_> = FLAGS.into_iter().chain(geteuid().is_root().then_some("--no-sandbox")).collect();
-        let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "ALL"}});
+        let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "ALL"}, "acceptInsecureCerts": true});
         let session = browser.post("session", json!({"capabilities": {"alwaysMatch": wanted}})).await;
         browser.chromium = Some(Pid::from_raw(session["capabilities"]["goog:processID"].as_i64().unwrap() as i32));
         browser.url = format!("{}/session/{}", browser.url, text(&session["sessionId"]));
@@ -86,6 +86,12 @@ impl Browser {
 
     pub async fn open(&self, url: &str) {
         self.post("url", json!({"url": url})).await;
+    }
+
+    /// Those that the browser would send to the present page.
+    pub async fn cookies(&self) -> Value {
+        let answer = self.http.get(format!("{}/cookie", self.url)).send().await.unwrap();
+        answer.json::<Value>().await.unwrap()["value"].take()
     }
 
     pub async fn back(&self) {

@@ -13,6 +13,7 @@ use tokio::sync::Mutex;
 use super::{Api, Pool, Proxy, World, until};
 
 pub const BERTH: &str = env!("CARGO_BIN_EXE_berth");
+pub const SECRETS_KEY: &str = "the-first-secrets-key-of-the-tests";
 pub const ADMIN_TOKEN: &str = "the-admin-token-of-the-tests";
 
 /// The program, with nothing from the developer's own set-up.
@@ -60,7 +61,9 @@ impl Master {
             if config.contains("pod_url:") { String::new() } else { format!("pod_url: http://{HUB_ADDRESS}:{port}") };
         let agent =
             if config.contains("agent_image:") { String::new() } else { format!("agent_image: {}", image::AGENT) };
-        let settings = format!("listen: 127.0.0.1:{port}\n{pod_url}\n{agent}\nlog_format: json\n{config}");
+        let settings = format!(
+            "listen: 127.0.0.1:{port}\n{pod_url}\n{agent}\nlog_format: json\nsecrets_key: {SECRETS_KEY}\n{config}"
+        );
         std::fs::write(dir.join("config.yaml"), settings).unwrap();
         let api = Api::new(format!("http://127.0.0.1:{port}"), ADMIN_TOKEN);
         let master = Self { api, database_url, dir, world, process: Mutex::new(None) };

@@ -2,6 +2,7 @@
 
 mod api;
 mod browser;
+mod campus;
 mod leftovers;
 mod master;
 mod mock;
@@ -18,8 +19,9 @@ pub use serde_json::{Value, json};
 
 pub use self::api::{Api, Pool, Task};
 pub use self::browser::Browser;
+pub use self::campus::Campus;
 pub use self::leftovers::clearing_up;
-pub use self::master::{ADMIN_TOKEN, BERTH, Master, berth, signal};
+pub use self::master::{ADMIN_TOKEN, BERTH, Master, SECRETS_KEY, berth, signal};
 pub use self::mock::{Mock, Received};
 pub use self::proxy::{Fault, Proxy};
 pub use self::terminal::Terminal;

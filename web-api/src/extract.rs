@@ -1,7 +1,7 @@
 //! The parts of a request. Each refuses with a problem document.
 
 use std::fmt::Display;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -23,13 +23,24 @@ const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
 const DEFAULT_PAGE: u32 = 100;
 const LARGEST_PAGE: u32 = 1000;
 
+/// The client's address, where that is known.
+pub struct Peer(pub Option<IpAddr>);
+
+impl FromRequestParts<Shared> for Peer {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Shared) -> ApiResult<Self> {
+        Ok(Self(parts.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.0.ip())))
+    }
+}
+
 pub struct Auth(pub Actor);
 
 impl FromRequestParts<Shared> for Auth {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, master: &Shared) -> ApiResult<Self> {
-        let address = parts.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.0.ip());
+        let Peer(address) = Peer::from_request_parts(parts, master).await?;
         let actor = match (bearer_token(&parts.headers), session::secret(master, &parts.headers)) {
             (Ok(token), _) => master.access.authenticate(token, address).await?,
             (Err(_), Some(secret)) => {

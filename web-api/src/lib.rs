@@ -6,6 +6,7 @@ mod openapi;
 mod problem;
 mod routes;
 mod session;
+mod sign_in;
 mod state;
 
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub fn router(master: Arc<Master>, with_metrics: bool) -> Router {
     let api = routes::all()
         .split_for_parts()
         .0
+        .merge(sign_in::routes())
         .route_layer(middleware::from_fn_with_state(Arc::clone(&master), needs_database));
     let api = if with_metrics { api.route("/metrics", get(metrics)) } else { api };
     with_probes(api.route("/api/v1/openapi.json", get(async move || description)).merge(dashboard::routes()), master)

@@ -42,9 +42,13 @@ impl Endpoint {
         }
     }
 
-    fn saved() -> Option<Self> {
+    pub fn saved() -> Option<Self> {
         let saved: Self = serde_json::from_slice(&std::fs::read(home().ok()?.join("login.json")).ok()?).ok()?;
         Some(Self { origin: "berth login", ..saved })
+    }
+
+    pub fn forget_saved() -> Result<()> {
+        std::fs::remove_file(home()?.join("login.json")).context("cannot remove the saved login")
     }
 
     pub fn save(&self) -> Result<()> {

@@ -98,6 +98,11 @@ impl Client {
         self.http.request(method, url).bearer_auth(&self.endpoint.token)
     }
 
+    /// For a route beside the API, such as `auth/methods`.
+    pub fn request_at_root(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("{}/{path}", self.endpoint.url)).bearer_auth(&self.endpoint.token)
+    }
+
     /// Waits only for the answer's head, and sets no limit on an upload.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
         let response = request.send().await.map_err(|error| self.unreachable(&error))?;

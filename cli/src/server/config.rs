@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use berth_master::{Limits, Oidc, PoolTemplate, Retention, Settings};
-use berth_model::{PoolSpec, document};
+use berth_master::{Keyring, Limits, Oidc, PoolTemplate, Retention, Settings, Smtp};
+use berth_model::{Flag, PoolSpec, document};
 use serde::Deserialize;
 
 use super::http::Tls;
@@ -52,6 +52,20 @@ pub struct Config {
     /// A token for the user `admin`. Default: one is made at the first start
     #[arg(long, env = "BERTH_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     pub admin_token: Option<String>,
+    /// Where people reach the master, for signing in and for the links in notices
+    #[arg(long, env = "BERTH_PUBLIC_URL", value_name = "URL")]
+    pub public_url: Option<String>,
+    /// Encrypts users' secrets. Of several, with commas between, the later ones only decrypt
+    #[arg(long, env = "BERTH_SECRETS_KEY", hide_env_values = true, value_name = "KEY")]
+    pub secrets_key: Option<String>,
+    /// In place of oidc.client_secret
+    #[arg(long, env = "BERTH_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
+    #[serde(skip)]
+    oidc_client_secret: Option<String>,
+    /// In place of smtp.password
+    #[arg(long, env = "BERTH_SMTP_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    #[serde(skip)]
+    smtp_password: Option<String>,
     #[arg(long, env = "BERTH_LOG_FORMAT")]
     pub log_format: Option<LogFormat>,
     #[arg(skip)]
@@ -60,6 +74,12 @@ pub struct Config {
     pub retention: Retention,
     #[arg(skip)]
     pub oidc: Option<Oidc>,
+    #[arg(skip)]
+    pub smtp: Option<Smtp>,
+    #[arg(skip)]
+    pub notice_hosts: Vec<String>,
+    #[arg(skip)]
+    pub private_without_team: Option<Flag>,
     /// Applied at each start.
     #[arg(skip)]
     pub pools: Vec<PoolSpec>,
@@ -82,6 +102,10 @@ impl Config {
             data_dir: self.data_dir.or(file.data_dir),
             admin_token: self.admin_token.or(file.admin_token),
             log_format: self.log_format.or(file.log_format),
+            public_url: self.public_url.or(file.public_url),
+            secrets_key: self.secrets_key.or(file.secrets_key),
+            oidc: file.oidc.map(|oidc| Oidc { client_secret: self.oidc_client_secret.or(oidc.client_secret), ..oidc }),
+            smtp: file.smtp.map(|smtp| Smtp { password: self.smtp_password.or(smtp.password), ..smtp }),
             ..file
         };
         let is_url = |url: &String| reqwest::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
@@ -91,7 +115,7 @@ impl Config {
             "tls_certificate and tls_key go together; set both"
         );
         // All of it is checked before a migration shuts the earlier version out.
-        config.settings().check()?;
+        config.settings()?.check()?;
         config.admin_token.as_deref().map_or(Ok(()), berth_master::check_admin_token)?;
         for (index, pool) in config.pools.iter().enumerate() {
             pool.check()
@@ -101,15 +125,20 @@ impl Config {
         Ok(config)
     }
 
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
             pod_url: self.pod_url.clone(),
             agent_image: self.agent_image.clone(),
             agent: super::agent::PROGRAM,
             limits: self.limits.clone(),
             retention: self.retention,
             oidc: self.oidc.clone(),
-        }
+            public_url: self.public_url.as_ref().map(|url| url.trim_end_matches('/').to_owned()),
+            keyring: self.secrets_key.as_deref().map(Keyring::new).transpose()?.unwrap_or_default(),
+            smtp: self.smtp.clone(),
+            notice_hosts: self.notice_hosts.clone(),
+            private_without_team: self.private_without_team.map(|flag| flag.0),
+        })
     }
 
     pub fn tls(&self) -> Result<Option<Tls>> {

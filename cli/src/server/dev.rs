@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use berth_local::{
     ClusterOptions, FakeNode, HUB_ADDRESS, Postgres, RACK_LABEL, image, private_dir, programs, write_private,
 };
-use berth_master::{Cluster, Master, Settings};
+use berth_master::{Cluster, Keyring, Master, Settings};
 use berth_model::{PoolSpec, TaskFile};
 use serde_json::json;
 use tokio::net::TcpListener;
@@ -135,12 +135,15 @@ impl Parts {
         };
         let has_real_nodes = args.kubeconfig.is_none() && args.fake_nodes.is_none();
         let agent_image = (has_real_nodes && !agent::PROGRAM.is_empty()).then(|| image::AGENT.to_owned());
-        let master = Master::open(
-            &database_url,
-            Cluster::connect(Some(&kubeconfig)).await?,
-            Settings { pod_url: pod_url.clone(), agent_image, agent: agent::PROGRAM, ..Settings::default() },
-        )
-        .await?;
+        let settings = Settings {
+            pod_url: pod_url.clone(),
+            agent_image,
+            agent: agent::PROGRAM,
+            public_url: Some(format!("http://{address}")),
+            keyring: Keyring::new(&super::stored_token(&dir.join("secrets-key"))?)?,
+            ..Settings::default()
+        };
+        let master = Master::open(&database_url, Cluster::connect(Some(&kubeconfig)).await?, settings).await?;
         let token = super::stored_token(&dir.join("admin-token"))?;
         master.people.grant_admin(&token).await?;
         if !master.pools.has_pool("default").await? {

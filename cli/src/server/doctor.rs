@@ -30,7 +30,7 @@ pub async fn main(args: serve::Args, output: Output) -> Result<()> {
         }
         findings.push(finding);
     };
-    let mut doctor = Doctor { settings: &config.settings(), report: &mut report };
+    let mut doctor = Doctor { settings: &config.settings()?, report: &mut report };
     if config.database_url.is_none() {
         doctor.fault(
             "database",

@@ -54,7 +54,7 @@ async fn serve(config: &Config, database_url: &str, cluster: Cluster, shutdown: 
     for address in [config.listen.unwrap_or(DEFAULT_ADDRESS)].into_iter().chain(config.pod_listen) {
         super::listen(address).await?;
     }
-    let Some(master) = shutdown.run_until_cancelled(Master::open(database_url, cluster, config.settings())).await
+    let Some(master) = shutdown.run_until_cancelled(Master::open(database_url, cluster, config.settings()?)).await
     else {
         return Ok(());
     };

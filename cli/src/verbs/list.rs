@@ -36,6 +36,9 @@ pub struct Args {
     experiment: Option<i64>,
     #[arg(short, long, value_name = "KEY[=VALUE]")]
     label: Vec<String>,
+    /// Only those whose name holds this, in any letter case
+    #[arg(short, long, value_name = "TEXT")]
+    search: Option<String>,
     /// The most tasks to show, the newest first
     #[arg(short = 'n', long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
@@ -48,7 +51,7 @@ pub fn unfinished() -> impl Iterator<Item = State> {
 pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     let states = if args.all || !args.state.is_empty() { args.state.clone() } else { unfinished().collect() };
     let user = if args.mine { Some(client.get::<Info>(&[&"info"]).await?.user.name) } else { args.user.clone() };
-    let mut shared = vec![("user", user)];
+    let mut shared = vec![("user", user), ("search", args.search.clone())];
     shared.extend(states.iter().map(|state| ("state", Some(state.to_string()))));
     let mut query = shared.clone();
     query.extend([("pool", args.pool.clone()), ("team", args.team.clone())]);

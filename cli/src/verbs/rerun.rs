@@ -98,7 +98,8 @@ async fn retry(client: &Client, output: Output, work: Work, detach: bool) -> Res
 }
 
 fn hidden(id: i64, team: &str) -> String {
-    format!("only the team {team} may see what {id} ran, and so run it again")
+    let note = if team == "default" { "; users without a team may be kept from each other's work" } else { "" };
+    format!("only the team {team} may see what {id} ran, and so run it again{note}")
 }
 
 async fn file_of_experiment(client: &Client, id: i64) -> Result<Value> {

@@ -54,6 +54,7 @@ fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: Str
         ("After", or_empty(spec.map(|spec| prerequisites(&spec.prerequisites)))),
         ("Hyperparameters", or_empty(task.hparams.as_ref().map(|it| serde_json::json!(it)))),
         ("Command", or_empty(spec.map(command))),
+        ("Git", or_empty(spec.and_then(|spec| spec.git.as_ref()))),
         ("Image", or_empty(spec.map(images))),
         ("Resources", or_empty(spec.map(resources))),
         ("Use", or_empty(used)),

@@ -105,6 +105,7 @@ impl Uploads<'_> {
         let Some(folder) = chosen.or(named.map(|workdir| base.join(workdir).components().collect())) else {
             return Ok(());
         };
+        file.git = crate::client::workdir::origin_of(&folder).await;
         if let Some(id) = self.ids.get(&folder) {
             file.workdir.clone_from(id);
             return Ok(());

@@ -2,12 +2,15 @@
 
 use anyhow::Result;
 use berth_model::Seconds;
-use berth_model::api::{Info, Page, Token, TokenRequest, User, UserChange, UserRole};
+use berth_model::api::{Info, Page, Task, TokenRequest, User, UserChange, UserRole};
 use reqwest::Method;
 use serde_json::json;
 
+use super::{list, token};
 use crate::client::Client;
-use crate::output::{self, Output, clock, or_empty};
+use crate::output::{self, Output, or_empty};
+
+const TASKS_SHOWN: usize = 100;
 
 #[derive(clap::Subcommand, Default)]
 pub enum Verb {
@@ -28,8 +31,14 @@ pub enum Verb {
         #[arg(long, alias = "team", value_delimiter = ',', num_args = 0..=1)]
         teams: Option<Vec<String>>,
     },
-    /// Delete a user and their tokens
-    Delete { name: String },
+    /// Delete a user with their tokens, sessions and secrets, and list what they have running
+    #[command(aliases = ["remove", "rm"])]
+    Delete {
+        name: String,
+        /// Cancel their unfinished work too
+        #[arg(long)]
+        cancel: bool,
+    },
     /// Make a token, and print it this once
     Token {
         name: String,
@@ -54,34 +63,34 @@ pub async fn main(client: &Client, output: Output, verb: Verb) -> Result<()> {
             &client.json(client.request(Method::PUT, &[&"users", &name]).json(&UserChange { role, teams })).await?,
             one,
         ),
-        Verb::Delete { name } => {
-            client.delete(&[&"users", &name]).await?;
-            output.show(&json!({"deleted": name}), |_| format!("Deleted the user {name}."))
-        }
+        Verb::Delete { name, cancel } => delete(client, output, &name, cancel).await,
         Verb::Token { name, expires_in } => {
-            let request =
-                client.request(Method::POST, &[&"users", &name, &"tokens"]).json(&TokenRequest { expires_in });
-            output.show(&client.json(request).await?, |token: &Token| or_empty(token.token.as_ref()))
+            token::create(client, output, &name, TokenRequest { name: None, expires_in }).await
         }
-        Verb::Tokens { name } => {
-            output.show(&client.list(&[&"users", &name, &"tokens"], &(), usize::MAX).await?, |page: &Page<Token>| {
-                let rows = page
-                    .items
-                    .iter()
-                    .map(|it| [it.id.to_string(), clock(it.created_at), or_empty(it.expires_at.map(clock))]);
-                output::table(["ID", "MADE", "EXPIRES"], rows)
-            })
-        }
-        Verb::Revoke { id } => {
-            client.delete(&[&"tokens", &id]).await?;
-            output.show(&json!({"revoked": id}), |_| format!("Revoked the token {id}."))
-        }
+        Verb::Tokens { name } => token::list(client, output, &name).await,
+        Verb::Revoke { id } => token::revoke(client, output, id).await,
     }
 }
 
+async fn delete(client: &Client, output: Output, name: &str, cancels: bool) -> Result<()> {
+    let mut query = vec![("user", name.to_owned())];
+    query.extend(list::unfinished().map(|state| ("state", state.to_string())));
+    let Page { items: tasks, next_cursor } = client.list::<Task>(&[&"tasks"], &query, TASKS_SHOWN).await?;
+    client.open(client.request(Method::DELETE, &[&"users", &name]).query(&[("cancel", cancels)])).await?;
+    let ids: Vec<i64> = tasks.iter().map(|task| task.id).collect();
+    output.show(&json!({"deleted": name, "unfinished": ids}), |_| {
+        let deleted = format!("Deleted the user {name}.");
+        let fate = match cancels {
+            true => "They are cancelled.".to_owned(),
+            false => format!("Those that have started go on, and the rest are paused. `berth user delete {name} --cancel` ends them all."),
+        };
+        let more = if next_cursor.is_some() { ", among others" } else { "" };
+        if tasks.is_empty() { deleted } else { format!("{deleted} These had not ended{more}:\n{}\n{fate}", list::table(&tasks)) }
+    })
+}
+
 fn table(users: &[User]) -> String {
-    output::table(
-        ["NAME", "ROLE", "TEAMS"],
-        users.iter().map(|user| [user.name.clone(), user.role.to_string(), user.teams.join(",")]),
-    )
+    let row =
+        |user: &User| [user.name.clone(), user.role.to_string(), user.teams.join(","), or_empty(user.issuer.as_ref())];
+    output::table(["NAME", "ROLE", "TEAMS", "ISSUER"], users.iter().map(row))
 }

@@ -56,6 +56,11 @@ helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{ .Values.adminToken.existingSecret | default (printf "%s-admin" (include "berth.name" .)) }}
 {{- end }}
 
+{{/* With `--reuse-values`, a release from an earlier chart has no such value. */}}
+{{- define "berth.secretsKeyName" -}}
+{{ (.Values.secretsKey).key | default "key" }}
+{{- end }}
+
 {{- define "berth.postgresPassword" -}}
 secretKeyRef:
   name: {{ .Values.postgres.password.existingSecret | default (printf "%s-postgres" (include "berth.name" .)) | quote }}
@@ -92,7 +97,16 @@ tls_certificate: /etc/berth/tls/tls.crt
 tls_key: /etc/berth/tls/tls.key
 pod_listen: 0.0.0.0:7071
 {{- end }}
-{{- range $key, $value := pick .Values "limits" "oidc" "pools" "retention" }}
+{{- with .Values.publicUrl }}
+public_url: {{ . | quote }}
+{{- end }}
+{{- with .Values.noticeHosts }}
+notice_hosts: {{ toJson . }}
+{{- end }}
+{{- if kindIs "bool" .Values.privateWithoutTeam }}
+private_without_team: {{ .Values.privateWithoutTeam }}
+{{- end }}
+{{- range $key, $value := pick .Values "limits" "oidc" "pools" "retention" "smtp" }}
 {{- if $value }}
 {{ dict $key $value | toYaml }}
 {{- end }}

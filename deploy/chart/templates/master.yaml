@@ -57,6 +57,11 @@ spec:
                 secretKeyRef:
                   name: {{ include "berth.adminSecret" . | quote }}
                   key: {{ .Values.adminToken.key | quote }}
+            - name: BERTH_SECRETS_KEY
+              valueFrom:
+                secretKeyRef:
+                  name: {{ (.Values.secretsKey).existingSecret | default (print $name "-secrets-key") | quote }}
+                  key: {{ include "berth.secretsKeyName" . | quote }}
             {{- if include "berth.bundlesPostgres" . }}
             - name: BERTH_DATABASE_URL
               value: postgres://berth@{{ $name }}-postgres.{{ .Release.Namespace }}.svc/berth

@@ -6,6 +6,10 @@
 ---
 {{ include "berth.generatedSecret" (dict "root" . "name" (print $name "-admin") "key" .Values.adminToken.key "prefix" "berth_") }}
 {{- end }}
+{{- if not (.Values.secretsKey).existingSecret }}
+---
+{{ include "berth.generatedSecret" (dict "root" . "name" (print $name "-secrets-key") "key" (include "berth.secretsKeyName" .) "prefix" "") }}
+{{- end }}
 {{- if and (include "berth.bundlesPostgres" .) (not .Values.postgres.password.existingSecret) }}
 ---
 {{ include "berth.generatedSecret" (dict "root" . "name" (print $name "-postgres") "key" .Values.postgres.password.key "prefix" "") }}

@@ -77,7 +77,9 @@ impl Leader {
         parts.spawn(Arc::clone(self).run_experiments());
         parts.spawn(Arc::clone(self).keep_gates(epoch));
         parts.spawn(Arc::clone(self).run_outbox());
+        parts.spawn(Arc::clone(self).run_courier());
         parts.spawn(Arc::clone(self).run_retention());
+        parts.spawn(Arc::clone(self).run_janitor());
         parts.spawn(Arc::clone(self).keep_lease(epoch, to_publish));
         let ended = parts.join_next().await;
         parts.shutdown().await;

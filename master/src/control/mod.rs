@@ -2,8 +2,10 @@
 
 mod budgets;
 mod campaign;
+mod courier;
 mod experiments;
 mod gates;
+mod janitor;
 mod leader;
 mod log_book;
 mod log_leases;

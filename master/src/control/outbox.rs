@@ -1,10 +1,11 @@
-//! Sends the outbox. Each webhook has a sender of its own, so a dead one holds up no other.
+//! Sends the outbox. Each webhook and each address has a sender of its own, so a dead one holds up no other.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use berth_model::BackOff;
+use berth_model::api::AddressKind;
 use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -39,20 +40,15 @@ impl Leader {
     }
 
     async fn send_due(&self, receiver: &Receiver) -> Result<()> {
-        let client = outside::client_for(&receiver.url);
+        let mut client = None;
         let mut failures = 0;
         let count = |outcome: &str, by: u64| self.metrics.webhook_attempts.with_label_values(&[outcome]).inc_by(by);
         while let Some(delivery) = self.store.next_delivery(receiver.id).await? {
-            let sending = async { self.send(client.as_ref()?, receiver, &delivery).await };
-            let (why, is_about_the_notice) = match sending.await {
-                Ok(status) if status.is_success() => {
-                    count("ok", 1);
-                    failures = 0;
-                    self.store.note_delivered(delivery.id).await?;
-                    continue;
-                }
-                Ok(status) => (format!("it answered {status}"), matches!(status.as_u16(), 400 | 413 | 422)),
-                Err(why) => (why, false),
+            let Err(Miss { why, is_about_the_notice }) = self.send(&mut client, receiver, &delivery).await else {
+                count("ok", 1);
+                failures = 0;
+                self.store.note_delivered(delivery.id).await?;
+                continue;
             };
             count("failed", 1);
             tracing::warn!(webhook = receiver.id, "a notice was not taken, and will be sent again: {why}");
@@ -66,25 +62,64 @@ impl Leader {
         Ok(())
     }
 
+    /// `client` is made at the first need, and kept for the receiver's other notices.
     async fn send(
         &self,
-        client: &reqwest::Client,
+        client: &mut Option<reqwest::Client>,
         receiver: &Receiver,
         delivery: &Delivery,
-    ) -> Result<reqwest::StatusCode, String> {
-        let body = match receiver.format.as_str() {
-            "slack" => {
-                webhook_format::for_slack(&serde_json::from_str(&delivery.notice).map_err(|error| error.to_string())?)
+    ) -> Result<(), Miss> {
+        let id = format!("msg_{}_{}", self.installation.id, delivery.id);
+        let kind: AddressKind = receiver.format.parse()?;
+        let is_own = receiver.user_name.is_some();
+        if is_own {
+            // The admin may have taken the host off the list since.
+            outside::check_own_address(kind, &receiver.url, &self.settings.notice_hosts)?;
+        }
+        let body = match kind {
+            AddressKind::Mail => {
+                let smtp = self.settings.smtp.as_ref().ok_or("the master no longer has `smtp`".to_owned())?;
+                return Ok(smtp.send(&receiver.url, &id, &read(delivery)?).await?);
             }
-            _ => delivery.notice.clone(),
+            AddressKind::Slack if is_own => webhook_format::own_for_slack(&read(delivery)?),
+            AddressKind::Slack => webhook_format::for_slack(&read(delivery)?),
+            AddressKind::Webhook => delivery.notice.clone(),
         };
-        let (id, time) = (format!("msg_{}_{}", self.installation.id, delivery.id), jiff::Timestamp::now().as_second());
+        let client = match client {
+            Some(client) => client,
+            None => client.insert(outside::client_for(&receiver.url)?),
+        };
+        let time = jiff::Timestamp::now().as_second();
         let request = client
             .post(&receiver.url)
             .header("content-type", "application/json")
             .header("webhook-signature", webhook_format::signature(&receiver.secret, &id, time, &body))
             .header("webhook-id", id)
             .header("webhook-timestamp", time);
-        Ok(request.body(body).send().await.map_err(outside::describe)?.status())
+        let status = request.body(body).send().await.map_err(outside::describe)?.status();
+        if status.is_success() {
+            return Ok(());
+        }
+        Err(Miss {
+            why: format!("it answered {status}"),
+            is_about_the_notice: matches!(status.as_u16(), 400 | 413 | 422),
+        })
     }
+}
+
+/// Why a notice was not taken.
+struct Miss {
+    why: String,
+    /// Others may still be.
+    is_about_the_notice: bool,
+}
+
+impl From<String> for Miss {
+    fn from(why: String) -> Self {
+        Self { why, is_about_the_notice: false }
+    }
+}
+
+fn read<T: serde::de::DeserializeOwned>(delivery: &Delivery) -> Result<T, String> {
+    serde_json::from_str(&delivery.notice).map_err(|error| error.to_string())
 }

@@ -1,4 +1,4 @@
-//! Removes old logs, metrics and uploads, a little at a time.
+//! Removes old logs, metrics, uploads, checkpoints and work, a little at a time.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,10 +14,19 @@ use crate::store::Output;
 
 const LONGEST_PAUSE: Seconds = Seconds(3600);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Sweeping {
+    Folders,
+    Work { with_folders: bool },
+}
+
 impl Leader {
     pub(super) async fn run_retention(self: Arc<Self>) -> Result<()> {
-        let Retention { logs, metrics, uploads } = self.settings.retention;
-        let pause = [logs.0, metrics.0, uploads.0].into_iter().flatten().fold(LONGEST_PAUSE, Seconds::min);
+        let Retention { logs, metrics, uploads, tasks, checkpoints } = self.settings.retention;
+        let pause = [logs.0, metrics.0, uploads.0, tasks.0, checkpoints.0]
+            .into_iter()
+            .flatten()
+            .fold(LONGEST_PAUSE, Seconds::min);
         loop {
             if let Err(error) = self.remove_what_is_old().await {
                 tracing::warn!("cannot remove old data, and will try again: {error}");
@@ -37,9 +46,46 @@ impl Leader {
         if let Some(life) = self.settings.retention.uploads.0 {
             while gently(self.store.remove_an_unused_workdir(life)).await? {}
         }
+        self.remove_old_work().await?;
+        self.store.reseal(&self.settings.keyring).await?;
         self.store.delete_expired_sessions().await?;
         self.store.forget_past_followers_and_readers().await?;
         while gently(self.store.remove_some_orphaned_deliveries()).await? {}
+        Ok(())
+    }
+
+    async fn remove_old_work(&self) -> Result<()> {
+        let Retention { tasks: Life(tasks), checkpoints: Life(checkpoints), .. } = self.settings.retention;
+        if let Some(life) = checkpoints {
+            self.sweep(life, Sweeping::Folders).await?;
+        }
+        if let Some(life) = tasks {
+            self.sweep(life, Sweeping::Work { with_folders: checkpoints.is_some() }).await?;
+        }
+        Ok(())
+    }
+
+    /// What `berth rm` would refuse is left for a later round.
+    async fn sweep(&self, life: Seconds, sweeping: Sweeping) -> Result<()> {
+        let takes_folders = sweeping != Sweeping::Work { with_folders: false };
+        let mut after = 0;
+        while let (Some(last), old) = gently(self.store.work_past(life, sweeping == Sweeping::Folders, after)).await? {
+            after = last;
+            for work in old {
+                if gently(self.store.obstacle_to_removal(&work, takes_folders, &[])).await?.is_some() {
+                    continue;
+                }
+                if sweeping == Sweeping::Folders {
+                    self.doom_folders_of(&work, &[]).await?;
+                    self.store.note_cleared(&work).await?;
+                    continue;
+                }
+                self.store.begin_removal(&work, takes_folders).await?;
+                for part in work {
+                    while gently(self.store.remove_some(part)).await? {}
+                }
+            }
+        }
         Ok(())
     }
 
@@ -59,7 +105,7 @@ impl Leader {
 }
 
 /// Rests for longer than the batch took, so that other work hardly notices.
-async fn gently<T>(batch: impl Future<Output = T>) -> T {
+pub(super) async fn gently<T>(batch: impl Future<Output = T>) -> T {
     let (began, outcome) = (Instant::now(), batch.await);
     sleep(began.elapsed() * 4).await;
     outcome

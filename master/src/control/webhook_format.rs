@@ -1,7 +1,7 @@
 //! How a notice is worded for Slack, and how it is signed.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use berth_model::api::{Notice, NoticeType, State, Subject};
+use berth_model::api::{Notice, NoticeType, OwnNotice, State, Subject};
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
@@ -15,10 +15,19 @@ pub fn for_slack(Notice { kind, data, .. }: &Notice) -> String {
         NoticeType::TaskFinished => ended("Task"),
         NoticeType::TrialFinished => ended("Trial"),
         NoticeType::ExperimentFinished => ended("Experiment"),
+        NoticeType::TaskStarted => format!("Task {id} ({name}) of {user} has started."),
         NoticeType::TaskIdle => format!("Task {id} ({name}) of {user} is idle. {message}"),
         NoticeType::NodeQuarantined => format!("The node {name} is quarantined. {message}"),
         NoticeType::Test => message.clone(),
     };
+    slack_body(&text)
+}
+
+pub fn own_for_slack(OwnNotice { title, message, url, .. }: &OwnNotice) -> String {
+    slack_body(format!("{title}. {message} {}", url.as_deref().unwrap_or_default()).trim_end())
+}
+
+fn slack_body(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     serde_json::json!({"text": text, "mrkdwn": false, "unfurl_links": false}).to_string()
 }

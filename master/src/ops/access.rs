@@ -1,45 +1,55 @@
 //! Finds out who is asking, from a token or a cookie.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use berth_kubernetes::Cluster;
-use berth_model::api::User;
 use hmac::{Hmac, Mac};
-use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 
 use super::actor::{Actor, Caller};
 use super::guesses::Guesses;
 use super::limits::RequestRate;
+use super::sessions::SESSION_PREFIX;
+use super::vouchers::Vouchers;
 use crate::oidc::{Identity, Issuer};
 use crate::recent::Recent;
-use crate::store::Store;
+use crate::sign_in::RelyingParty;
+use crate::store::{Credential, Store};
 use crate::{Error, Result, Settings};
-
-pub const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(24 * 7);
 
 pub(super) fn hash_token(token: &str) -> Vec<u8> {
     Sha256::digest(token).to_vec()
 }
 
 pub struct Access {
-    store: Store,
+    pub(super) store: Store,
+    pub(super) settings: Arc<Settings>,
+    pub(super) vouchers: Vouchers,
     cluster: Cluster,
-    issuer: Option<Issuer>,
+    issuer: Option<Arc<Issuer>>,
+    is_private_without_team: bool,
     requests: RequestRate,
-    guesses: Guesses,
-    /// Each token's user, and whether the token has expired.
-    recent_tokens: Recent<(User, bool)>,
+    pub(super) guesses: Guesses,
+    recent_tokens: Recent<Credential>,
     /// By name, the last id of the work that a deleted user left.
     recent_names: Recent<i64>,
 }
 
 impl Access {
-    pub(crate) fn new(store: Store, cluster: Cluster, settings: &Settings) -> Self {
+    pub(crate) fn new(store: Store, cluster: Cluster, settings: &Arc<Settings>, is_private_without_team: bool) -> Self {
+        let issuer = settings.oidc.clone().map(Issuer::new).map(Arc::new);
+        let party = issuer
+            .as_ref()
+            .zip(settings.public_url.as_deref())
+            .and_then(|(issuer, url)| RelyingParty::new(issuer, url));
         Self {
+            vouchers: Vouchers { store: store.clone(), settings: Arc::clone(settings), party: party.map(Arc::new) },
+            settings: Arc::clone(settings),
             store,
             cluster,
-            issuer: settings.oidc.clone().map(Issuer::new),
+            issuer,
+            is_private_without_team,
             requests: RequestRate::new(settings.limits.requests_per_second),
             guesses: Guesses::new(settings.limits.wrong_tokens_per_second),
             recent_tokens: Recent::default(),
@@ -56,13 +66,22 @@ impl Access {
 
     async fn identify(&self, token: &str, hash: &[u8]) -> Result<Actor> {
         let refuse = |why: &str| Error::Unauthenticated(why.to_owned());
-        match (self.recent_tokens.get(hash, self.store.user_of_token(hash)).await?, self.issuer_of(token)) {
-            (Some((_, true)), _) => Err(refuse("the token has expired; ask an admin for a new one")),
-            (Some((user, false)), _) => self.actor_for(user).await,
+        match (self.recent_tokens.get(hash, self.store.credential_of_token(hash)).await?, self.issuer_of(token)) {
+            (Some(Credential { has_expired: true, .. }), _) => Err(refuse("the token has expired; get a new one")),
+            (Some(credential), _) => self.actor_for(credential).await,
+            (None, _) if token.starts_with(SESSION_PREFIX) => self.identify_session(hash).await,
             (None, Some(issuer)) => {
                 let identity = issuer.verify(token).await?;
                 self.check_name_is_own(issuer, &identity).await?;
-                self.actor_for(identity.user).await
+                let Identity { user, .. } = identity;
+                self.actor_for(Credential {
+                    user,
+                    token: None,
+                    is_stored: false,
+                    has_expired: false,
+                    needs_voucher: false,
+                })
+                .await
             }
             (None, None) if token.starts_with("eyJ") && token.split('.').count() == 3 => {
                 self.authenticate_pod(token).await
@@ -71,14 +90,23 @@ impl Access {
         }
     }
 
-    async fn actor_for(&self, user: User) -> Result<Actor> {
+    async fn actor_for(&self, credential: Credential) -> Result<Actor> {
+        let Credential { mut user, token, is_stored, needs_voucher, .. } = credential;
+        if needs_voucher {
+            user = self.vouchers.vouched_user(&user.name).await?;
+        }
         let reading = async { self.store.retired_up_to(&user.name).await.map(Some) };
         let retired_up_to = self.recent_names.get(user.name.as_bytes(), reading).await?.unwrap_or_default();
-        Ok(Actor::User(Caller { user, retired_up_to }))
+        let is_alone = self.is_private_without_team && user.teams.is_empty();
+        Ok(Actor::User(Caller { user, retired_up_to, token, is_stored, is_alone }))
     }
 
     /// Some issuers let an address be changed or reassigned, and its next holder must not inherit its work.
-    async fn check_name_is_own(&self, issuer: &Issuer, Identity { user, subject, .. }: &Identity) -> Result<()> {
+    pub(super) async fn check_name_is_own(
+        &self,
+        issuer: &Issuer,
+        Identity { user, subject, .. }: &Identity,
+    ) -> Result<()> {
         let Some(subject) = subject else { return Ok(()) };
         let name = &user.name;
         if self.store.claim_name(name, issuer.url(), subject).await? {
@@ -89,34 +117,19 @@ impl Access {
         )))
     }
 
-    fn issuer_of(&self, token: &str) -> Option<&Issuer> {
-        self.issuer.as_ref().filter(|issuer| issuer.is_named_in(token))
-    }
-
-    /// Returns the secret for a cookie that stands for `token`, with which `actor` has just been found.
-    pub async fn open_session(&self, actor: &Actor, token: &str) -> Result<String> {
-        let (secret, until) =
-            (hex::encode(rand::random::<[u8; 32]>()), berth_planner::later(Timestamp::now(), SESSION_LIFE));
-        let (stored, until) = match self.issuer_of(token) {
-            Some(issuer) => (None, until.min(issuer.verify(token).await?.expires_at)),
-            None => (Some(hash_token(token)), until),
-        };
-        self.store.insert_session(&hash_token(&secret), stored.as_deref(), actor.user()?, until).await.map(|()| secret)
+    pub(super) fn issuer_of(&self, token: &str) -> Option<&Issuer> {
+        self.issuer.as_deref().filter(|issuer| issuer.is_named_in(token))
     }
 
     pub async fn authenticate_session(&self, secret: &str, address: Option<IpAddr>) -> Result<Actor> {
         let hash = hash_token(secret);
-        let identifying = async {
-            let user = self.store.user_of_session(&hash).await?;
-            let user = user.ok_or_else(|| Error::Unauthenticated("the session has ended; sign in again".to_owned()))?;
-            self.actor_for(user).await
-        };
-        let actor = self.guesses.guard(address, &hash, identifying).await?;
+        let actor = self.guesses.guard(address, &hash, self.identify_session(&hash)).await?;
         self.requests.count(&actor).map(|()| actor)
     }
 
-    pub async fn close_session(&self, secret: &str) -> Result<()> {
-        self.store.delete_session(&hash_token(secret)).await
+    async fn identify_session(&self, hash: &[u8]) -> Result<Actor> {
+        let ended = || Error::Unauthenticated("the session has ended; sign in again".to_owned());
+        self.actor_for(self.store.credential_of_session(hash).await?.ok_or_else(ended)?).await
     }
 
     /// The secret that the pods of one attempt share. Nobody else is given it.

@@ -3,6 +3,7 @@
 use berth_core::TaskRecord;
 use berth_model::api::{User, UserRole};
 
+use crate::store::HeldToken;
 use crate::{Error, Result};
 
 /// What a dry run shows in place of an id.
@@ -20,6 +21,12 @@ pub struct Caller {
     pub(super) user: User,
     /// Work under the same name with an id up to this one belongs to a user who has been deleted.
     pub(super) retired_up_to: i64,
+    /// The stored token that the request came with, or with which its session was opened.
+    pub(super) token: Option<HeldToken>,
+    /// Its rights are those of the stored user, and not what an OIDC token says.
+    pub(super) is_stored: bool,
+    /// It has no team, and is kept from the work of others who have none.
+    pub(super) is_alone: bool,
 }
 
 /// Whose a task or an experiment is.
@@ -38,11 +45,15 @@ impl<'a> Owner<'a> {
 
 impl Actor {
     pub fn user(&self) -> Result<&User> {
+        self.caller().map(|caller| &caller.user)
+    }
+
+    pub(super) fn caller(&self) -> Result<&Caller> {
         match self {
-            Self::User(caller) => Ok(&caller.user),
-            Self::Pod(_) => {
-                Err(Error::Forbidden("a pod's token is only for its own task's workdir, key and metrics".to_owned()))
-            }
+            Self::User(caller) => Ok(caller),
+            Self::Pod(_) => Err(Error::Forbidden(
+                "a pod's token is only for its own task's workdir, key, secrets and metrics".to_owned(),
+            )),
         }
     }
 
@@ -76,6 +87,15 @@ impl Actor {
 
     /// Whether it may see all of this team's work.
     pub(super) fn sees_team(&self, team: &str) -> bool {
+        self.is_in_team(team) && !self.is_alone()
+    }
+
+    pub(super) fn is_alone(&self) -> bool {
+        !self.is_admin() && matches!(self, Self::User(caller) if caller.is_alone)
+    }
+
+    /// An admin is in every team.
+    pub(super) fn is_in_team(&self, team: &str) -> bool {
         let is_member =
             |user: &User| user.teams.iter().any(|own| own == team) || (user.teams.is_empty() && team == "default");
         self.is_admin() || self.user().is_ok_and(is_member)
@@ -83,7 +103,7 @@ impl Actor {
 
     /// For what takes a team's quota or space, which an owner who has left the team may do no more.
     pub(super) fn member_of(&self, team: &str) -> Result<&User> {
-        self.user_if(self.sees_team(team), || format!("only a member of the team {team} may do this"))
+        self.user_if(self.is_in_team(team), || format!("only a member of the team {team} may do this"))
     }
 
     /// Whether it may see the spec and the logs of this owner's and team's work.
@@ -93,9 +113,15 @@ impl Actor {
 
     pub(super) fn insider_of(&self, task: &TaskRecord) -> Result<&User> {
         let team = &task.spec.team;
-        self.user_if(self.is_insider(Owner::of(task), team), || {
-            format!("only the team {team} may see this of task {}", task.id)
-        })
+        self.user_if(self.is_insider(Owner::of(task), team), || self.why_hidden(team, &format!("task {}", task.id)))
+    }
+
+    /// For one who is no insider of `work`.
+    pub(super) fn why_hidden(&self, team: &str, work: &str) -> String {
+        match self.is_in_team(team) {
+            true => format!("a user without a team may see this only of their own work, and {work} is not"),
+            false => format!("only the team {team} may see this of {work}"),
+        }
     }
 
     fn user_if(&self, is_allowed: bool, why_not: impl FnOnce() -> String) -> Result<&User> {

@@ -13,7 +13,7 @@ use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
 use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, NodeShape, check_fit};
 
-use super::actor::{Actor, DRY_RUN_ID};
+use super::actor::{Actor, DRY_RUN_ID, Owner};
 use super::pools::no_such_pool;
 use super::prerequisites::NamedWork;
 use crate::recent::Recent;
@@ -28,6 +28,10 @@ pub(super) struct Lookups {
     pub pools: BTreeMap<String, KnownPool>,
     pub named_work: NamedWork,
     workdirs: BTreeSet<String>,
+    /// The names of the submitter's secrets.
+    secrets: Option<Vec<String>>,
+    /// The work whose folders have been found to be there, and open to the submitter.
+    usable_folders: BTreeSet<i64>,
     /// The folder's task, by the `checkpoint_from`, team and pool that were checked.
     checkpoints: BTreeMap<(u32, String, String), TaskId>,
     /// By the task that each is named after.
@@ -130,6 +134,7 @@ impl Checks {
         let gone = || Error::Conflict(format!("its pool, {}, has been deleted", spec.pool));
         let pool = &self.known_pool(&spec.pool).await?.ok_or_else(gone)?.0;
         spec.check_against(pool)?;
+        self.check_folders(actor, spec, &mut BTreeSet::new()).await?;
         NamedWork::default().first_gate(&self.store, actor, spec, pool).await?;
         match &spec.workdir {
             Some(workdir) if self.store.touch_workdir(workdir).await?.is_none() => {
@@ -201,6 +206,8 @@ impl Checks {
         Invalid::unless(spec.launch.is_all() || can_get_key, "launch", || {
             "pods have no address at which to fetch their key; ask an admin to set the master's pod_url".into()
         })?;
+        self.check_secrets(&user.name, &spec, &mut lookups.secrets).await?;
+        self.check_folders(actor, &spec, &mut lookups.usable_folders).await?;
         let gate = lookups.named_work.first_gate(&self.store, actor, &spec, pool).await?;
         let Some(source) = spec.checkpoint_from else { return Ok(NewTask { checkpoint_of: None, spec, gate }) };
         let folder = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {
@@ -216,6 +223,42 @@ impl Checks {
             format!("cannot be kept, since the folder of task {folder} is sealed; remove them, or unseal it")
         })?;
         Ok(NewTask { checkpoint_of: Some(folder), spec, gate })
+    }
+
+    async fn check_secrets(&self, user: &str, spec: &TaskSpec, known: &mut Option<Vec<String>>) -> Result<()> {
+        for (variable, name) in spec.own_secrets() {
+            let field = format!("secrets.{variable}");
+            if known.is_none() {
+                *known = Some(self.store.secrets(user).await?.into_iter().map(|secret| secret.name).collect());
+            }
+            // The name is not quoted, since a value may have been put there by mistake.
+            Invalid::unless(known.iter().flatten().any(|own| own == name), &field, || {
+                "you have no secret of that name; store it with `berth secret set NAME`, or write <Secret>/<key> for one \
+                 of the pool's"
+                    .into()
+            })?;
+            Invalid::unless(self.installation.pod_url.is_some(), &field, || {
+                "pods have no address at which to fetch it; ask an admin to set the master's pod_url".into()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The folders that it names must still be there. A user who is alone may name only their own.
+    async fn check_folders(&self, actor: &Actor, spec: &TaskSpec, checked: &mut BTreeSet<i64>) -> Result<()> {
+        let inputs = spec.prerequisites.inputs.iter().map(|(path, id)| (format!("inputs.{path}"), *id));
+        for (field, id) in inputs.chain(spec.checkpoint_from.map(|id| ("checkpoint_from".to_owned(), id.into()))) {
+            if !checked.insert(id) {
+                continue;
+            }
+            let Some(folder) = self.store.named_folder(id).await? else { continue };
+            let owner = Owner { name: &folder.user_name, submission: folder.submission };
+            Invalid::unless(!actor.is_alone() || actor.is(owner), &field, || {
+                format!("{id} is not yours, and a user without a team may use only their own work's files")
+            })?;
+            Invalid::unless(!folder.is_cleared, &field, || format!("the checkpoints of {id} have been removed"))?;
+        }
+        Ok(())
     }
 
     async fn checkpoint_source(&self, id: u32, spec: &TaskSpec, pool: &PoolSpec) -> Result<TaskRecord> {

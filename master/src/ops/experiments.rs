@@ -154,7 +154,7 @@ pub(super) fn insider_of(actor: &Actor, record: &ExperimentRecord) -> Result<()>
     let team = &record.spec.task.team;
     match actor.is_insider(owner_of(record), team) {
         true => Ok(()),
-        false => Err(Error::Forbidden(format!("only the team {team} may see this of experiment {}", record.id))),
+        false => Err(Error::Forbidden(actor.why_hidden(team, &format!("experiment {}", record.id)))),
     }
 }
 

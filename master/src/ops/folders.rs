@@ -77,6 +77,9 @@ impl Folders {
             self.audit.as_owner(actor, "task.files", id, Owner::of(&task)).await?;
         }
         let place = self.place_of(&task, Purpose::Read).await?;
+        if self.store.named_folder(id).await?.is_some_and(|folder| folder.is_cleared) {
+            return Err(Error::NotFound(format!("the checkpoint folder of task {id} has been removed")));
+        }
         let is_data = View::of(&task.status, &task.spec).cause.reason == Reason::Stored;
         if task.status.allocation.is_none() && task.checkpoint_of == id && !is_data {
             return Err(Error::Conflict(format!("task {id} has not run, so it has no files; see `berth why {id}`")));

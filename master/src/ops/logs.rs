@@ -97,7 +97,7 @@ impl Logs {
             live: Vec::new(),
             live_due: Instant::now(),
             attendance_due: Instant::now(),
-            _slot: slot,
+            slot,
         };
         let pages = stream::try_unfold(reading, async |mut reading| {
             let page = reading.next_page().await?;
@@ -120,7 +120,7 @@ struct Reading {
     live: Vec<LiveLine>,
     live_due: Instant,
     attendance_due: Instant,
-    _slot: Option<Slot>,
+    slot: Option<Slot>,
 }
 
 impl Reading {
@@ -130,6 +130,10 @@ impl Reading {
         }
         let mut empty_reads = 0u32;
         loop {
+            // An error, so that the reader does not take it for the log's end.
+            if self.slot.as_ref().is_some_and(|slot| slot.sign_out.is_cancelled()) {
+                return Err(crate::Error::Unauthenticated("you have been signed out".to_owned()));
+            }
             if !self.is_complete && Instant::now() >= self.attendance_due {
                 self.logs.readers.attend(self.task).await?;
                 self.attendance_due = Instant::now() + READER_MEMORY / 3;

@@ -114,7 +114,7 @@ impl Pipelines {
         record.steps.iter().for_each(|step| self.signals.wake_experiment(Some(step.id)));
     }
 
-    async fn record(&self, actor: &Actor, id: i64) -> Result<PipelineRecord> {
+    pub(super) async fn record(&self, actor: &Actor, id: i64) -> Result<PipelineRecord> {
         actor.user()?;
         let unknown = || Error::NotFound(format!("there is no pipeline {id}; `berth pipeline` lists them"));
         self.store.pipeline(id).await?.ok_or_else(unknown)
@@ -192,7 +192,7 @@ impl Pipelines {
     }
 }
 
-fn unstarted(kind: WorkKind) -> StepProgress {
+pub(crate) fn unstarted(kind: WorkKind) -> StepProgress {
     StepProgress {
         name: String::new(),
         id: DRY_RUN_ID,

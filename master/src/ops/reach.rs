@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use berth_core::TaskRecord;
 use berth_kubernetes::{Channel, Cluster, Exec, PodName};
-use berth_model::api::{RankAnswer, SignalName, SignalRequest};
+use berth_model::api::{Ending, Frame, RankAnswer, SignalName, SignalRequest};
 use berth_model::{Invalid, TaskId, plural};
 use berth_planner::lifecycle::{Phase, View};
 use futures::{StreamExt, stream};
@@ -94,7 +94,10 @@ impl Reach {
 }
 
 fn counted(Channel { input, output }: Channel, slot: Slot) -> Channel {
-    Channel { input, output: slot.held_by(output).boxed() }
+    let sign_out = slot.sign_out.clone();
+    let farewell = Frame::End(Ending { exit_code: None, error: Some("you have been signed out".to_owned()) });
+    let farewell = stream::iter([farewell]).filter(move |_| std::future::ready(sign_out.is_cancelled()));
+    Channel { input, output: slot.held_by(output).chain(farewell).boxed() }
 }
 
 pub(super) fn check_rank(task: &TaskRecord, rank: u32) -> Result<(), Invalid> {

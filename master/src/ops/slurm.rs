@@ -48,7 +48,7 @@ impl Submissions {
         let mut partitions = Vec::new();
         for row in self.store.pools(None).await? {
             let Ok(spec) = row.spec else { continue };
-            if spec.closed.0 && !spec.teams.keys().any(|team| actor.sees_team(team)) {
+            if spec.closed.0 && !spec.teams.keys().any(|team| actor.is_in_team(team)) {
                 continue;
             }
             let (status, shapes) = row.record.map(|record| (record.status, record.shapes)).unwrap_or_default();

@@ -143,11 +143,14 @@ impl Submissions {
     /// What an earlier request with this key made.
     pub(super) async fn replay(&self, user: &User, idempotency: Option<&Idempotency>) -> Result<Option<Vec<TaskId>>> {
         let Some(idempotency) = idempotency else { return Ok(None) };
-        let Some((sha256, ids)) = self.store.used_key(&user.name, &idempotency.key).await? else { return Ok(None) };
-        Invalid::unless(sha256 == idempotency.request_sha256, "Idempotency-Key", || {
+        let Some(used) = self.store.used_key(&user.name, &idempotency.key).await? else { return Ok(None) };
+        Invalid::unless(used.request_sha256 == idempotency.request_sha256, "Idempotency-Key", || {
             "was used for a different request; use a new key for each".into()
         })?;
-        Ok(Some(ids))
+        if used.has_removed_work {
+            return Err(Error::Conflict("what this Idempotency-Key submitted has been removed; use a new key".into()));
+        }
+        Ok(Some(used.ids))
     }
 
     /// For an insert that stored nothing: another request has used the key, or else the pool is gone.

@@ -7,6 +7,7 @@ use reqwest::Url;
 
 use super::actor::Actor;
 use super::audit::{Act, Audit};
+use crate::outside::origin;
 use crate::store::Store;
 use crate::{Error, Paging, Result};
 
@@ -14,10 +15,6 @@ const MAX_WEBHOOKS: i64 = 100;
 const MAX_URL_BYTES: usize = 2000;
 const DEFAULT_EVENTS: [NoticeType; 3] =
     [NoticeType::TaskFinished, NoticeType::ExperimentFinished, NoticeType::NodeQuarantined];
-
-fn origin(url: &str) -> String {
-    Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
-}
 
 fn no_webhook(id: i64) -> Error {
     Error::NotFound(format!("there is no webhook {id}; `berth webhook list` shows them"))

@@ -13,9 +13,8 @@ impl Store {
     /// One statement, so that a master which freezes cannot leave a transaction open.
     pub async fn commit(&self, epoch: Epoch, batch: &Batch) -> Result<()> {
         let sql = fenced!(concat!(
-            "notices AS (",
             super::webhooks::insert_notices!("fence", "$8"),
-            "), changed_tasks AS (
+            ", changed_tasks AS (
                 UPDATE tasks SET observed_generation = coalesce(new.observed_generation, tasks.observed_generation),
                     state = coalesce(new.state, tasks.state), status = coalesce(new.status, tasks.status),
                     attention = coalesce(new.attention, tasks.attention),
@@ -41,6 +40,8 @@ impl Store {
                 SELECT task_id, time, attempt, coalesce(new.state, (SELECT state FROM tasks WHERE id = task_id)), reason, message
                 FROM fence, jsonb_to_recordset($5)
                     AS new(task_id bigint, time timestamptz, attempt integer, state text, reason text, message text)
+                -- An event without a state is about another task, which may have been removed.
+                WHERE new.state IS NOT NULL OR EXISTS (SELECT FROM tasks WHERE id = task_id)
             ), log_notes AS (
                 INSERT INTO log_chunks (task_id, attempt, rank, lines, data)
                 SELECT task_id, attempt, 0, 1, data FROM fence, unnest($10, $11, $12) AS new(task_id, attempt, data)

@@ -98,6 +98,10 @@ impl Store {
         bounded(sqlx::query_scalar("SELECT secret FROM installation").fetch_one(&self.api())).await
     }
 
+    pub async fn is_private_without_team(&self) -> Result<bool> {
+        bounded(sqlx::query_scalar("SELECT private_without_team FROM installation").fetch_one(&self.api())).await
+    }
+
     pub async fn installation(&self) -> Result<String> {
         bounded(sqlx::query_scalar("SELECT id FROM installation").fetch_one(&self.api())).await
     }

@@ -124,7 +124,8 @@ impl Store {
     ) -> Result<Vec<ExperimentRecord>> {
         let sql = select_experiments!(
             "WHERE id < $1 AND (cardinality($2) = 0 OR state = ANY($2)) AND user_name = coalesce($3, user_name)
-            AND ($5::boolean IS NULL OR $5 = (spec -> 'array' IS NOT NULL)) ORDER BY id DESC LIMIT $4"
+            AND ($5::boolean IS NULL OR $5 = (spec -> 'array' IS NOT NULL))
+            AND ($6::text IS NULL OR strpos(lower(spec ->> 'name'), lower($6)) > 0) ORDER BY id DESC LIMIT $4"
         );
         let states: Vec<&str> = filter.states.iter().map(|state| state.as_str()).collect();
         let query = sqlx::query_as(sql)
@@ -132,7 +133,8 @@ impl Store {
             .bind(states)
             .bind(&filter.user)
             .bind(paging.fetch())
-            .bind(filter.is_array);
+            .bind(filter.is_array)
+            .bind(&filter.search);
         let rows: Vec<ExperimentRow> = bounded(query.fetch_all(&self.api())).await?;
         Ok(rows.into_iter().filter_map(|row| super::calls::read_or_report(row.read())).collect())
     }

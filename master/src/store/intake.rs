@@ -51,6 +51,14 @@ pub struct Intake {
     requests: mpsc::Sender<(Request, Waiter)>,
 }
 
+#[derive(sqlx::FromRow)]
+pub struct UsedKey {
+    pub request_sha256: Vec<u8>,
+    /// What that request made.
+    pub ids: Vec<TaskId>,
+    pub has_removed_work: bool,
+}
+
 impl Intake {
     pub fn start(store: &Store) -> Self {
         let (requests, receiver) = mpsc::channel(WAITING_REQUESTS);
@@ -161,8 +169,11 @@ impl Store {
     }
 
     /// The hash of the request that used the key, and the ids that it made.
-    pub async fn used_key(&self, user: &str, key: &str) -> Result<Option<(Vec<u8>, Vec<TaskId>)>> {
-        let sql = "SELECT request_sha256, ids FROM idempotency_keys WHERE user_name = $1 AND key = $2";
+    pub async fn used_key(&self, user: &str, key: &str) -> Result<Option<UsedKey>> {
+        let sql = "SELECT request_sha256, ids, cardinality(ids) > (SELECT count(*) FROM tasks WHERE id = ANY(ids))
+                + (SELECT count(*) FROM experiments WHERE id = ANY(ids))
+                + (SELECT count(*) FROM pipelines WHERE id = ANY(ids)) AS has_removed_work
+            FROM idempotency_keys WHERE user_name = $1 AND key = $2";
         bounded(sqlx::query_as(sql).bind(user).bind(key).fetch_optional(&self.api())).await
     }
 }

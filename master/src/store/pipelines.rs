@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use sqlx::types::Json;
 
 use super::calls::{bounded, read_each};
@@ -43,11 +44,24 @@ impl PipelineRecord {
     pub fn step_ids(&self) -> Vec<i64> {
         self.steps.iter().map(|step| step.id).collect()
     }
+
+    /// Its own, and that of everything which has ever been a step of it.
+    pub fn all_ids(&self) -> Vec<i64> {
+        let steps = self.steps.iter().flat_map(|step| step.earlier_ids.iter().chain([&step.id]));
+        std::iter::once(self.id).chain(steps.copied()).collect()
+    }
 }
 
 impl Store {
     pub async fn pipeline(&self, id: i64) -> Result<Option<PipelineRecord>> {
         let query = sqlx::query_scalar(select_pipelines!("WHERE id = $1")).bind(id);
+        Ok(read_each(bounded(query.fetch_all(&self.api())).await?).pop())
+    }
+
+    /// The one of which this work is a step, or was before it was run again.
+    pub async fn pipeline_with_step(&self, work: i64) -> Result<Option<PipelineRecord>> {
+        let query = sqlx::query_scalar(select_pipelines!("WHERE steps @> $1 OR steps @> $2"));
+        let query = query.bind(json!([{"id": work}])).bind(json!([{"earlier_ids": [work]}]));
         Ok(read_each(bounded(query.fetch_all(&self.api())).await?).pop())
     }
 

@@ -213,7 +213,9 @@ impl Look {
         bounded(query.bind(Json(&spec.task)).bind(generation).bind(Json(progress)).execute(&mut *self.transaction))
             .await?;
         if let Some(notice) = notice {
-            let query = sqlx::query(super::webhooks::insert_notices!("(SELECT) AS once", "$1")).bind(Json([notice]));
+            let query =
+                sqlx::query(concat!("WITH ", super::webhooks::insert_notices!("(SELECT) AS once", "$1"), " SELECT"))
+                    .bind(Json([notice]));
             bounded(query.execute(&mut *self.transaction)).await?;
         }
         bounded(self.transaction.commit()).await.map(|()| true)

@@ -150,6 +150,9 @@ impl Store {
         if let Some(experiment) = filter.experiment {
             query.push(" AND id IN (SELECT task_id FROM trials WHERE experiment_id = ").push_bind(experiment).push(")");
         }
+        if let Some(part) = &filter.search {
+            query.push(" AND strpos(lower(spec ->> 'name'), lower(").push_bind(part).push(")) > 0");
+        }
         if filter.without_elements {
             query.push(" AND (trial IS NULL OR trial -> 'index' IS NULL)");
         }

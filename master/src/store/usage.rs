@@ -16,6 +16,14 @@ use crate::{Error, Result};
 /// Above the statement's own time-out.
 const LONGEST_SUM: Duration = Duration::from_secs(610);
 
+/// Usage stays when a task is removed.
+macro_rules! all_tasks {
+    () => {
+        "(SELECT id, coalesce((trial ->> 'experiment')::bigint, id) AS submission, user_name, team, pool, labels FROM tasks
+            UNION ALL TABLE removed_tasks) AS tasks"
+    };
+}
+
 /// What a user has held for a team, as a mean over time that forgets by the pool's half-life.
 #[derive(sqlx::FromRow)]
 pub struct DecayedUse {
@@ -40,14 +48,14 @@ impl Store {
 
     /// What ended over ten half-lives ago would count for less than a thousandth, and is left out.
     pub async fn decayed_use(&self, half_lives: &[(String, Seconds)], now: jiff::Timestamp) -> Result<Vec<DecayedUse>> {
-        let sql = "SELECT pool, team, user_name, sum(gpus * weight) AS gpus, sum(cpu_millis * weight) AS cpu_millis,
+        let sql = concat!("SELECT pool, team, user_name, sum(gpus * weight) AS gpus, sum(cpu_millis * weight) AS cpu_millis,
                 sum(memory_bytes * weight) AS memory_bytes
-            FROM holdings JOIN tasks ON id = task_id JOIN unnest($1, $2) AS wanted(pool, half_life) USING (pool),
+            FROM holdings JOIN ", all_tasks!(), " ON id = task_id JOIN unnest($1, $2) AS wanted(pool, half_life) USING (pool),
                 LATERAL (SELECT date_part('epoch', $3 - since) / half_life, date_part('epoch', $3 - least(until, $3)) / half_life)
                     AS ages(of_start, of_end),
                 LATERAL (SELECT 0.5 ^ least(of_end, 60) - 0.5 ^ least(greatest(of_start, of_end), 60)) AS weights(weight)
             WHERE coalesce(until, 'infinity') > $3 - make_interval(secs => 10 * $4) AND of_end < 10
-            GROUP BY 1, 2, 3";
+            GROUP BY 1, 2, 3");
         let (pools, seconds): (Vec<&str>, Vec<f64>) =
             half_lives.iter().map(|(pool, half_life)| (pool.as_str(), f64::from(half_life.0))).unzip();
         let longest = seconds.iter().copied().fold(0.0, f64::max);
@@ -68,7 +76,7 @@ impl Store {
 
     /// Each interval is cut to the period, and then at each midnight if days are asked for.
     async fn sum_usage(connection: impl PgExecutor<'_>, query: &UsageQuery, limit: i64) -> sqlx::Result<Vec<String>> {
-        let sql = "WITH held AS (
+        let sql = concat!("WITH held AS (
                 SELECT task_id, gpus, cpu_millis, percent, greatest(since, $1) AS since, least(coalesce(until, now()), $2) AS until
                 FROM holdings LEFT JOIN gpu_uses USING (pod_uid) WHERE coalesce(until, 'infinity') > $1 AND since < $2
             ), parts AS (
@@ -86,11 +94,11 @@ impl Store {
                     sum(cpu_millis * date_part('epoch', length)) / 3600000 AS cpu_hours,
                     coalesce(sum(gpus * date_part('epoch', length)) FILTER (WHERE percent IS NOT NULL), 0) / 3600 AS gpu_hours_measured,
                     sum(gpus * date_part('epoch', length) * percent) / 360000 AS gpu_hours_used
-                FROM parts JOIN tasks ON id = task_id
+                FROM parts JOIN ", all_tasks!(), " ON id = task_id
                 WHERE ($8::text IS NULL OR pool = $8) AND ($9::text IS NULL OR team = $9) AND ($10::text IS NULL OR user_name = $10)
-                    AND ($12 = 0 OR coalesce((trial ->> 'experiment')::bigint, id) > $12)
+                    AND ($12 = 0 OR submission > $12)
                 GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5 LIMIT $11
-            ) AS sums";
+            ) AS sums");
         let mut statement = sqlx::query_scalar(sql).bind(Timestamp::from(query.from)).bind(Timestamp::from(query.to));
         for group in [Grouping::Day, Grouping::Pool, Grouping::Team, Grouping::User] {
             statement = statement.bind(query.groups.contains(&group));

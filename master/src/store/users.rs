@@ -1,6 +1,5 @@
 //! Users, and the hashes of their tokens.
 
-use berth_model::Seconds;
 use berth_model::api::{Token, User, UserChange};
 use sqlx::types::Json;
 
@@ -10,19 +9,20 @@ use crate::Result;
 
 macro_rules! token_json {
     () => {
-        "jsonb_build_object('id', id, 'user', user_name, 'created_at', created_at, 'expires_at', expires_at)"
+        "jsonb_build_object('id', id, 'user', user_name, 'name', label, 'created_at', created_at, 'expires_at', expires_at)"
     };
 }
 
-impl Store {
-    /// The token's user, and whether the token has expired.
-    pub async fn user_of_token(&self, sha256: &[u8]) -> Result<Option<(User, bool)>> {
-        let sql = "SELECT to_jsonb(users), coalesce(expires_at < now(), false) FROM tokens JOIN users ON name = user_name WHERE sha256 = $1";
-        let row: Option<(Json<User>, bool)> =
-            bounded(sqlx::query_as(sql).bind(sha256).fetch_optional(&self.api())).await?;
-        Ok(row.map(|(user, has_expired)| (user.0, has_expired)))
-    }
+/// Who makes a token.
+pub enum Maker {
+    Admin,
+    /// The token's own user.
+    User {
+        with_token: Option<i64>,
+    },
+}
 
+impl Store {
     pub async fn has_users(&self) -> Result<bool> {
         bounded(sqlx::query_scalar("SELECT EXISTS (SELECT FROM users)").fetch_one(&self.api())).await
     }
@@ -52,14 +52,32 @@ impl Store {
     }
 
     /// None if there is no such user.
-    pub async fn insert_token(&self, user: &str, sha256: &[u8], life: Option<Seconds>) -> Result<Option<Token>> {
+    pub async fn insert_token(
+        &self,
+        user: &str,
+        sha256: &[u8],
+        name: Option<&str>,
+        expires_at: Option<jiff::Timestamp>,
+        maker: Maker,
+    ) -> Result<Option<Token>> {
         let sql = concat!(
-            "INSERT INTO tokens (user_name, sha256, expires_at)
-            SELECT name, $2, now() + $3 * interval '1 second' FROM users WHERE name = $1 RETURNING ",
+            "INSERT INTO tokens (user_name, sha256, label, expires_at, is_own, parent_id)
+            SELECT name, $2, $3, $4, $5, $6 FROM users WHERE name = $1 RETURNING ",
             token_json!()
         );
-        let query = sqlx::query_scalar(sql).bind(user).bind(sha256).bind(life.map(|life| f64::from(life.0)));
+        let (is_own, parent) = match maker {
+            Maker::Admin => (false, None),
+            Maker::User { with_token } => (true, with_token),
+        };
+        let query = sqlx::query_scalar(sql).bind(user).bind(sha256).bind(name);
+        let query = query.bind(expires_at.map(jiff_sqlx::Timestamp::from)).bind(is_own).bind(parent);
         Ok(bounded(query.fetch_optional(&self.api())).await?.map(|token: Json<Token>| token.0))
+    }
+
+    /// Those that have expired included.
+    pub async fn count_own_tokens(&self, user: &str) -> Result<i64> {
+        let query = sqlx::query_scalar("SELECT count(*) FROM tokens WHERE user_name = $1 AND is_own").bind(user);
+        bounded(query.fetch_one(&self.api())).await
     }
 
     pub async fn tokens(&self, user: &str, after: i64, limit: i64) -> Result<Vec<Token>> {

@@ -10,15 +10,23 @@ use super::Store;
 use super::calls::{bounded, read_each};
 use crate::Result;
 
-/// Puts each notice of the JSON array `$notices` in the outbox of each webhook that wants it, for each row of `$gate`.
+/// Two parts of a WITH, which do this for each row of `$gate`: put each notice of the JSON array `$notices` in the
+/// outbox of each webhook that wants it, and among the news if its user has an address.
 macro_rules! insert_notices {
     ($gate:literal, $notices:literal) => {
         concat!(
-            "INSERT INTO deliveries (webhook_id, notice) SELECT webhooks.id, notice FROM ",
+            "notices AS (INSERT INTO deliveries (webhook_id, notice) SELECT webhooks.id, notice FROM ",
             $gate,
             ", jsonb_array_elements(",
             $notices,
-            ") AS notice JOIN webhooks ON notice ->> 'type' = ANY(events)"
+            ") AS notice JOIN webhooks ON notice ->> 'type' = ANY(events) WHERE user_name IS NULL
+            ), new_news AS (INSERT INTO news (notice) SELECT notice FROM ",
+            $gate,
+            ", jsonb_array_elements(",
+            $notices,
+            ") AS notice WHERE notice ->> 'type' <> 'trial.finished'
+                AND EXISTS (SELECT FROM webhooks WHERE user_name = notice #>> '{data,user}')
+                AND NOT EXISTS (SELECT FROM told WHERE work_id = (notice #>> '{data,experiment}')::bigint AND type = notice ->> 'type'))"
         )
     };
 }
@@ -30,6 +38,8 @@ pub struct Receiver {
     pub url: String,
     pub secret: Vec<u8>,
     pub format: String,
+    /// Set for a user's own address.
+    pub user_name: Option<String>,
 }
 
 #[derive(FromRow)]
@@ -50,7 +60,7 @@ impl Store {
         most: i64,
     ) -> Result<Option<i64>> {
         let sql = "INSERT INTO webhooks (url, secret, format, events) SELECT $1, $2, $3, $4
-            WHERE (SELECT count(*) FROM webhooks) < $5 RETURNING id";
+            WHERE (SELECT count(*) FROM webhooks WHERE user_name IS NULL) < $5 RETURNING id";
         let events: Vec<&str> = events.iter().map(|event| event.as_str()).collect();
         let query = sqlx::query_scalar(sql).bind(url).bind(secret).bind(format.as_str()).bind(events).bind(most);
         bounded(query.fetch_optional(&self.api())).await
@@ -60,28 +70,30 @@ impl Store {
     pub async fn webhooks(&self, first: i64, limit: i64) -> Result<Vec<Webhook>> {
         let sql = "SELECT (to_jsonb(webhooks) - 'secret' || jsonb_build_object('pending',
                 (SELECT count(*) FROM deliveries WHERE webhook_id = webhooks.id)))::text
-            FROM webhooks WHERE id >= $1 ORDER BY id LIMIT $2";
+            FROM webhooks WHERE id >= $1 AND user_name IS NULL ORDER BY id LIMIT $2";
         bounded(sqlx::query_scalar(sql).bind(first).bind(limit).fetch_all(&self.api())).await.map(read_each)
     }
 
     /// Its outbox goes with the next round of retention.
     pub async fn delete_webhook(&self, id: i64) -> Result<bool> {
-        Ok(bounded(sqlx::query("DELETE FROM webhooks WHERE id = $1").bind(id).execute(&self.api()))
-            .await?
-            .rows_affected()
+        Ok(bounded(
+            sqlx::query("DELETE FROM webhooks WHERE id = $1 AND user_name IS NULL").bind(id).execute(&self.api()),
+        )
+        .await?
+        .rows_affected()
             > 0)
     }
 
     /// It goes before all that wait.
     pub async fn insert_delivery(&self, webhook: i64, notice: &Notice) -> Result<bool> {
         let query = sqlx::query(
-            "INSERT INTO deliveries (webhook_id, notice, failures) SELECT id, $2, -1 FROM webhooks WHERE id = $1",
+            "INSERT INTO deliveries (webhook_id, notice, failures) SELECT id, $2, -1 FROM webhooks WHERE id = $1 AND user_name IS NULL",
         );
         Ok(bounded(query.bind(webhook).bind(Json(notice)).execute(&self.api())).await?.rows_affected() > 0)
     }
 
     pub async fn receivers_with_due_notices(&self) -> Result<Vec<Receiver>> {
-        let sql = "SELECT id, url, secret, format FROM webhooks
+        let sql = "SELECT id, url, secret, format, user_name FROM webhooks
             WHERE (SELECT min(due_at) FROM deliveries WHERE webhook_id = webhooks.id) <= now()";
         bounded(sqlx::query_as(sql).fetch_all(&self.api())).await
     }

@@ -144,6 +144,7 @@ impl Batch {
         if task.status.allocation.is_none() && after.allocation.is_some() {
             self.note_sharing(task, now);
         }
+        self.notices.extend(notices::task_start(task, after, now));
         self.notices.extend(notices::task_ending(task, after, now));
         self.change_allocation(task.id, &task.spec, &task.status, after);
         self.change_holdings(task.id, &task.spec, &task.status, after);

@@ -2,8 +2,8 @@
 
 use berth_model::TaskSpec;
 use berth_model::api::{Notice, NoticeType, State, Subject};
-use berth_planner::Cause;
 use berth_planner::lifecycle::{Phase, Status};
+use berth_planner::{Cause, Reason};
 use jiff::Timestamp;
 
 use crate::record::TaskRecord;
@@ -35,9 +35,20 @@ pub(crate) fn task_ending(task: &TaskRecord, after: &Status, now: Timestamp) -> 
     Some(Notice { kind, timestamp: now, data })
 }
 
+/// None unless the task runs for the first time with this change of status.
+pub(crate) fn task_start(task: &TaskRecord, after: &Status, now: Timestamp) -> Option<Notice> {
+    let is_first_run = task.status.started_at.is_none() && after.started_at.is_some();
+    is_first_run
+        .then(|| of_running(NoticeType::TaskStarted, task, &Cause::new(Reason::Running, "It has started."), now))
+}
+
 pub(crate) fn idleness(task: &TaskRecord, warning: &Cause, now: Timestamp) -> Notice {
-    let subject = ending(task.id, &task.user, &task.spec, State::Running, warning);
-    Notice { kind: NoticeType::TaskIdle, timestamp: now, data: Subject { experiment: task.experiment(), ..subject } }
+    of_running(NoticeType::TaskIdle, task, warning, now)
+}
+
+fn of_running(kind: NoticeType, task: &TaskRecord, cause: &Cause, now: Timestamp) -> Notice {
+    let subject = ending(task.id, &task.user, &task.spec, State::Running, cause);
+    Notice { kind, timestamp: now, data: Subject { experiment: task.experiment(), ..subject } }
 }
 
 pub(crate) fn quarantine(node: &str, message: Option<&str>, now: Timestamp) -> Notice {

@@ -10,6 +10,7 @@ mod back_off;
 pub mod document;
 mod duration;
 pub mod experiment;
+mod git;
 mod invalid;
 pub mod metrics;
 pub mod names;
@@ -29,6 +30,7 @@ mod task_spec;
 pub use archive::{ArchiveCheck, EntryKind};
 pub use back_off::BackOff;
 pub use duration::Seconds;
+pub use git::Git;
 pub use invalid::{Invalid, one_of};
 pub use pattern::Pattern;
 pub use pool::{

@@ -76,6 +76,7 @@ impl TaskFile {
             }
         }
         let mut file: Self = serde_json::from_value(merged).map_err(|error| Invalid::new("", error.to_string()))?;
+        file.use_upload(own.workdir.clone(), own.git.clone());
         if let Some(shared) = &self.after {
             file.after.get_or_insert_default().extend_from_slice(shared);
         }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use crate::api::Occasion;
 use crate::experiment::{Array, Hparams, Searcher};
 use crate::slurm::SlurmJob;
-use crate::{Amount, Bytes, Count, Cpu, Flag, Invalid, Reference, Seconds, StartAfter, WrittenAfter, document};
+use crate::{Amount, Bytes, Count, Cpu, Flag, Git, Invalid, Reference, Seconds, StartAfter, WrittenAfter, document};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +27,9 @@ pub struct TaskFile {
     pub run: Option<Command>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workdir: Option<String>,
+    /// Where `workdir` came from. The clients fill this in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git: Option<Git>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<Count>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +79,9 @@ pub struct TaskFile {
     pub topology: Option<Topology>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// What its user is told of. Default: the user's setting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notify: Option<Vec<Occasion>>,
     /// Tasks or experiments to wait for. An entry may be an id alone.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::prerequisite::one_or_more")]
     pub after: Option<Vec<WrittenAfter>>,
@@ -102,6 +109,14 @@ pub struct TaskFile {
 impl TaskFile {
     pub fn is_experiment(&self) -> bool {
         self.hyperparameters.is_some() || self.searcher.is_some() || self.array.is_some()
+    }
+
+    /// Puts an upload, if there is one, in place of the file's own.
+    pub fn use_upload(&mut self, workdir: Option<String>, git: Option<Git>) {
+        if workdir.is_some() {
+            self.workdir = workdir;
+            self.git = git;
+        }
     }
 
     /// This file with one `path.to.key=value` applied.

@@ -147,7 +147,12 @@ class Sdk(unittest.TestCase):
 
     def test_a_reservation_is_tried_without_being_stored(self):
         name = f"{POOL}-upkeep"
-        settings = {"pool": POOL, "count": 1, "start": datetime(2099, 1, 1, tzinfo=timezone.utc), "end": timedelta(hours=2)}
+        settings = {
+            "pool": POOL,
+            "count": 1,
+            "start": datetime(2099, 1, 1, tzinfo=timezone.utc),
+            "end": timedelta(hours=2),
+        }
         self.assertEqual(self.client.reserve(name, dry_run=True, **settings)["end"], "2099-01-01T02:00:00Z")
         self.assertEqual(self.client.reservations(pool=POOL), [])
         with self.assertRaisesRegex(berth.BerthError, "count: the pool"):
@@ -159,3 +164,29 @@ class Sdk(unittest.TestCase):
         self.client.wait(self.client.submit({"pool": POOL, "run": "sleep 2"}))
         (row,) = self.client.usage("pool", since=datetime(2020, 1, 1).date(), pool=POOL)
         self.assertEqual((row["pool"], row["gpu_hours"], row["gpu_hours_used"]), (POOL, 0, None))
+
+    def test_work_is_found_by_name_gives_its_code_back_and_is_removed(self):
+        git = ["git", "-C", self.folder, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for words in (["init", "-qb", "trunk"], ["add", "."], ["commit", "-qm", "first"]):
+            subprocess.run([*git, *words], check=True)
+        spec = {"pool": POOL, "name": f"Needle-{POOL}", "workdir": self.folder, "run": "true"}
+        task = self.client.wait(self.client.submit(spec))
+        self.assertEqual([found["id"] for found in self.client.tasks(search=f"needle-{POOL}")], [task["id"]])
+        origin = self.client.download_code(task, self.folder / "old")["git"]
+        self.assertEqual((origin["branch"], origin["dirty"]), ("trunk", False))
+        self.assertEqual((self.folder / "old/train.py").read_text(), (self.folder / "train.py").read_text())
+        self.assertEqual(self.client.remove(task)["tasks"], 1)
+        self.assertEqual(self.client.tasks(search=f"needle-{POOL}"), [])
+
+    def test_secrets_tokens_and_notices_are_ones_own_to_set(self):
+        self.assertRaisesRegex(TypeError, "NoneType", self.client.set_secret, POOL, None)
+        self.client.set_secret(POOL, "a value")
+        self.assertIn(POOL, [secret["name"] for secret in self.client.secrets()])
+        self.client.delete_secret(POOL)
+        token = self.client.create_token("nightly", "1h")
+        self.assertIn("nightly", [known.get("name") for known in self.client.tokens()])
+        self.client.revoke_token(token["id"])
+        self.assertRaisesRegex(berth.BerthError, "revoked", berth.Client(token=token["token"]).tasks)
+        self.assertEqual(self.client.set_notifications(on="failure")["notify"], ["failure"])
+        with self.assertRaisesRegex(berth.BerthError, "is not allowed"):
+            self.client.set_notifications(webhook="http://127.0.0.1:1/hook")

@@ -4,8 +4,10 @@ import { ApiError } from "../core/api.js";
 import { clusterPage } from "./cluster/index.js";
 import { experimentPage } from "./experiment/index.js";
 import { experimentsPage } from "./experiments.js";
+import { loginPage } from "./login.js";
 import { nodePage } from "./node.js";
 import { nodesPage } from "./nodes.js";
+import { pipelinePage } from "./pipeline.js";
 import { newPoolPage, poolPage } from "./pool.js";
 import { poolsPage } from "./pools.js";
 import { queuePage } from "./queue.js";
@@ -30,6 +32,8 @@ const ROUTES = [
   [/^\/tasks\/(\d+)$/, taskPage],
   [/^\/experiments$/, experimentsPage],
   [/^\/experiments\/(\d+)$/, experimentPage],
+  [/^\/pipelines\/(\d+)$/, pipelinePage],
+  [/^\/login$/, loginPage],
   [/^\/usage$/, usagePage],
   [/^\/nodes$/, nodesPage],
   [/^\/nodes\/(\w[\w.-]*)$/, nodePage],

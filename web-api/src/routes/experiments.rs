@@ -32,6 +32,7 @@ pub fn routes() -> Routes {
         ("startup_hook" = Option<bool>, Query, description = "Source the workdir's `startup-hook.sh` first, as Determined does."),
         ("dry_run" = Option<bool>, Query, description = "Check it and list its first trials, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
+        ("git" = Option<String>, Query, description = "With `workdir`: the value of the field `git`, as JSON."),
         ("Idempotency-Key" = Option<String>, Header),
     ),
     responses((status = 201, description = "Stored.", body = Experiment), (status = 200, description = "A dry run.", body = Experiment)),
@@ -45,6 +46,7 @@ async fn submit_experiment(
 ) -> ApiResult<(StatusCode, Json<Experiment>)> {
     actor.writer()?;
     let (dry_run, workdir) = (params.flag("dry_run")?, params.get("workdir")?);
+    let git = params.get("git")?;
     let has_startup_hook = params.flag("startup_hook")?;
     params.finish()?;
     body.check_budget()?;
@@ -55,7 +57,7 @@ async fn submit_experiment(
     if has_startup_hook {
         add_startup_hook(&mut file);
     }
-    file.workdir = workdir.or(file.workdir);
+    file.use_upload(workdir, git);
     let key = idempotency_key(&headers)?;
     let mut experiment = master
         .experiments
@@ -70,6 +72,7 @@ async fn submit_experiment(
 #[utoipa::path(
     get, path = "/experiments", tag = "experiments",
     params(("state" = Option<String>, Query, description = "One or more, with commas between."), ("user" = Option<String>, Query),
+        ("search" = Option<String>, Query, description = "A part of the name, in any letter case."),
         ("array" = Option<bool>, Query, description = "Only arrays, or with `false` only the others."), PageParams),
     responses((status = 200, description = "A page of experiments.", body = Page<Experiment>)),
 )]
@@ -79,7 +82,12 @@ async fn list_experiments(
     mut params: Params,
 ) -> ApiResult<Json<Page<Experiment>>> {
     let is_array = params.get("array")?.map(|Flag(holds)| holds);
-    let filter = ExperimentFilter { states: params.list("state")?, user: params.get("user")?, is_array };
+    let filter = ExperimentFilter {
+        states: params.list("state")?,
+        user: params.get("user")?,
+        search: params.get("search")?,
+        is_array,
+    };
     Ok(Json(master.experiments.list_experiments(&actor, &filter, &params.paging()?).await?))
 }
 

@@ -9,11 +9,14 @@ mod launch;
 mod logs;
 mod metrics;
 mod nodes;
+mod notifications;
 mod pipelines;
 mod pools;
 mod reach;
+mod removal;
 mod reservations;
 mod resources;
+mod secrets;
 mod session;
 mod tasks;
 mod uploads;
@@ -49,10 +52,16 @@ pub fn all() -> Routes {
         usage::routes,
         events::routes,
         webhooks::routes,
+        notifications::routes,
+        secrets::routes,
+        removal::routes,
     ];
     Routes::new().nest("/api/v1", parts.into_iter().fold(Routes::new(), |all, part| all.merge(part())))
 }
 
 pub fn for_pods() -> Routes {
-    Routes::new().nest("/api/v1", metrics::routes().merge(workdirs::routes()).merge(launch::key_routes()))
+    Routes::new().nest(
+        "/api/v1",
+        metrics::routes().merge(workdirs::routes()).merge(launch::key_routes()).merge(secrets::pod_routes()),
+    )
 }

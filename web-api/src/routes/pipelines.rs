@@ -27,6 +27,7 @@ pub fn routes() -> Routes {
     params(
         ("dry_run" = Option<bool>, Query, description = "Check it and give the order of its steps, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's own `workdir`."),
+        ("git" = Option<String>, Query, description = "With `workdir`: the value of the field `git`, as JSON."),
         ("Idempotency-Key" = Option<String>, Header),
     ),
     responses((status = 201, description = "Stored.", body = Pipeline), (status = 200, description = "A dry run.", body = Pipeline)),
@@ -40,7 +41,7 @@ async fn submit_pipeline(
 ) -> ApiResult<(StatusCode, Json<Pipeline>)> {
     actor.writer()?;
     let mut file: TaskFile = body.parse()?;
-    file.workdir = params.get("workdir")?.or(file.workdir);
+    file.use_upload(params.get("workdir")?, params.get("git")?);
     let dry_run = params.flag("dry_run")?;
     params.finish()?;
     let key = idempotency_key(&headers)?;

@@ -5,13 +5,13 @@ use axum::response::IntoResponse;
 use berth_model::api::Info;
 use utoipa_axum::routes;
 
-use crate::extract::{Auth, bearer_token};
+use crate::extract::{Auth, Named, bearer_token};
 use crate::problem::ApiResult;
 use crate::session;
 use crate::state::{Routes, Shared};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(sign_in, sign_out))
+    Routes::new().routes(routes!(sign_in, sign_out)).routes(routes!(approve_login))
 }
 
 /// Trade the token for the dashboard's cookie
@@ -21,12 +21,26 @@ async fn sign_in(State(master): State<Shared>, Auth(actor): Auth, headers: Heade
     Ok(([(header::SET_COOKIE, session::cookie(&master, &headers, Some(&secret)))], Json(master.people.info(&actor)?)))
 }
 
-/// End the cookie's session
+/// End the session of the cookie, or of `berth login`
 #[utoipa::path(delete, path = "/session", tag = "users", responses((status = 204, description = "Ended.")))]
 async fn sign_out(State(master): State<Shared>, Auth(actor): Auth, headers: HeaderMap) -> ApiResult<impl IntoResponse> {
     actor.user()?;
-    if let Some(secret) = session::secret(&master, &headers) {
+    for secret in session::secret(&master, &headers).into_iter().chain(bearer_token(&headers)) {
         master.access.close_session(secret).await?;
     }
     Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, session::cookie(&master, &headers, None))]))
+}
+
+/// Let the `berth login` that shows this code act as you
+#[utoipa::path(
+    put, path = "/logins/{code}", tag = "users", params(("code" = String, Path)),
+    responses((status = 204, description = "Approved, for a minute.")),
+)]
+async fn approve_login(
+    State(master): State<Shared>,
+    Auth(actor): Auth,
+    Named(code): Named<String>,
+) -> ApiResult<StatusCode> {
+    master.access.approve_login(&actor, &code).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

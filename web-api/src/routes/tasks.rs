@@ -40,6 +40,7 @@ fn submission(
     params(
         ("dry_run" = Option<bool>, Query, description = "Check the task and estimate its start, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
+        ("git" = Option<String>, Query, description = "With `workdir`: the value of the field `git`, as JSON."),
         ("Idempotency-Key" = Option<String>, Header, description = "A repeat with the same key returns the same task."),
     ),
     responses((status = 201, description = "Stored.", body = Task), (status = 200, description = "A dry run.", body = Task)),
@@ -53,7 +54,7 @@ async fn submit_task(
 ) -> ApiResult<(StatusCode, Json<Task>)> {
     actor.writer()?;
     let mut file: TaskFile = body.parse()?;
-    file.workdir = params.get("workdir")?.or(file.workdir);
+    file.use_upload(params.get("workdir")?, params.get("git")?);
     let (status, submission) = submission(vec![file], false, &headers, params)?;
     let task = master.submissions.submit(&actor, submission).await.map_err(|error| body.locate(error))?.pop();
     Ok((status, Json(task.ok_or_else(|| Error::Internal("the task was not returned".to_owned()))?)))
@@ -88,6 +89,7 @@ async fn submit_batch(
         ("user" = Option<String>, Query),
         ("team" = Option<String>, Query),
         ("experiment" = Option<i64>, Query),
+        ("search" = Option<String>, Query, description = "A part of the name, in any letter case."),
         ("elements" = Option<bool>, Query, description = "`false` leaves out the elements of arrays."),
         ("label" = Option<Vec<String>>, Query, description = "`key=value`, or `key` for any value. All must match."),
         PageParams,
@@ -108,6 +110,7 @@ async fn list_tasks(
         user: params.get("user")?,
         team: params.get("team")?,
         experiment: params.get("experiment")?,
+        search: params.get("search")?,
         without_elements: params.get("elements")? == Some(Flag(false)),
         labels: params.all("label").into_iter().map(label).collect(),
     };

@@ -56,18 +56,23 @@ async fn put_user(
     ))
 }
 
-/// Delete a user and their tokens (admins)
-#[utoipa::path(delete, path = "/users/{name}", tag = "users", params(("name" = String, Path)), responses((status = 204, description = "Deleted.")))]
+/// Delete a user, with their tokens, sessions and secrets (admins)
+#[utoipa::path(
+    delete, path = "/users/{name}", tag = "users",
+    params(("name" = String, Path), ("cancel" = Option<bool>, Query, description = "Cancel their unfinished work too.")),
+    responses((status = 204, description = "Deleted.")),
+)]
 async fn delete_user(
     State(master): State<Shared>,
     Auth(actor): Auth,
     Named(name): Named<String>,
+    mut params: Params,
 ) -> ApiResult<StatusCode> {
-    master.people.delete_user(&actor, &name).await?;
+    master.people.delete_user(&actor, &name, params.flag("cancel")?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Make a token (admins)
+/// Make a token (that user, and admins)
 #[utoipa::path(
     post, path = "/users/{name}/tokens", tag = "users", params(("name" = String, Path)), request_body = Option<TokenRequest>,
     responses((status = 201, description = "The token, which is never shown again.", body = Token)),
@@ -78,7 +83,7 @@ async fn create_token(
     Named(name): Named<String>,
     body: Document,
 ) -> ApiResult<(StatusCode, Json<Token>)> {
-    actor.admin()?;
+    actor.user()?;
     Ok((StatusCode::CREATED, Json(master.people.create_token(&actor, &name, &body.parse_or_default()?).await?)))
 }
 

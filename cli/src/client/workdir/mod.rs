@@ -18,6 +18,7 @@ use reqwest::{Body, Method};
 use sha2::{Digest, Sha256};
 use tar::{EntryType, Header};
 
+pub use self::git::origin_of;
 pub use self::selection::{Listing, Selection};
 use super::{Client, Failure};
 use crate::output;

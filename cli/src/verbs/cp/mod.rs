@@ -1,5 +1,6 @@
 //! `berth cp`.
 
+mod code;
 mod fetch;
 mod many;
 mod places;
@@ -23,6 +24,7 @@ use crate::output::{self, Output};
   berth cp '42:*.json' results      fetch what matches
   berth cp 42:config.json -         print a file
   berth cp 7:metrics.json results   fetch a file from each trial of experiment 7
+  berth cp --code 42: old-code      fetch the code that it ran
   berth cp config.json 42:          send a file")]
 pub struct Args {
     /// What to copy, and then where to. A path in a checkpoint folder is written ID:PATH
@@ -31,6 +33,9 @@ pub struct Args {
     /// Of an experiment, take only the best trial
     #[arg(long)]
     best: bool,
+    /// Fetch the uploaded code in place of checkpoints, into a new folder. Default: code-ID
+    #[arg(long, conflicts_with = "best")]
+    code: bool,
 }
 
 /// None for a path on this machine.
@@ -38,7 +43,14 @@ fn remote_text(path: &Path) -> Option<&str> {
     path.to_str().filter(|text| text.split_once(':').is_some_and(|(id, _)| id.parse::<i64>().is_ok()))
 }
 
-pub async fn main(client: &Client, output: Output, Args { paths, best }: Args) -> Result<()> {
+pub async fn main(client: &Client, output: Output, Args { paths, best, code }: Args) -> Result<()> {
+    if code {
+        let id =
+            paths[0].to_str().and_then(|text| text.trim_end_matches(':').parse().ok()).filter(|_| paths.len() <= 2);
+        let id: i64 = id.context("--code takes an id and a folder, as in `berth cp --code 42: old-code`")?;
+        let folder = paths.get(1).cloned().unwrap_or_else(|| format!("code-{id}").into());
+        return code::main(client, output, Work::of(client, id).await, &folder).await;
+    }
     if let [sources @ .., last] = &paths[..]
         && let Some(destination) = remote_text(last).filter(|_| !sources.is_empty())
     {

@@ -5,6 +5,7 @@ mod facts;
 mod gather;
 mod listing;
 mod read;
+mod remove;
 mod script;
 mod write;
 

@@ -38,7 +38,13 @@ impl<'a> AgentSource<'a> {
     /// Without the agent, a lone script needs nothing but its image's shell.
     pub(super) fn needs_helper(self, spec: &TaskSpec) -> bool {
         let has_argv = || spec.all_roles().iter().any(|role| matches!(role.run, Command::Argv(_)));
-        self != Self::Nowhere || spec.size() > 1 || spec.workdir.is_some() || !spec.launch.is_all() || has_argv()
+        let has_secrets = spec.own_secrets().next().is_some();
+        self != Self::Nowhere
+            || has_secrets
+            || spec.size() > 1
+            || spec.workdir.is_some()
+            || !spec.launch.is_all()
+            || has_argv()
     }
 
     pub(super) fn helper_command(self) -> Vec<String> {

@@ -120,6 +120,10 @@ fn mounts(order: &JobOrder<'_>, pods: &PodSet<'_>, needs_helper: bool) -> Vec<Mo
         let token = json!({"serviceAccountToken": {"audience": names::AUDIENCE, "path": "token"}});
         mounts.push(own("token", json!({"projected": {"sources": [token]}}), User::Both));
     }
+    // In memory, so that they never reach the node's disk.
+    mounts.extend(
+        spec.own_secrets().next().map(|_| own("secrets", json!({"emptyDir": {"medium": "Memory"}}), User::Both)),
+    );
     if spec.size() > 1 {
         let note = json!({"path": "rank-0-ended", "fieldRef": {"fieldPath": format!("metadata.annotations['{}']", names::RANK_0_ENDED)}});
         mounts.push(own("pod", json!({"downwardAPI": {"items": [note]}}), User::Helper));
@@ -200,6 +204,7 @@ fn helper(main: &Container, mounts: Vec<VolumeMount>, attempt: &Attempt<'_>) -> 
     ];
     env.extend(way_back(order));
     env.extend((spec.size() > 1 && !spec.launch.is_all()).then(|| plain("BERTH_KEY_OF", order.task)));
+    env.extend(spec.own_secrets().next().map(|_| plain("BERTH_SECRETS_OF", order.task)));
     let source = AgentSource::of(order.installation, order.pool);
     env.extend((source == AgentSource::Master).then(|| plain("BERTH_HAS_AGENT", "yes")));
     let image = match source {

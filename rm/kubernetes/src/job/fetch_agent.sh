@@ -11,6 +11,7 @@ for _ in ${BERTH_HAS_AGENT:+first second}; do
     get 10 berth-agent "agent/$(uname -m)" && chmod 755 berth-agent &&
         ./berth-agent 2>&1 | grep -q '^berth-agent runs' && exec ./berth-agent prepare
 done
+[ -z "$BERTH_SECRETS_OF" ] || fail "its secrets need the agent, which the pod could not get; an admin should set agent_image"
 for applet in sh sleep date cat; do ln -s busybox $applet; done
 printf '#!/berth/bin/sh\nberth_expected_agent=%s\n%s' "$BERTH_HAS_AGENT" "$1" >berth-agent && chmod 755 berth-agent
 if [ -n "$BERTH_WORKDIR" ]; then

@@ -24,6 +24,8 @@ pub enum Purpose {
     Write,
     /// Reading the folders of an experiment's trials, for which the whole volume is mounted.
     ReadTrials,
+    /// Taking folders off the volume, for which all of it is mounted too.
+    Remove,
 }
 
 pub struct Folder<'a> {
@@ -43,7 +45,11 @@ pub struct Folder<'a> {
 
 impl Folder<'_> {
     pub(crate) fn name(&self) -> String {
-        let kind = if self.purpose == Purpose::Write { "upload" } else { "files" };
+        let kind = match self.purpose {
+            Purpose::Read | Purpose::ReadTrials => "files",
+            Purpose::Write => "upload",
+            Purpose::Remove => "remove",
+        };
         format!("{}{kind}-{}", names::JOB_PREFIX, checkpoint_folder(self.installation, self.id))
     }
 
@@ -51,7 +57,7 @@ impl Folder<'_> {
         checkpoint_dir(self.installation, self.id)
     }
 
-    /// With [`Purpose::ReadTrials`] any folder is this and its name on the volume, and else the one is this and the id.
+    /// Where the whole volume is mounted, any folder is this and its name on the volume, and else the one is this and the id.
     pub(crate) fn stem(&self) -> String {
         self.path().trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
     }
@@ -63,10 +69,10 @@ impl Folder<'_> {
             name: volume.name.clone(),
             mount_path: self.path(),
             sub_path: Some(checkpoint_folder(self.installation, self.name_on_volume)),
-            read_only: Some(self.purpose != Purpose::Write),
+            read_only: Some(matches!(self.purpose, Purpose::Read | Purpose::ReadTrials)),
             ..VolumeMount::default()
         };
-        if self.purpose == Purpose::ReadTrials {
+        if matches!(self.purpose, Purpose::ReadTrials | Purpose::Remove) {
             mount.mount_path = self.path().rsplit_once('/').unwrap_or_default().0.to_owned();
             mount.sub_path = None;
         }

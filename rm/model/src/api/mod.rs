@@ -1,9 +1,11 @@
 //! What the REST API sends and takes.
 
+mod account;
 mod cluster;
 mod experiment;
 mod pipeline;
 mod reach;
+mod removal;
 mod reservation;
 mod resources;
 mod slurm;
@@ -16,10 +18,12 @@ mod webhook;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::account::*;
 pub use self::cluster::*;
 pub use self::experiment::*;
 pub use self::pipeline::*;
 pub use self::reach::*;
+pub use self::removal::*;
 pub use self::reservation::*;
 pub use self::resources::*;
 pub use self::slurm::*;

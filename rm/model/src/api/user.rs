@@ -14,6 +14,9 @@ pub struct User {
     pub name: String,
     pub role: UserRole,
     pub teams: Vec<String>,
+    /// For a user who signs in through it. It decides the role and the teams.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -28,7 +31,10 @@ pub struct UserChange {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TokenRequest {
-    /// Default: never.
+    /// What it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Default: never if an admin makes it, and otherwise 90d.
     pub expires_in: Option<Seconds>,
 }
 
@@ -36,6 +42,8 @@ pub struct TokenRequest {
 pub struct Token {
     pub id: i64,
     pub user: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Sent once, when the token is made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,

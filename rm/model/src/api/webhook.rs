@@ -7,6 +7,8 @@ use utoipa::ToSchema;
 use super::{State, named_enum};
 
 named_enum!(NoticeType {
+    /// A task or a trial runs for the first time.
+    TaskStarted = "task.started",
     /// A task that is no trial has ended.
     TaskFinished = "task.finished",
     TrialFinished = "trial.finished",
@@ -25,7 +27,7 @@ pub struct NewWebhook {
     pub url: String,
     /// Default: `json`.
     pub format: Option<WebhookFormat>,
-    /// Default: all but `trial.finished` and `task.idle`.
+    /// Default: `task.finished`, `experiment.finished` and `node.quarantined`.
     pub events: Option<Vec<NoticeType>>,
 }
 

@@ -73,6 +73,9 @@ pub struct Searcher {
     pub rounding: Option<Rounding>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<Count>,
+    /// Once the search has ended, only so many of the best trials keep their checkpoint folders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_checkpoints: Option<Count>,
 }
 
 impl Searcher {
@@ -114,7 +117,12 @@ impl Searcher {
         (self.max_trials, self.max_concurrent_trials) = (Some(Count(trials)), Some(Count(at_once)));
         self.smaller_is_better.get_or_insert(Flag(true));
         self.seed.get_or_insert(Count(seed));
-        let needs_metric = self.name == SearcherKind::Tpe || self.rank_by.is_some();
+        let needs_metric = self.name == SearcherKind::Tpe || self.rank_by.is_some() || self.keep_checkpoints.is_some();
+        check(
+            self.keep_checkpoints != Some(Count(0)),
+            "keep_checkpoints",
+            "must be 1 or more; leave it out to keep all",
+        )?;
         check(
             !needs_metric || self.metric.is_some(),
             "metric",

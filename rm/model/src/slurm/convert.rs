@@ -10,7 +10,7 @@ use super::options::Options;
 use super::site::{Site, Wishes};
 use super::size::{self, Gpus, Size};
 use super::{SlurmJob, begin, body, header};
-use crate::api::{SlurmConversion, SlurmScript};
+use crate::api::{Occasion, SlurmConversion, SlurmScript};
 use crate::experiment::Array;
 use crate::{Command, Count, Invalid, On, Reference, Seconds, TaskFile, WrittenAfter, excerpt, names};
 
@@ -97,6 +97,7 @@ impl<'a> Script<'a> {
             grace_period: lead.map(|lead| Seconds(lead + KILL_WAIT_SECONDS)),
             env: Some(env).filter(|env| !env.is_empty()),
             labels: options.text("comment").map(|comment| [("comment".to_owned(), excerpt(&comment, 255))].into()),
+            notify: self.read_occasions(&mut warnings),
             after: Some(self.waits()?.after).filter(|after| !after.is_empty()),
             start_after: options.read_with("begin", |text| begin::read(text, &now))?,
             array: self.read_array(&mut warnings)?,
@@ -115,6 +116,22 @@ impl<'a> Script<'a> {
     fn name(&self) -> String {
         let unnamed = if self.given.script.is_some() { "sbatch" } else { "wrap" };
         self.options.text("job-name").or(self.given.file_name.clone()).unwrap_or(unnamed.to_owned())
+    }
+
+    fn read_occasions(&self, warnings: &mut Vec<String>) -> Option<Vec<Occasion>> {
+        let setting = self.options.get("mail-type")?;
+        let mut wanted = Vec::new();
+        for kind in setting.value.to_uppercase().split(',') {
+            match kind {
+                "NONE" => {}
+                "BEGIN" => wanted.push(Occasion::Start),
+                "END" => wanted.push(Occasion::End),
+                "FAIL" | "TIME_LIMIT" => wanted.push(Occasion::Failure),
+                "ALL" => wanted.extend([Occasion::Start, Occasion::End]),
+                other => warnings.push(setting.note(format!("Berth has no notice for {}", excerpt(other, 50)))),
+            }
+        }
+        Some(Occasion::ALL.iter().copied().filter(|occasion| wanted.contains(occasion)).collect())
     }
 
     fn read_team(&self, warnings: &mut Vec<String>) -> Option<String> {

@@ -24,7 +24,7 @@ const OPTIONS: &Table<Treatment> = &[
          cpus-per-task,c= cpus-per-gpu= mincpus= mem= mem-per-cpu= mem-per-gpu= tmp= gres= gpus,G= gpus-per-node= \
          gpus-per-task= exclusive? use-min-nodes nodelist,w= constraint,C= time,t= array,a= dependency,d= begin,b= \
          export= output,o= error,e= input,i= open-mode= chdir,D= workdir= container-workdir= requeue no-requeue \
-         signal= container-image= image= comment= wrap= parsable wait,W test-only",
+         signal= mail-type= container-image= image= comment= wrap= parsable wait,W test-only",
         Treatment::Mapped,
     ),
     ("verbose,v quiet,Q ignore-pbs wait-all-nodes= no-container-mount-home container-writable", Treatment::Needless),
@@ -35,7 +35,7 @@ const OPTIONS: &Table<Treatment> = &[
         Treatment::Noted("the task waits in its pool like any other"),
     ),
     ("prefer= batch=", Treatment::Noted("only --constraint and a GPU's type choose the pool")),
-    ("mail-type= mail-user=", Treatment::Noted("Berth sends no mail; a webhook can tell of the task's end")),
+    ("mail-user=", Treatment::Noted("notices go to the addresses that you have set with `berth notify`")),
     ("time-min=", Treatment::Noted("the task waits until it can have its whole time limit")),
     ("kill-on-invalid-dep=", Treatment::Noted("a task whose dependency cannot be met is always cancelled")),
     ("no-kill,k?", Treatment::Noted("if a node fails, the whole task is requeued")),

@@ -15,8 +15,9 @@ use utoipa::ToSchema;
 
 pub use self::pod_sets::PodSet;
 pub use self::resolve::Submitter;
+use crate::api::Occasion;
 use crate::slurm::SlurmJob;
-use crate::{Amount, Command, Launch, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology};
+use crate::{Amount, Command, Git, Launch, Operator, Prerequisites, Resources, Role, Seconds, SuccessPolicy, Topology};
 
 /// The role of every rank in a task that names none.
 const SOLE_ROLE: &str = "main";
@@ -31,6 +32,8 @@ pub struct TaskSpec {
     pub run: Option<Command>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workdir: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<Box<Git>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replicas: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -70,6 +73,8 @@ pub struct TaskSpec {
     pub topology: Option<Topology>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notify: Option<Vec<Occasion>>,
     #[serde(flatten)]
     pub prerequisites: Prerequisites,
 }
@@ -77,6 +82,11 @@ pub struct TaskSpec {
 impl TaskSpec {
     pub fn has_gpus(&self) -> bool {
         self.total().gpus > 0
+    }
+
+    /// The variables that are set from the submitter's own secrets, each with its secret's name.
+    pub fn own_secrets(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.secrets.iter().filter(|(_, reference)| !reference.contains('/'))
     }
 
     /// The number of pods.

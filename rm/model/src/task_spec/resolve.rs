@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::TaskSpec;
+use crate::api::Occasion;
 use crate::{
     Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolSpec, Prerequisites, Resources, Role, SchedulerKind,
     Seconds, TaskFile, excerpt, names, one_of,
@@ -64,6 +65,7 @@ impl TaskSpec {
             replicas: file.run.as_ref().map(|_| file.replicas.map_or(1, |count| count.0)),
             setup: file.setup.filter(|setup| !setup.trim().is_empty()),
             run: file.run,
+            git: file.git.filter(|_| file.workdir.is_some()).map(Box::new),
             workdir: file.workdir,
             roles,
             success_policy: file.success_policy,
@@ -87,6 +89,7 @@ impl TaskSpec {
             volumes: file.volumes.unwrap_or_default(),
             topology: file.topology.filter(|topology| topology.level().is_some()),
             labels: file.labels.unwrap_or_default(),
+            notify: file.notify,
         };
         spec.check_fields()?;
         spec.check_roles()?;
@@ -126,6 +129,10 @@ impl TaskSpec {
         Invalid::unless(!self.name.contains(char::is_control), "name", || "must be one line of plain text".into())?;
         at("image", names::image(&self.image))?;
         at("workdir", self.workdir.as_deref().map_or(Ok(()), names::workdir))?;
+        self.git.as_ref().map_or(Ok(()), |git| git.check())?;
+        Invalid::unless(self.notify.iter().all(|list| list.len() <= Occasion::ALL.len()), "notify", || {
+            "names an occasion twice".into()
+        })?;
         let limits = [("time_limit", self.time_limit), ("slice", self.slice), ("stall_timeout", self.stall_timeout)];
         for (field, limit) in limits {
             Invalid::unless(limit != Some(Seconds(0)), field, || "must be above zero; leave it out for none".into())?;
@@ -211,6 +218,10 @@ impl TaskSpec {
             let is_set =
                 self.env.contains_key(variable) || self.roles.iter().any(|role| role.env.contains_key(variable));
             Invalid::unless(!is_set, &field, || "is also set in `env`; remove one".into())?;
+            if !reference.contains('/') {
+                at(&field, names::word(reference))?;
+                continue;
+            }
             let (secret, _) = at(&field, names::secret_reference(reference))?;
             Invalid::unless(pool.secrets_for(&self.team).any(|offered| offered == secret), &field, || {
                 not_offered("Secret", secret, one_of(secret, pool.secrets_for(&self.team)))

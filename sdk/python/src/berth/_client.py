@@ -4,27 +4,23 @@ from __future__ import annotations
 
 import json
 import time
-import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from berth import _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _slurm, _submit
+from berth import _code, _fetch, _files, _lists, _logs, _ranks, _rerun, _results, _send, _slurm, _submit
+from berth._account import Account
 from berth._document import Document, Spec
 from berth._files import AnyPath
-from berth._http import ONCE, BerthError, Connection, discover
+from berth._http import ONCE, BerthError, Connection, discover, path_of
 from berth._values import Json, label_texts, plain
 from berth._warn import warn
-from berth._work import FINAL_STATES, Work, call_any, for_each, id_of, ids_of, update
+from berth._work import FINAL_STATES, Work, call_any, for_each, id_of, ids_of, look_up, update
 from berth._workflow import time_or_length
 
 
-def _path(collection: str, name: str) -> str:
-    return f"{collection}/{urllib.parse.quote(name, safe='')}"
-
-
-class Client:
+class Client(Account):
     """Without arguments it uses BERTH_URL and BERTH_TOKEN, a running `berth dev`, or what `berth login` saved."""
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
@@ -91,12 +87,13 @@ class Client:
         team: str | None = None,
         experiment: Work | None = None,
         elements: bool | None = None,
+        search: str | None = None,
         labels: Mapping[str, object] | None = None,
         limit: int | None = None,
     ) -> list[Json]:
         """The tasks that match every filter, the newest first. A label's value of None matches any value.
 
-        `elements=False` leaves out the elements of arrays.
+        `elements=False` leaves out the elements of arrays, and `search` is a part of the name.
         """
         query = {
             "state": _lists.states(state),
@@ -105,6 +102,7 @@ class Client:
             "team": team,
             "experiment": None if experiment is None else id_of(experiment),
             "elements": elements,
+            "search": search,
             "label": _lists.labels(labels),
         }
         return self._connection.items("tasks", query, limit)
@@ -115,10 +113,11 @@ class Client:
         state: str | Iterable[str] | None = None,
         user: str | None = None,
         array: bool | None = None,
+        search: str | None = None,
         limit: int | None = None,
     ) -> list[Json]:
         """The experiments that match every filter, the newest first. `array` picks only arrays, or only the others."""
-        query = {"state": _lists.states(state), "user": user, "array": array}
+        query = {"state": _lists.states(state), "user": user, "array": array, "search": search}
         return self._connection.items("experiments", query, limit)
 
     def pipelines(self, *, user: str | None = None, limit: int | None = None) -> list[Json]:
@@ -195,6 +194,14 @@ class Client:
             time.sleep(pause)
             pause = min(pause * 1.1, 2)
 
+    def remove(self, work: Work, *, checkpoints: bool = False, dry_run: bool = False) -> Json:
+        """Removes ended work for good, with its logs and metrics. Returns what went, or with `dry_run` what would."""
+        route, found = look_up(self._connection, id_of(work))
+        query = {"checkpoints": checkpoints, "dry_run": dry_run}
+        answer: Json = self._connection.call("DELETE", f"{route}/{found['id']}", query, pauses=ONCE)
+        warn(answer["warnings"])
+        return answer
+
     def stacks(self, work: Work | Iterable[Work], *, rank: int | None = None) -> list[Json]:
         """The Python stacks of each running rank, as rows of `task`, `rank`, `done` and `text`."""
         return _ranks.stacks(self._connection, ids_of(work), rank)
@@ -263,6 +270,10 @@ class Client:
         """
         return _fetch.fetch(self._connection, id_of(work), path, Path(dest).expanduser())
 
+    def download_code(self, work: Work, dest: AnyPath) -> Json:
+        """Unpacks the code that it was submitted with in the new folder `dest`. Returns its `git`, among others."""
+        return _code.fetch_code(self._connection, id_of(work), Path(dest).expanduser())
+
     def send(self, task: Work, source: AnyPath, dest: AnyPath = "") -> Json:
         """Copies a file or a folder to a task's checkpoint folder, and skips what is unchanged.
 
@@ -293,18 +304,18 @@ class Client:
         if not name:
             raise BerthError("name: is missing; a pool needs one, as in `name: a100`", 422, "name")
         headers = {"Content-Type": "application/yaml"}
-        path = _path("pools", str(name))
+        path = path_of("pools", str(name))
         answer: Json = self._connection.call("PUT", path, {"dry_run": dry_run}, document.text, headers)
         warn(answer.get("warnings", []))
         return answer
 
     def pool(self, name: str) -> Json:
         """The pool's settings, with its capacity and health in `status`."""
-        return dict(self._connection.call("GET", _path("pools", name)))
+        return dict(self._connection.call("GET", path_of("pools", name)))
 
     def pool_queue(self, name: str) -> list[Json]:
         """The pool's first 1,000 waiting tasks, in order."""
-        page = self._connection.call("GET", _path("pools", name) + "/queue", {"limit": 1000})
+        page = self._connection.call("GET", path_of("pools", name) + "/queue", {"limit": 1000})
         return list(page["items"])
 
     def reservations(self, *, pool: str | None = None) -> list[Json]:
@@ -332,12 +343,12 @@ class Client:
         fields = {"pool": pool, "nodes": _lists.words(nodes), "count": count, "team": team, "reason": reason, **times}
         body = json.dumps(plain({key: value for key, value in fields.items() if value is not None})).encode()
         headers = {"Content-Type": "application/json"}
-        answer: Json = self._connection.call("PUT", _path("reservations", name), {"dry_run": dry_run}, body, headers)
+        answer: Json = self._connection.call("PUT", path_of("reservations", name), {"dry_run": dry_run}, body, headers)
         warn(answer["warnings"])
         return answer
 
     def delete_reservation(self, name: str) -> None:
-        self._connection.call("DELETE", _path("reservations", name), pauses=ONCE)
+        self._connection.call("DELETE", path_of("reservations", name), pauses=ONCE)
 
     def usage(
         self,

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Union
 
+from berth._git import origin_of
 from berth._workflow import spelt
 
 Spec = Union[Mapping[str, Any], str, "os.PathLike[str]"]
@@ -77,7 +78,7 @@ class Document:
         for name, step in steps.items():
             folder = Document(b"", step).folder_to_upload() if isinstance(step, dict) else None
             if folder is not None:
-                replaced[name] = {**step, "workdir": workdir_for(folder)}
+                replaced[name] = {**step, "workdir": workdir_for(folder), "git": origin_of(folder)}
         return json.dumps({**self.fields, "steps": replaced}).encode()
 
     def without_workdir(self) -> Document | None:

@@ -84,6 +84,10 @@ def discover(url: str | None, token: str | None) -> tuple[str, str]:
     raise BerthError("no master and token are known; pass them, set BERTH_URL and BERTH_TOKEN, or run `berth login`")
 
 
+def path_of(collection: str, name: str) -> str:
+    return f"{collection}/{urllib.parse.quote(name, safe='')}"
+
+
 def _in_blocks(body: bytes) -> Iterator[bytes]:
     """A socket's time limit holds for each write as a whole, so a large body goes in many."""
     for start in range(0, len(body), BLOCK_BYTES):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import uuid
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from berth._document import Document
 from berth._files import AnyPath
+from berth._git import origin_of
 from berth._http import BerthError, Connection
 from berth._values import Json
 from berth._warn import warn
@@ -37,6 +39,8 @@ def submit(connection: Connection, document: Document, workdir: AnyPath | None, 
             document = bare_document
         else:
             query["workdir"] = uploads.store(folder)
+            origin = origin_of(folder)
+            query["git"] = origin and json.dumps(origin)
 
     def workdir_of_step(folder: Path) -> str | None:
         uploads.select(folder)
