@@ -183,8 +183,10 @@ fn why_no_group(claims: &Value, groups_claim: &str) -> String {
 }
 
 pub async fn fetch_json(url: &str, token: Option<&str>) -> Result<Value, String> {
-    let request = outside::client_for(url)?.get(url);
-    let request = token.into_iter().fold(request, reqwest::RequestBuilder::bearer_auth);
+    let mut request = outside::client_for(url)?.get(url);
+    if let Some(token) = token {
+        request = request.bearer_auth(token);
+    }
     let response = request.send().await.and_then(reqwest::Response::error_for_status).map_err(outside::describe)?;
     let bytes = outside::read_some(response).await.map_err(outside::describe)?;
     serde_json::from_slice(&bytes).map_err(|_| format!("{url} is not JSON"))

@@ -178,14 +178,10 @@ impl RelyingParty {
             .set_auth_uri(AuthUrl::new(endpoint("authorization_endpoint")?).map_err(away)?)
             .set_token_uri(TokenUrl::new(endpoint("token_endpoint")?).map_err(away)?)
             .set_redirect_uri(RedirectUrl::new(self.callback.clone()).map_err(away)?);
-        Ok(self
-            .issuer
-            .settings
-            .client_secret
-            .clone()
-            .map(ClientSecret::new)
-            .into_iter()
-            .fold(client, Client::set_client_secret))
+        Ok(match &self.issuer.settings.client_secret {
+            Some(secret) => client.set_client_secret(ClientSecret::new(secret.clone())),
+            None => client,
+        })
     }
 }
 
@@ -212,12 +208,16 @@ async fn send(request: HttpRequest) -> Result<HttpResponse> {
 fn explain(error: RequestTokenError<Error, BasicErrorResponse>) -> Error {
     match error {
         RequestTokenError::ServerResponse(answer) if *answer.error() == BasicErrorResponseType::InvalidGrant => {
-            Error::Unauthenticated("the issuer no longer vouches for you; sign in again".to_owned())
+            unvouched()
         }
         RequestTokenError::ServerResponse(answer) => away(format!("it answered {answer}")),
         RequestTokenError::Request(error) => error,
         RequestTokenError::Parse(..) | RequestTokenError::Other(_) => away("its answer cannot be read"),
     }
+}
+
+pub fn unvouched() -> Error {
+    Error::Unauthenticated("the issuer no longer vouches for you; sign in again".to_owned())
 }
 
 fn away(why: impl std::fmt::Display) -> Error {

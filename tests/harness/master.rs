@@ -135,9 +135,7 @@ impl Master {
 
     /// A client command, as the admin.
     pub fn client(&self) -> Command {
-        let mut command = berth(&self.dir);
-        command.env("BERTH_URL", &self.api.url).env("BERTH_TOKEN", ADMIN_TOKEN);
-        command
+        self.api.with_token(ADMIN_TOKEN).command(&self.dir)
     }
 
     /// The exit code, the output and the notes of a client command.

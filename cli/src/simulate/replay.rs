@@ -50,12 +50,12 @@ impl Setting<'_> {
             };
             let paused_after = self.paused_after(entry, &demand);
             let work = self.work(entry, &demand, paused_after.unwrap_or(entry.length))?;
-            run_until(&mut replay, entry.submitted);
+            replay.run_until(entry.submitted);
             replay.submit_work(accepted.len() as i64, &demand, priority, work);
             let Entry { submitted, slurms_wait, .. } = *entry;
             accepted.push(Accepted { submitted, demand, slurms_wait, is_paused_as_idle: paused_after.is_some() });
         }
-        run_until(&mut replay, i64::MAX);
+        replay.run_until(i64::MAX);
         Ok(Summary::of(&replay.runs, &accepted, refused, idle.status.capacity.gpus))
     }
 
@@ -93,16 +93,5 @@ impl Setting<'_> {
             Seconds::roughly(slice)
         );
         Ok(Work { length: Some(length), checkpoint_every, preemption_cost })
-    }
-}
-
-/// Tasks that arrive in the same second are planned together.
-fn run_until(replay: &mut Replay, time: i64) {
-    while replay.now < time {
-        replay.plan();
-        match replay.next_event() {
-            None if time == i64::MAX => return,
-            next => replay.advance_to(next.unwrap_or(time).min(time)),
-        }
     }
 }

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use berth_model::TaskFile;
 use berth_model::api::{Experiment, Pipeline, Task};
 use berth_model::experiment::determined::{DeterminedFile, STARTUP_HOOK, add_startup_hook};
+use berth_model::{Git, TaskFile};
 use reqwest::Method;
 use serde::Serialize;
 
 use super::run::Options;
 use super::{experiment, follow, interactive, pipeline, show};
 use crate::client::source::Source;
-use crate::client::workdir::{Listing, Packed, Selection};
+use crate::client::workdir::{Listing, Packed, Selection, origin_of};
 use crate::client::{Client, persist};
 use crate::output::{self, Output};
 
@@ -31,7 +31,7 @@ pub async fn submit(
     let wants_shell = options.interactive || options.tty;
     ensure!(!wants_shell || file.steps.is_none(), "a pipeline cannot be interactive; leave out -i and -t");
     let shell = wants_shell.then(|| interactive::prepare(&mut file)).transpose()?;
-    let mut uploads = Uploads { client, source, dry_run: options.dry_run, ids: HashMap::new(), listing: None };
+    let mut uploads = Uploads { client, source, dry_run: options.dry_run, known: HashMap::new(), listing: None };
     uploads.upload_for(&mut file, options.workdir.clone()).await?;
     for step in file.steps.iter_mut().flat_map(|steps| steps.values_mut()) {
         uploads.upload_for(step, None).await?;
@@ -82,7 +82,7 @@ pub async fn submit(
 
 /// Uploads and submits a task or an experiment, and returns the master's answer.
 pub async fn store(client: &Client, mut file: TaskFile) -> Result<serde_json::Value> {
-    let mut uploads = Uploads { client, source: None, dry_run: false, ids: HashMap::new(), listing: None };
+    let mut uploads = Uploads { client, source: None, dry_run: false, known: HashMap::new(), listing: None };
     uploads.upload_for(&mut file, None).await?;
     post(client, if file.is_experiment() { "experiments" } else { "tasks" }, &file, None, false).await
 }
@@ -91,8 +91,8 @@ struct Uploads<'a> {
     client: &'a Client,
     source: Option<&'a Source>,
     dry_run: bool,
-    /// By folder. A dry run has no ids.
-    ids: HashMap<PathBuf, Option<String>>,
+    /// Each folder's id and commit. A dry run has no ids.
+    known: HashMap<PathBuf, (Option<String>, Option<Git>)>,
     /// For a dry run: what the first folder holds.
     listing: Option<Listing>,
 }
@@ -105,11 +105,12 @@ impl Uploads<'_> {
         let Some(folder) = chosen.or(named.map(|workdir| base.join(workdir).components().collect())) else {
             return Ok(());
         };
-        file.git = crate::client::workdir::origin_of(&folder).await;
-        if let Some(id) = self.ids.get(&folder) {
+        if let Some((id, git)) = self.known.get(&folder) {
             file.workdir.clone_from(id);
+            file.git.clone_from(git);
             return Ok(());
         }
+        file.git = origin_of(&folder).await;
         let is_for_determined = self.source.is_some_and(is_determineds);
         let selection = Selection::of(&folder, is_for_determined).await?;
         output::warn(&selection.warnings());
@@ -124,7 +125,7 @@ impl Uploads<'_> {
         if !self.dry_run {
             persist(SUBMISSION_TRIES, async || packed.upload(self.client).await).await?;
         }
-        self.ids.insert(folder, file.workdir.clone());
+        self.known.insert(folder, (file.workdir.clone(), file.git.clone()));
         Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use berth_model::Invalid;
 use berth_model::api::{Node, NodeState, Page};
+use berth_model::{Invalid, names};
 use berth_planner::scheduler::NodeControl;
 
 use super::actor::Actor;
@@ -59,7 +59,7 @@ impl Nodes {
         reason: Option<String>,
     ) -> Result<Node> {
         let admin = &actor.admin()?.name;
-        let is_plain = |text: &String| text.chars().count() <= MAX_REASON_CHARS && !text.contains(char::is_control);
+        let is_plain = |text: &String| names::is_one_line(text, MAX_REASON_CHARS);
         Invalid::unless(reason.iter().all(is_plain), "reason", || {
             format!("must be one line of at most {MAX_REASON_CHARS} characters")
         })?;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use berth_model::Invalid;
 use berth_model::api::{AddressKind, NoticeChange, NoticeSettings, Occasion, OwnNotice};
 
 use super::actor::Actor;
+use super::webhooks::secret_as_shown;
 use crate::store::Store;
 use crate::{Error, Result, Settings, outside};
 
@@ -55,7 +55,7 @@ impl OwnNotices {
             let key = rand::random::<[u8; 32]>();
             self.store.put_address(user, kind, address, &key).await?;
             if kind == AddressKind::Webhook {
-                secret = Some(format!("whsec_{}", BASE64_STANDARD.encode(key)));
+                secret = Some(secret_as_shown(&key));
             }
         }
         Ok(NoticeSettings { secret, ..self.notice_settings(actor).await? })

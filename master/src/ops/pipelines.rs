@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use berth_model::api::{Page, Pipeline, State, StepProgress, WorkKind};
-use berth_model::{Invalid, TaskFile};
+use berth_model::{Invalid, TaskFile, names};
 use berth_planner::lifecycle::Wish;
 use berth_planner::{Reason, pipeline};
 use jiff::Timestamp;
@@ -77,7 +77,7 @@ impl Pipelines {
 
     async fn check(&self, actor: &Actor, file: &TaskFile, dry_run: bool) -> Result<Plan> {
         let name = file.pipeline_name().to_owned();
-        Invalid::unless(name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control), "name", || {
+        Invalid::unless(names::is_one_line(&name, MAX_NAME_CHARS), "name", || {
             format!("must be one line of at most {MAX_NAME_CHARS} characters")
         })?;
         let steps = file.ordered_steps()?;

@@ -10,6 +10,7 @@ use berth_model::api::{
 use berth_model::{Invalid, PoolSpec, SchedulerKind, TaskId};
 use berth_planner::later;
 use berth_planner::lifecycle::Phase;
+use berth_planner::scheduler::longest_turn;
 use jiff::Timestamp;
 
 use super::actor::Actor;
@@ -197,8 +198,7 @@ fn in_the_way(task: TaskRecord, nodes: Vec<String>, start: Timestamp, now: Times
         return None;
     }
     let is_placed = status.allocation.is_some_and(|allocation| !allocation.placement.nodes.is_empty());
-    // A turn may go on for a tenth more, to end at a checkpoint.
-    let yielded_at = spec.slice.filter(|_| is_placed).map(|slice| gone_after(slice.duration() * 11 / 10));
+    let yielded_at = spec.slice.filter(|_| is_placed).map(|slice| gone_after(longest_turn(slice)));
     let leaves_in_time = (is_placed && spec.preemptible) || yielded_at.is_some_and(|time| time <= start);
     let stays_until = ended_at.into_iter().chain(yielded_at).min().filter(|_| !leaves_in_time);
     Some(TaskInTheWay { task_id: id, user, team: spec.team, nodes, leaves_in_time, stays_until })

@@ -1,14 +1,14 @@
 //! Tokens: those that admins give out, and those that users make for their scripts.
 
 use berth_model::api::{Page, Token, TokenRequest};
-use berth_model::{Invalid, Seconds};
+use berth_model::{Invalid, Seconds, names};
 use berth_planner::later;
 use jiff::Timestamp;
 
 use super::access::hash_token;
 use super::actor::Actor;
 use super::audit::Act;
-use super::users::{People, no_user};
+use super::users::{People, no_user, self_or_admin};
 use crate::store::Maker;
 use crate::{Error, Paging, Result, recent};
 
@@ -35,11 +35,8 @@ impl People {
     }
 
     pub async fn create_token(&self, actor: &Actor, user: &str, request: &TokenRequest) -> Result<Token> {
-        if actor.user()?.name != user {
-            actor.admin()?;
-        }
-        let is_plain =
-            |name: &String| (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control);
+        self_or_admin(actor, user)?;
+        let is_plain = |name: &String| !name.is_empty() && names::is_one_line(name, MAX_NAME_CHARS);
         Invalid::unless(request.name.iter().all(is_plain), "name", || {
             format!("must be one line of 1 to {MAX_NAME_CHARS} characters")
         })?;

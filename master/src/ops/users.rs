@@ -45,7 +45,7 @@ impl People {
 
     pub async fn user(&self, actor: &Actor, name: &str) -> Result<User> {
         self_or_admin(actor, name)?;
-        self.store.users(name, 1).await?.pop().filter(|user| user.name == name).ok_or_else(|| no_user(name))
+        self.store.user(name).await?.ok_or_else(|| no_user(name))
     }
 
     pub async fn put_user(&self, actor: &Actor, name: &str, change: &UserChange) -> Result<User> {
@@ -62,7 +62,7 @@ impl People {
             Invalid::unless(index < MAX_TEAMS, "teams", || format!("use at most {MAX_TEAMS} teams"))?;
             names::word(team).map_err(|message| Invalid::new(format!("teams[{index}]"), message))?;
         }
-        let known = self.store.users(name, 1).await?.pop().filter(|user| user.name == name);
+        let known = self.store.user(name).await?;
         if let Some(issuer) = known.and_then(|user| user.issuer) {
             let fix = "change their groups there, or delete the user first";
             return Err(Error::Conflict(format!("{name} has their role and teams from {issuer}; {fix}")));
@@ -99,7 +99,7 @@ impl People {
     }
 }
 
-fn self_or_admin(actor: &Actor, name: &str) -> Result<()> {
+pub(super) fn self_or_admin(actor: &Actor, name: &str) -> Result<()> {
     if actor.user()?.name == name { Ok(()) } else { actor.admin().map(drop) }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use berth_model::api::User;
 use tokio::time::{Instant, sleep};
 
-use crate::sign_in::{RelyingParty, Voucher};
+use crate::sign_in::{RelyingParty, Voucher, unvouched};
 use crate::store::{REFRESH_TOKEN, Renewal, Store};
 use crate::{Error, Result, Settings};
 
@@ -21,10 +21,6 @@ pub struct Vouchers {
     pub store: Store,
     pub settings: Arc<Settings>,
     pub party: Option<Arc<RelyingParty>>,
-}
-
-fn unvouched() -> Error {
-    Error::Unauthenticated("the issuer no longer vouches for you; sign in again".to_owned())
 }
 
 impl Vouchers {
@@ -47,7 +43,7 @@ impl Vouchers {
         let (vouchers, owned_name) = (self.clone(), name.to_owned());
         // It goes on if the request is dropped, since the issuer may already have replaced the refresh token.
         tokio::spawn(async move { vouchers.have_renewed(&owned_name).await }).await.map_err(Error::internal)??;
-        self.store.users(name, 1).await?.pop().filter(|user| user.name == name).ok_or_else(unvouched)
+        self.store.user(name).await?.ok_or_else(unvouched)
     }
 
     async fn have_renewed(&self, name: &str) -> Result<()> {

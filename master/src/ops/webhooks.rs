@@ -16,6 +16,11 @@ const MAX_URL_BYTES: usize = 2000;
 const DEFAULT_EVENTS: [NoticeType; 3] =
     [NoticeType::TaskFinished, NoticeType::ExperimentFinished, NoticeType::NodeQuarantined];
 
+/// A signing key in the form that Standard Webhooks gives it.
+pub(super) fn secret_as_shown(key: &[u8]) -> String {
+    format!("whsec_{}", BASE64_STANDARD.encode(key))
+}
+
 fn no_webhook(id: i64) -> Error {
     Error::NotFound(format!("there is no webhook {id}; `berth webhook list` shows them"))
 }
@@ -50,10 +55,7 @@ impl Webhooks {
             })
         };
         let id = self.audit.as_admin(actor, Act::new("webhook.create", &origin(&url)), storing).await?;
-        Ok(Webhook {
-            secret: Some(format!("whsec_{}", BASE64_STANDARD.encode(secret))),
-            ..self.webhook(actor, id).await?
-        })
+        Ok(Webhook { secret: Some(secret_as_shown(&secret)), ..self.webhook(actor, id).await? })
     }
 
     async fn webhooks_from(&self, actor: &Actor, first: i64, limit: i64) -> Result<Vec<Webhook>> {

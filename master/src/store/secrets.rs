@@ -46,6 +46,10 @@ impl Store {
 
     /// Encrypts under the first key all that is under a later one. Returns how many values that were.
     pub async fn reseal(&self, keyring: &Keyring) -> Result<usize> {
+        let older_keys = keyring.ids_of_older_keys();
+        if older_keys.is_empty() {
+            return Ok(0);
+        }
         let read = "SELECT * FROM (
                 SELECT user_name, name, value FROM secrets UNION ALL SELECT user_name, $2, refresh_token FROM vouchers
             ) AS sealed WHERE substr(value, 1, 8) = ANY($1) AND (user_name, name) > ($3, $4) ORDER BY user_name, name LIMIT 100";
@@ -55,7 +59,7 @@ impl Store {
         let mut after = (String::new(), String::new());
         let mut count = 0;
         loop {
-            let query = sqlx::query_as(read).bind(keyring.ids_of_older_keys()).bind(REFRESH_TOKEN);
+            let query = sqlx::query_as(read).bind(&older_keys).bind(REFRESH_TOKEN);
             let rows: Vec<(String, String, Vec<u8>)> =
                 bounded(query.bind(&after.0).bind(&after.1).fetch_all(&self.api())).await?;
             if rows.is_empty() {

@@ -43,6 +43,10 @@ impl Store {
         Ok(rows.into_iter().map(|row| row.0).collect())
     }
 
+    pub async fn user(&self, name: &str) -> Result<Option<User>> {
+        Ok(self.users(name, 1).await?.pop().filter(|user| user.name == name))
+    }
+
     pub async fn put_user(&self, name: &str, change: &UserChange) -> Result<User> {
         let sql = "INSERT INTO users VALUES ($1, coalesce($2, 'user'), coalesce($3::text[], '{}'))
             ON CONFLICT (name) DO UPDATE SET role = coalesce($2, users.role), teams = coalesce($3, users.teams)

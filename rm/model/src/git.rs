@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Invalid;
+use crate::{Invalid, names};
 
 const MAX_BRANCH_CHARS: usize = 255;
 
@@ -36,7 +36,7 @@ impl Git {
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         let is_hash = (7..=64).contains(&self.commit.len()) && self.commit.bytes().all(|it| it.is_ascii_hexdigit());
         Invalid::unless(is_hash, "git.commit", || "is not a commit's hash".into())?;
-        let is_plain = |name: &String| name.chars().count() <= MAX_BRANCH_CHARS && !name.contains(char::is_control);
+        let is_plain = |name: &String| names::is_one_line(name, MAX_BRANCH_CHARS);
         Invalid::unless(self.branch.iter().all(is_plain), "git.branch", || {
             format!("must be one line of at most {MAX_BRANCH_CHARS} characters")
         })

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::scalar::lenient_scalar;
-use crate::{Invalid, document};
+use crate::{Invalid, document, names};
 
 const MARK: &[u8] = b"berth-metrics {";
 const MAX_NAMES: usize = 200;
@@ -37,7 +37,7 @@ impl Serialize for Number {
 }
 
 pub fn is_name(text: &str) -> bool {
-    (1..=MAX_NAME_CHARS).contains(&text.chars().count()) && !text.contains(char::is_control)
+    !text.is_empty() && names::is_one_line(text, MAX_NAME_CHARS)
 }
 
 /// The numbers of one report, by name. A nested map's names are joined with dots.

@@ -85,3 +85,8 @@ pub fn mount_path(text: &str) -> Checked {
         "free for a volume; choose another path, such as /data",
     )
 }
+
+/// Whether the text has at most `most_chars` characters, and no control character such as a newline.
+pub fn is_one_line(text: &str, most_chars: usize) -> bool {
+    text.chars().count() <= most_chars && !text.contains(char::is_control)
+}

@@ -318,7 +318,7 @@ mod tests {
 
     use super::*;
 
-    const MAX_LINE_BYTES: usize = 20 * 1024;
+    const MAX_LINE_BYTES: usize = 256 * 1024;
 
     /// What a kubelet sends for `lines` from the second `since` on.
     fn stream(lines: &[Line], since: Option<Timestamp>) -> Vec<u8> {

@@ -82,7 +82,7 @@ impl ReservationFile {
             format!("is not `{name}`, as in the address")
         })?;
         self.team.as_deref().map_or(Ok(()), names::word).map_err(|why| Invalid::new("team", why))?;
-        let is_plain = |text: &String| text.chars().count() <= MAX_REASON_CHARS && !text.contains(char::is_control);
+        let is_plain = |text: &String| names::is_one_line(text, MAX_REASON_CHARS);
         Invalid::unless(self.reason.iter().all(is_plain), "reason", || {
             format!("must be one line of at most {MAX_REASON_CHARS} characters")
         })?;

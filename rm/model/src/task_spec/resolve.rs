@@ -148,7 +148,7 @@ impl TaskSpec {
             Invalid::unless(!key.starts_with("kueue.x-k8s.io/"), &field, || {
                 "the pool and the team choose Kueue's queue; remove it".into()
             })?;
-            let is_plain = value.chars().count() <= MAX_NAME_CHARS && !value.contains(char::is_control);
+            let is_plain = names::is_one_line(value, MAX_NAME_CHARS);
             Invalid::unless(is_plain, &field, || format!("must be one line of at most {MAX_NAME_CHARS} characters"))?;
         }
         let size = serde_json::to_vec(self).map_or(0, |json| json.len());

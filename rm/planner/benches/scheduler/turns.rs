@@ -45,13 +45,6 @@ pub fn invented_trace(seed: u64, nodes: usize) -> Vec<Arrival> {
     trace
 }
 
-fn run_until(replay: &mut Replay, time: i64) {
-    while replay.now < time {
-        replay.plan();
-        replay.advance_to(replay.next_event().unwrap_or(time).min(time));
-    }
-}
-
 fn percentile(mut seconds: Vec<i64>, percent: usize) -> Seconds {
     seconds.sort_unstable();
     Seconds::roughly(seconds[(seconds.len() * percent).div_ceil(100) - 1])
@@ -60,11 +53,11 @@ fn percentile(mut seconds: Vec<i64>, percent: usize) -> Seconds {
 pub fn waits(name: &str, trace: &[Arrival], nodes: usize, slice: Option<i64>) {
     let mut replay = Replay::new(eight_gpu_nodes(nodes), 0);
     for (task, Arrival { time, length, demand }) in (0..).zip(trace) {
-        run_until(&mut replay, *time);
+        replay.run_until(*time);
         let work = Work { length: Some(*length), checkpoint_every: None, preemption_cost: PREEMPTION_COST };
         replay.submit_work(task, &Demand { slice, ..demand.clone() }, 50, work);
     }
-    run_until(&mut replay, 100_000 * HOUR);
+    replay.run_until(100_000 * HOUR);
 
     let (mut first_waits, mut turnarounds) = (vec![i64::MAX; trace.len()], vec![0; trace.len()]);
     for run in &replay.runs {
@@ -100,7 +93,7 @@ pub fn fair_share(seed: u64, remembers: bool) {
             let demand = Demand { team: format!("t{team}"), ..gang(mixed_size(&mut random).min(16), None) };
             replay.submit(task, &demand, 50, Some(random.random_range(HOUR..8 * HOUR)));
         }
-        run_until(&mut replay, (team + 1) * HALF_LIFE);
+        replay.run_until((team + 1) * HALF_LIFE);
     }
     // From the runs, and not from the scheduler's own count.
     let weight = |time: i64| ((time - replay.now) as f64 / HALF_LIFE as f64).exp2();

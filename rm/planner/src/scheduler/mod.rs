@@ -61,4 +61,4 @@ pub use self::replay::{Replay, Run, Work};
 pub use self::report::{Head, PoolReport, Report, beyond_positions};
 pub use self::snapshot::Snapshot;
 pub use self::state::{Scheduler, Spending};
-pub use self::turns::Saves;
+pub use self::turns::{Saves, longest_turn};

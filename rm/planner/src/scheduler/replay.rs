@@ -92,6 +92,17 @@ impl Replay {
         }
     }
 
+    /// Tasks that arrive in the same second are planned together. With `Time::MAX`, it stops at the last event.
+    pub fn run_until(&mut self, time: Time) {
+        while self.now < time {
+            self.plan();
+            match self.next_event() {
+                None if time == Time::MAX => return,
+                next => self.advance_to(next.unwrap_or(time).min(time)),
+            }
+        }
+    }
+
     pub fn next_event(&self) -> Option<Time> {
         let events = self.departures.first().into_iter().chain(self.next_saves.first());
         events.map(|(time, _)| *time).chain(self.wake_at).min()

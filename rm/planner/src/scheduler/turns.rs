@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use berth_model::{Amount, Seconds, TaskId};
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::demand::{Candidate, Demand, START_UP, Ticket, Time};
@@ -25,6 +26,12 @@ const REST_IN_SLICES: i64 = 2;
 const SHORTEST_SPARE_RUN: i64 = 30 * 60;
 /// Where others place the pods, a task that has no node after this long is taken to lack room.
 const PLACING_TIME: i64 = 10;
+
+/// The longest that a turn with this slice lasts, when it goes on to end at a checkpoint.
+pub fn longest_turn(slice: Seconds) -> SignedDuration {
+    let slice = slice.duration();
+    slice + slice / EXTENSION as i32
+}
 
 /// When a task last said that its work is saved, and when before that.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta
@@ -14,7 +13,7 @@ from berth._account import Account
 from berth._document import Document, Spec
 from berth._files import AnyPath
 from berth._http import ONCE, BerthError, Connection, discover, path_of
-from berth._values import Json, label_texts, plain
+from berth._values import Json, label_texts
 from berth._warn import warn
 from berth._work import FINAL_STATES, Work, call_any, for_each, id_of, ids_of, look_up, update
 from berth._workflow import time_or_length
@@ -341,9 +340,8 @@ class Client(Account):
         """
         times = {key: time_or_length(when, key) for key, when in [("start", start), ("end", end)] if when is not None}
         fields = {"pool": pool, "nodes": _lists.words(nodes), "count": count, "team": team, "reason": reason, **times}
-        body = json.dumps(plain({key: value for key, value in fields.items() if value is not None})).encode()
-        headers = {"Content-Type": "application/json"}
-        answer: Json = self._connection.call("PUT", path_of("reservations", name), {"dry_run": dry_run}, body, headers)
+        given = {key: value for key, value in fields.items() if value is not None}
+        answer = self._connection.call_with("PUT", path_of("reservations", name), given, query={"dry_run": dry_run})
         warn(answer["warnings"])
         return answer
 

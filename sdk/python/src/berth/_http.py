@@ -159,10 +159,12 @@ class Connection:
 
         return persist(ask, pauses)
 
-    def call_with(self, method: str, path: str, fields: Json, *, pauses: Sequence[float] = BRIEFLY) -> Json:
+    def call_with(
+        self, method: str, path: str, fields: Json, *, query: Json | None = None, pauses: Sequence[float] = BRIEFLY
+    ) -> Json:
         """Sends `fields` as a JSON body."""
         body = json.dumps(plain(fields)).encode()
-        return dict(self.call(method, path, None, body, {"Content-Type": "application/json"}, pauses=pauses))
+        return dict(self.call(method, path, query, body, {"Content-Type": "application/json"}, pauses=pauses))
 
     def items(self, path: str, query: Json | None = None, limit: int | None = None) -> list[Json]:
         """The items of every page of a list, or its first `limit`."""

@@ -120,11 +120,8 @@ impl Cluster {
     }
 
     fn run_until(&mut self, time: Time) {
+        self.replay.run_until(time);
         self.replay.plan();
-        while self.replay.now < time {
-            self.replay.advance_to(self.replay.next_event().unwrap_or(time).min(time));
-            self.replay.plan();
-        }
     }
 
     /// Its nodes in rank order; none unless it runs.
