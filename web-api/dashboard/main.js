@@ -1,24 +1,26 @@
 // Signs in, and shows the page that the address names.
 
-import { request, whenSignedOut } from "./core/api.js";
-import { render } from "./core/dom.js";
+import { whenSignedOut } from "./core/api.js";
+import { fixedElement, render } from "./core/dom.js";
 import { currentRoute, replaceRoute } from "./core/route.js";
-import { session, signIn } from "./core/session.js";
+import { followSession, myName, resumeSession, sessionInfo, setSession, signIn } from "./core/session.js";
 import { View } from "./core/view.js";
 import { findPage } from "./pages/index.js";
 import { signInForm } from "./pages/sign-in.js";
+import { closeDialogs, toast } from "./ui/dialogs.js";
 import { listenForShortcuts } from "./ui/shortcuts.js";
 import { drawTopBar } from "./ui/top-bar.js";
 
-const root = document.getElementById("page");
+const root = fixedElement("page");
 
 /** @type {View | null} */
 let view = null;
 
-/** Ends the present view, with its requests and streams. */
+/** Ends the present view, with its requests, streams and questions. */
 function closeView() {
   view?.close();
   view = null;
+  closeDialogs();
   render(root, null);
 }
 
@@ -27,22 +29,22 @@ function closeView() {
  * @param {string} [problem]
  */
 function showSignIn(problem) {
-  session.info = null;
+  setSession(null);
   closeView();
-  drawTopBar();
+  drawTopBar(showSignIn);
   document.title = "Sign in · Berth";
   render(root, signInForm(showRoute, problem));
-  root.querySelector("input").focus();
+  root.querySelector("input")?.focus();
 }
 
 /** @returns {Promise<void>} */
 async function showRoute() {
   const route = currentRoute();
   if (route.path === "/sign-in") return followSignInLink(route.query.get("token"));
-  if (!session.info) return showSignIn();
+  if (!sessionInfo()) return showSignIn();
   if (view?.path === route.path) return view.queryChanged();
   closeView();
-  drawTopBar();
+  drawTopBar(showSignIn);
   view = new View(root, route.path, findPage(route.path));
   window.scrollTo(0, 0);
   root.focus({ preventScroll: true });
@@ -65,18 +67,25 @@ async function followSignInLink(token) {
   return showRoute();
 }
 
+/** The page is made afresh, since what it holds was for somebody else. */
+function showAsNewUser() {
+  closeView();
+  showRoute();
+  toast("plain", `You are now signed in as ${myName()}.`);
+}
+
 /** @returns {Promise<void>} */
 async function start() {
   let problem;
   if (currentRoute().path !== "/sign-in") {
     try {
-      session.info = await request("GET", "info");
+      await resumeSession();
     } catch (error) {
       if (error.status !== 401) problem = error.message;
     }
   }
-  whenSignedOut(() => session.info && showSignIn("Your session has ended. Sign in again."));
-  session.onSignOut = showSignIn;
+  whenSignedOut(() => sessionInfo() && showSignIn("Your session has ended. Sign in again."));
+  followSession(showAsNewUser);
   window.addEventListener("hashchange", showRoute);
   listenForShortcuts();
   return problem ? showSignIn(problem) : showRoute();

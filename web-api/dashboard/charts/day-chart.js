@@ -13,13 +13,13 @@ const WIDEST_BAR = 56;
 
 /**
  * @param {{label: string, days: string[], layers: Layer[]}} options
- * @returns {import("../core/dom.js").Content}
+ * @returns {Content}
  */
 export function dayChart({ label, days, layers }) {
   const totalOf = (day) => layers.reduce((sum, layer) => sum + (layer.byDay.get(day) ?? 0), 0);
   const present = (day) => layers.filter((layer) => layer.byDay.get(day));
   const describe = (day) => tooltipText(day, [
-    ...present(day).map(({ name, colour, byDay }) => [[swatch(colour), name], hours(byDay.get(day))]),
+    ...present(day).map(({ name, colour, byDay }) => [[swatch(colour), name], hours(byDay.get(day) ?? 0)]),
     [label, hours(totalOf(day))],
   ]);
   const draw = ({ x, y, width }) => {
@@ -28,7 +28,7 @@ export function dayChart({ label, days, layers }) {
       let top = 0;
       return present(day).map(({ colour, byDay }) => {
         const base = top;
-        top += byDay.get(day);
+        top += byDay.get(day) ?? 0;
         const box = { x: x(day) - thickness / 2, y: y(top), width: thickness, height: y(base) - y(top) };
         return h("rect", { ...box, style: { fill: colour } });
       });

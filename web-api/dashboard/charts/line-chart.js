@@ -1,17 +1,17 @@
 // Metric curves.
 
 import { h } from "../core/dom.js";
-import { measurement, plural } from "../core/format.js";
+import { CLOSE_DIGITS, measurement, plural } from "../core/format.js";
 import { plot, tooltipText } from "./plot.js";
 import { isPlottable, linearScale, logScale } from "./scales.js";
 
-/** @typedef {{step: number, value: number | string}} Point */
-/** @typedef {{name: string, colour: string, points: Point[], href?: string, isBold?: boolean}} Curve */
+/** @typedef {{step: number, value: any}} Point */
+/** @typedef {{name: string, colour: string, points: Point[], href?: string, kind?: "bold" | "dashed"}} Curve */
 
 /**
  * A value that has no place on the axis breaks the line, and is marked by a cross at the top.
  * @param {{label: string, curves: Curve[], isLog: boolean, height?: number, stepName?: string}} options
- * @returns {import("../core/dom.js").Content}
+ * @returns {Content}
  */
 export function lineChart({ label, curves, isLog, height = 190, stepName = "step" }) {
   const points = curves.flatMap((curve) => curve.points);
@@ -22,7 +22,7 @@ export function lineChart({ label, curves, isLog, height = 190, stepName = "step
       x: area.x(step),
       y: isPlottable(value, isLog) ? area.y(value) : area.top / 2,
       href,
-      describe: () => tooltipText(name, [[stepName, measurement(step)], [label, measurement(value)]]),
+      describe: () => tooltipText(name, [[stepName, measurement(step)], [label, measurement(value, CLOSE_DIGITS)]]),
     }))),
   });
   const xScale = (tickCount) => linearScale(points.map(({ step }) => step), tickCount, { isTight: true });
@@ -39,11 +39,13 @@ export function lineChart({ label, curves, isLog, height = 190, stepName = "step
  * @param {Curve} curve
  * @param {import("./plot.js").Area} area
  * @param {boolean} isLog
- * @returns {import("../core/dom.js").Content}
+ * @returns {Content}
  */
-function curveMarks({ points, colour, isBold }, { x, y, top }, isLog) {
+function curveMarks({ points, colour, kind }, { x, y, top }, isLog) {
   const fits = (index) => isPlottable(points[index]?.value, isLog);
-  let [line, dots, crosses] = ["", "", ""];
+  let line = "";
+  let dots = "";
+  let crosses = "";
   points.forEach(({ step, value }, index) => {
     if (!fits(index)) {
       crosses += `M${x(step) - 3},${top / 2 - 3}l6,6m0,-6l-6,6`;
@@ -54,7 +56,7 @@ function curveMarks({ points, colour, isBold }, { x, y, top }, isLog) {
     if (!fits(index + 1)) dots += `M${x(step)},${y(value)}h0`;
   });
   return h("g", { style: { stroke: colour } },
-    h("path.curve", { d: line, class: isBold && "bold" }),
+    h("path.curve", { d: line, class: kind }),
     h("path.ends", { d: dots }),
     h("path.curve", { d: crosses }));
 }

@@ -2,7 +2,6 @@
 
 import { h, render } from "../core/dom.js";
 
-/** @typedef {import("../core/dom.js").Content} Content */
 /** @typedef {import("./scales.js").Scale} Scale */
 /** @typedef {{x: number, y: number, describe: () => Content, href?: string}} Target */
 /** @typedef {{x: (value: any) => number, y: (value: number) => number, top: number, width: number}} Area */
@@ -21,12 +20,12 @@ const PIXELS_PER_TICK = 80;
 const PIXELS_PER_DIGIT = 6.5;
 
 class Plot extends HTMLElement {
-  /** @type {Model} */
-  #model;
+  #model = /** @type {Model} */ ({});
   /** @type {Target[]} */
   #targets = [];
   #chosen = -1;
   #width = 0;
+  /** @type {Content} */
   #picture = null;
   #observer = new ResizeObserver(([entry]) => {
     this.#width = Math.floor(entry.contentRect.width);
@@ -57,7 +56,8 @@ class Plot extends HTMLElement {
     if (!this.#width) return;
     const { height, xScale, yScale, draw } = this.#model;
     const left = 14 + PIXELS_PER_DIGIT * Math.max(3, ...yScale.ticks.map(({ text }) => text.length));
-    const [width, bottom] = [this.#width - left - MARGIN.right, height - MARGIN.bottom];
+    const width = this.#width - left - MARGIN.right;
+    const bottom = height - MARGIN.bottom;
     const across = xScale(Math.max(2, Math.floor(width / PIXELS_PER_TICK)));
     const x = (value) => Math.round(10 * (left + across.share(value) * width)) / 10 || 0;
     const y = (value) => Math.round(10 * (bottom - yScale.share(value) * (bottom - MARGIN.top))) / 10 || 0;
@@ -132,7 +132,7 @@ export function plot(model) {
 
 /**
  * @param {Content} title
- * @param {[Content, Content][]} rows
+ * @param {Content[][]} rows Each is a name and a value.
  * @returns {Content}
  */
 export function tooltipText(title, rows) {

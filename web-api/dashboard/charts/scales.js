@@ -1,10 +1,10 @@
 // Scales turn values into shares of an axis, from 0 to 1.
 
-import { measurement } from "../core/format.js";
+import { CLOSE_DIGITS, measurement } from "../core/format.js";
 
 /** @typedef {{share: (value: any) => number, ticks: {value: any, text: string}[]}} Scale */
 
-const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 6 });
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: CLOSE_DIGITS });
 
 /**
  * @param {number} value
@@ -14,7 +14,7 @@ function tick(value) {
   const size = Math.abs(value);
   if (size >= 1e3 && size < 1e15) return { value, text: COMPACT.format(value) };
   // Close ticks need more digits than a measurement has.
-  return { value, text: size >= 1e-3 && size < 1e3 ? String(Number(value.toPrecision(7))) : measurement(value) };
+  return { value, text: measurement(value, CLOSE_DIGITS) };
 }
 
 /**
@@ -78,7 +78,7 @@ export function logScale(values, tickCount) {
 export function bandScale(names, tickCount, wordsOf = String) {
   const places = new Map(names.map((name, index) => [name, index]));
   const ticks = thinned(names, tickCount).map((value) => ({ value, text: wordsOf(value) }));
-  return { share: (name) => (places.get(name) + 0.5) / names.length, ticks };
+  return { share: (name) => ((places.get(name) ?? 0) + 0.5) / names.length, ticks };
 }
 
 /**

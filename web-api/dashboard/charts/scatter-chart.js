@@ -1,7 +1,7 @@
 // One hyperparameter against the result.
 
 import { h } from "../core/dom.js";
-import { measurement, naturalOrder } from "../core/format.js";
+import { measurementAmong, naturalOrder } from "../core/format.js";
 import { plot, tooltipText } from "./plot.js";
 import { bandScale, linearScale, logScale } from "./scales.js";
 
@@ -11,10 +11,12 @@ const LONGEST_TICK = 10;
 
 /**
  * @param {{xLabel: string, yLabel: string, dots: Dot[], axis: "linear" | "log" | "band", isLog: boolean}} options
- * @returns {import("../core/dom.js").Content}
+ * @returns {Content}
  */
 export function scatterChart({ xLabel, yLabel, dots, axis, isLog }) {
-  const placeOf = (dot) => (axis === "band" ? measurement(dot.x) : dot.x);
+  const xWords = measurementAmong(dots.map((dot) => dot.x));
+  const yWords = measurementAmong(dots.map((dot) => dot.y));
+  const placeOf = (dot) => (axis === "band" ? xWords(dot.x) : dot.x);
   const places = dots.map(placeOf);
   const xScale = (tickCount) => {
     if (axis !== "band") return (axis === "log" ? logScale : linearScale)(places, tickCount + 1);
@@ -28,7 +30,7 @@ export function scatterChart({ xLabel, yLabel, dots, axis, isLog }) {
       x: x(placeOf(dot)),
       y: y(dot.y),
       href: dot.href,
-      describe: () => tooltipText(dot.name, [[xLabel, measurement(dot.x)], [yLabel, measurement(dot.y)]]),
+      describe: () => tooltipText(dot.name, [[xLabel, xWords(dot.x)], [yLabel, yWords(dot.y)]]),
     })),
   });
   const yScale = (isLog ? logScale : linearScale)(dots.map((dot) => dot.y), 4);

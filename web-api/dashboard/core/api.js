@@ -1,8 +1,15 @@
 // Calls to the REST API, by the session's cookie.
 
+import { withLocalTimes } from "./format.js";
 import { queryString } from "./route.js";
 
-/** @typedef {{query?: object, body?: string, headers?: Record<string, string>, signal?: AbortSignal}} Options */
+/**
+ * @typedef {object} Options
+ * @property {object} [query]
+ * @property {string | Blob} [body]
+ * @property {Record<string, string>} [headers]
+ * @property {AbortSignal} [signal]
+ */
 
 export const MAX_PAGE_SIZE = 1000;
 /** Without a limit, a master that hangs would leave old data looking live. */
@@ -14,12 +21,15 @@ let onUnauthorized = () => {};
 export class ApiError extends Error {
   /**
    * @param {number} status
-   * @param {{detail?: string, line?: number}} problem
+   * @param {{detail?: string, field?: string, line?: number}} problem
    * @param {number} [retryAfterMs]
    */
   constructor(status, problem, retryAfterMs = 0) {
-    super(problem.detail ?? `The master answered with status ${status}.`);
-    Object.assign(this, { status, line: problem.line, retryAfterMs });
+    super(withLocalTimes(problem.detail) || `The master answered with status ${status}.`);
+    this.status = status;
+    this.field = problem.field;
+    this.line = problem.line;
+    this.retryAfterMs = retryAfterMs;
   }
 
   /** @returns {boolean} Whether the same request may work later. */
@@ -51,6 +61,7 @@ export function apiUrl(path, query) {
  */
 export async function send(method, path, { query, body, headers, signal } = {}) {
   // No other site can make a browser send this header, which is the guard against forged requests.
+  /** @type {RequestInit} */
   const init = { method, body, signal, cache: "no-store", headers: { "X-Berth-Dashboard": "1", ...headers } };
   const response = await fetch(apiUrl(path, query), init).catch(noAnswer);
   if (response.ok) return response;
@@ -71,7 +82,19 @@ function noAnswer() {
  * @returns {Promise<any>} The answer's JSON, or null if it has no body.
  */
 export async function request(method, path, options = {}) {
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), options.signal].filter(Boolean));
-  const text = await (await send(method, path, { ...options, signal })).text().catch(noAnswer);
+  const { text } = await requestText(method, path, options);
   return text ? JSON.parse(text) : null;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<{text: string, headers: Headers}>}
+ */
+export async function requestText(method, path, options = {}) {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = options.signal ? AbortSignal.any([timeout, options.signal]) : timeout;
+  const response = await send(method, path, { ...options, signal });
+  return { text: await response.text().catch(noAnswer), headers: response.headers };
 }

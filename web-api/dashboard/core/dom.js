@@ -2,7 +2,8 @@
 // focus, scroll positions, selections and typed text. Strings only ever become text nodes, never markup.
 
 /** @typedef {{tag: string, props: Record<string, any>, children: Content[]}} Description */
-/** @typedef {Description | Element | string | number | null | undefined | false | Content[]} Content */
+/** @typedef {Description | Element | string | number | null | undefined | false | ContentList} Content */
+/** @typedef {Array<Content>} ContentList */
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Set on the object, since as attributes they would be only the initial state, or not text. */
@@ -26,6 +27,14 @@ export function h(tag, props, ...children) {
 }
 
 /**
+ * @param {string} id Of an element that index.html has.
+ * @returns {HTMLElement}
+ */
+export function fixedElement(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
  * @param {Element} parent
  * @param {Content} content
  */
@@ -33,12 +42,14 @@ export function render(parent, content) {
   const focused = document.activeElement;
   updateChildren(parent, content);
   // An element loses the focus when its list is reordered.
-  if (focused !== document.activeElement && focused?.isConnected) focused.focus({ preventScroll: true });
+  if (focused !== document.activeElement && focused?.isConnected) {
+    /** @type {HTMLElement} */ (focused).focus({ preventScroll: true });
+  }
 }
 
 /**
  * Names each child by its key or its place. Absent children keep their place, so their siblings keep their names.
- * @param {Content} content
+ * @param {any} content
  * @param {string} list
  * @param {number} index
  * @param {Map<string, any>} named
@@ -74,7 +85,7 @@ function updateChildren(parent, content) {
     if (child.drawn !== item) updateNode(child.node, item, child.drawn);
     child.drawn = item;
     children.set(name, child);
-    if (child.node === next) next = next.nextSibling;
+    if (child.node === next) next = child.node.nextSibling;
     else parent.insertBefore(child.node, next);
   }
 }

@@ -19,7 +19,7 @@ export async function watchTaskEvents(signal, onEvent) {
       const close = () => {
         source.close();
         signal.removeEventListener("abort", close);
-        resolve();
+        resolve(null);
       };
       source.onerror = close;
       signal.addEventListener("abort", close);

@@ -2,8 +2,18 @@
 
 const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
 const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const SHORT_DATE_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short", day: "numeric", hour: "numeric", minute: "2-digit",
+});
+/** @type {[string, number][]} */
 const DURATION_UNITS = [["d", 86_400], ["h", 3600], ["m", 60], ["s", 1]];
+/** A time as the master's sentences have it. The word before it spares most times in quoted log lines. */
+const TIME_IN_SENTENCE = /(?<=\b(?:at|from|to|until|since|by|before|after|is) )\d{4}-\d\d-\d\dT[\d:.]{8,18}Z/g;
+const USUAL_DIGITS = 4;
+const ALL_DIGITS = 17;
 
+/** The digits for a value that is looked at closely, as in a tooltip. */
+export const CLOSE_DIGITS = 8;
 export const NOTHING = "–";
 
 /**
@@ -43,15 +53,33 @@ export function percent(part, whole) {
 /**
  * A metric or a hyperparameter. The API sends NaN and the infinities as text, which is kept.
  * @param {any} value
+ * @param {number} [digits] How many are significant.
  * @returns {string}
  */
-export function measurement(value) {
+export function measurement(value, digits = USUAL_DIGITS) {
   if (value === null || value === undefined) return NOTHING;
   if (typeof value !== "number") return typeof value === "string" ? value : JSON.stringify(value);
-  const size = Math.abs(value);
   if (Number.isSafeInteger(value) || !Number.isFinite(value)) return String(value);
-  if (size < 1e-3 || size >= 1e7) return Number(value.toPrecision(3)).toExponential();
-  return String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
+  const size = Math.abs(value);
+  const rounded = Number(value.toPrecision(digits));
+  if (size < 1e-3 || size >= 1e7) return rounded.toExponential();
+  if (size >= 10 ** (digits - 1)) return String(Math.round(value));
+  // An accuracy of 0.99996 must not pass for a perfect one.
+  const looksWhole = Number.isInteger(rounded) && size < 1000 && digits < CLOSE_DIGITS;
+  return looksWhole ? measurement(value, digits + 1) : String(rounded);
+}
+
+/**
+ * For values that are read side by side.
+ * @param {any[]} values
+ * @returns {(value: any) => string} Like `measurement`, with enough digits that different values look different.
+ */
+export function measurementAmong(values) {
+  const numbers = [...new Set(values.filter(Number.isFinite))];
+  const tellsApart = (digits) => new Set(numbers.map((it) => measurement(it, digits))).size === numbers.length;
+  let digits = USUAL_DIGITS;
+  while (digits < ALL_DIGITS && !tellsApart(digits)) digits++;
+  return (value) => measurement(value, digits);
 }
 
 /**
@@ -64,13 +92,13 @@ export function bytes(count) {
 }
 
 /**
- * @param {string} size As the API writes it: `16Gi` or `500M`.
+ * @param {string | number} size As the API writes it: `16Gi` or `500M`.
  * @returns {number} Bytes.
  */
 export function parseSize(size) {
-  const [, prefix, binary] = /([KMGTPE])(i?)/i.exec(size) ?? [];
+  const [, prefix, binary] = /([KMGTPE])(i?)/i.exec(String(size)) ?? [];
   const power = prefix ? "KMGTPE".indexOf(prefix.toUpperCase()) + 1 : 0;
-  return parseFloat(size) * (binary ? 1024 : 1000) ** power;
+  return parseFloat(String(size)) * (binary ? 1024 : 1000) ** power;
 }
 
 /**
@@ -90,8 +118,8 @@ export function duration(milliseconds, units = 2) {
 }
 
 /**
- * @param {string | null} start
- * @param {string | null} end Null for now.
+ * @param {string | null} [start]
+ * @param {string | null} [end] Null for now.
  * @returns {string}
  */
 export function elapsed(start, end) {
@@ -114,6 +142,22 @@ export function relativeTime(time) {
  */
 export function dateTime(time) {
   return DATE_TIME.format(new Date(time));
+}
+
+/**
+ * @param {string | number} time
+ * @returns {string} Like `dateTime`, without the year and the seconds.
+ */
+export function shortDateTime(time) {
+  return SHORT_DATE_TIME.format(new Date(time));
+}
+
+/**
+ * @param {string | null | undefined} message One that the master wrote, with its times in UTC.
+ * @returns {string} With its times in the reader's zone.
+ */
+export function withLocalTimes(message) {
+  return (message ?? "").replace(TIME_IN_SENTENCE, (time) => (Number.isNaN(Date.parse(time)) ? time : dateTime(time)));
 }
 
 /** Orders text so that `node-2` comes before `node-10`. */

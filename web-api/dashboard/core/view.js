@@ -2,7 +2,7 @@
 
 import { emptyState } from "../ui/blocks.js";
 import { ApiError, MAX_PAGE_SIZE, request } from "./api.js";
-import { h, render } from "./dom.js";
+import { fixedElement, h, render } from "./dom.js";
 import { watchTaskEvents } from "./events.js";
 import { currentRoute, linkWith, replaceRoute } from "./route.js";
 import { retryDelay, whileVisible } from "./waiting.js";
@@ -10,9 +10,10 @@ import { retryDelay, whileVisible } from "./waiting.js";
 /**
  * @typedef {object} Page
  * @property {() => Promise<any>} load
- * @property {(data: any) => import("./dom.js").Content} draw
+ * @property {(data: any) => Content} draw
  * @property {((event: {task_id: number}) => boolean) | false} [watches] Which events matter. By default, all.
  * @property {number | false} [pollMs]
+ * @property {string} [waitWords] Shown until the first load is done.
  */
 
 /** Events do not tell of submissions, queue reasons, nodes or metrics. */
@@ -45,7 +46,7 @@ export class View {
     this.signal = this.#closing.signal;
     this.query = currentRoute().query;
     this.#page = makePage(this);
-    render(root, h("p.loading", null, "Loading…"));
+    render(root, h("p.loading", null, this.#page.waitWords ?? "Loading…"));
     whileVisible(this.signal, (shown) => {
       this.refresh();
       if (this.#page.watches !== false) watchTaskEvents(shown, (event) => this.#notice(event));
@@ -91,7 +92,12 @@ export class View {
    * @returns {Promise<any>}
    */
   get(path, query) {
-    return request("GET", path, { query, signal: this.#loading.signal });
+    return request("GET", path, { query, signal: this.loadSignal });
+  }
+
+  /** @returns {AbortSignal} Aborted by a newer load. */
+  get loadSignal() {
+    return this.#loading.signal;
   }
 
   /**
@@ -123,11 +129,14 @@ export class View {
     this.#loading.abort();
     const { signal } = (this.#loading = new AbortController());
     const started = performance.now();
-    [this.#isLoading, this.#hasNews] = [true, false];
+    this.#isLoading = true;
+    this.#hasNews = false;
     try {
       const data = await this.#page.load();
       if (signal.aborted) return;
-      [this.#data, this.#loadedAt, this.#failures] = [data, new Date(), 0];
+      this.#data = data;
+      this.#loadedAt = new Date();
+      this.#failures = 0;
       this.#showStale(null);
       this.redraw();
       this.#rest(Math.max(LEAST_GAP_MS, (performance.now() - started) * REST_FACTOR));
@@ -140,7 +149,8 @@ export class View {
 
   /** @param {{task_id: number}} event */
   #notice(event) {
-    if (this.#hasNews || this.#page.watches?.(event) === false) return;
+    const { watches } = this.#page;
+    if (this.#hasNews || (watches && !watches(event))) return;
     this.#hasNews = true;
     if (!this.#isLoading) this.#refreshIn(this.#restsUntil - performance.now());
   }
@@ -160,14 +170,14 @@ export class View {
     this.#timer = setTimeout(() => document.hidden || this.refresh(), milliseconds);
   }
 
-  /** @param {Error} error */
+  /** @param {any} error */
   #showFailure(error) {
     if (!(error instanceof ApiError)) console.error(error);
     if (error.isPassing) return this.#showStale(error);
     this.#data = undefined;
     this.#showStale(null);
     const title = { 403: "Not for your role", 404: "Not found" }[error.status] ?? "This page cannot be shown";
-    const wayOut = h("a.button", { href: "#/" }, "Go to the cluster");
+    const wayOut = h("a.button", { href: "#/" }, "Go to the overview");
     this.#show([h("h1.unseen", null, title), emptyState(title, error.message, wayOut)]);
   }
 
@@ -176,10 +186,10 @@ export class View {
     const age = this.#loadedAt ? `This view is from ${this.#loadedAt.toLocaleTimeString()}. ` : "";
     const retry = h("button.small", { onclick: () => this.refresh() }, "Retry now");
     const banner = error && h("p", null, h("strong", null, `${age}Retrying…`), error.message, retry);
-    render(document.getElementById("stale"), banner);
+    render(fixedElement("stale"), banner);
   }
 
-  /** @param {import("./dom.js").Content} content */
+  /** @param {Content} content */
   #show(content) {
     render(this.#root, content);
     document.title = `${this.#root.querySelector("h1")?.textContent ?? "Dashboard"} · Berth`;

@@ -20,20 +20,21 @@ export function isFinal(work) {
 }
 
 /**
- * @param {any} task
+ * @param {Api.Task} task
  * @returns {number} For a reader outside its team, 0 until it has pods.
  */
 export function rankCount({ spec, allocation }) {
   if (!spec) return allocation?.pods.length ?? 0;
-  return spec.replicas ?? spec.roles.reduce((sum, role) => sum + role.replicas, 0);
+  return podsByRole(spec).reduce((sum, pods) => sum + pods.count, 0);
 }
 
 /**
- * @param {any} task
+ * @param {Api.Task} task
  * @returns {number | null} Null for a reader outside its team.
  */
 export function gpuCount(task) {
-  return task.spec && podsByRole(task.spec).reduce((sum, pods) => sum + (pods.resources.gpus ?? 0) * pods.count, 0);
+  if (!task.spec) return null;
+  return podsByRole(task.spec).reduce((sum, pods) => sum + (pods.resources.gpus ?? 0) * pods.count, 0);
 }
 
 /**

@@ -59,14 +59,15 @@ export function followLog(taskId, { rank, attempt, tail }, signal, { hasTaskEnde
 
 /**
  * @param {Response} response
- * @returns {AsyncGenerator<(LogLine | {live: LiveLine[]})[]>}
+ * @returns {AsyncGenerator<any[]>} Each entry is a LogLine, or has LiveLines under `live`.
  */
 async function* batchesOfEntries(response) {
+  if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop();
+    unfinished = lines.pop() ?? "";
     if (lines.length) yield lines.map((line) => JSON.parse(line));
   }
 }

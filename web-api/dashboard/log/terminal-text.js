@@ -16,12 +16,17 @@ const CONTROL = new RegExp([
  */
 export function terminalRuns(line) {
   const pen = { colour: null, isBold: false };
-  let [runs, position, hasReturned] = [[], 0, false];
+  /** @type {Run[]} */
+  let runs = [];
+  let position = 0;
+  let hasReturned = false;
   const write = (text) => {
     if (!text) return;
-    if (hasReturned) [runs, hasReturned] = [[], false];
+    if (hasReturned) runs = [];
+    hasReturned = false;
     const style = [pen.colour !== null && `ansi-${pen.colour}`, pen.isBold && "ansi-bold"].filter(Boolean).join(" ");
-    if (runs.at(-1)?.style === style) runs.at(-1).text += text;
+    const last = runs.at(-1);
+    if (last?.style === style) last.text += text;
     else runs.push({ text, style });
   };
   for (const match of line.matchAll(CONTROL)) {
@@ -38,7 +43,7 @@ export function terminalRuns(line) {
 /** @param {Run[]} runs */
 function eraseLastCharacter(runs) {
   const last = runs.pop();
-  if (last?.text.length > 1) runs.push({ ...last, text: last.text.slice(0, -1) });
+  if (last && last.text.length > 1) runs.push({ ...last, text: last.text.slice(0, -1) });
 }
 
 /**

@@ -5,7 +5,6 @@ import { amount, dateTime, plural } from "../core/format.js";
 import { LogBuffer, MAX_LINES, searchPattern } from "./buffer.js";
 import { followLog } from "./follow.js";
 
-/** @typedef {import("../core/dom.js").Content} Content */
 /** @typedef {import("./buffer.js").Line} Line */
 /**
  * @typedef {object} Settings
@@ -16,6 +15,7 @@ import { followLog } from "./follow.js";
  * @property {boolean} showsRanks
  * @property {boolean} showsTimes
  * @property {boolean} hasTaskEnded
+ * @property {Record<number, string>} endings How each attempt ended, by its number.
  */
 
 const DRAW_GAP_MS = 150;
@@ -34,17 +34,20 @@ export class LogViewer {
   element = document.createElement("div");
   #taskId;
   #viewSignal;
-  /** @type {Settings} */
-  #settings;
+  /** It is set by `update`, before anything is drawn. */
+  #settings = /** @type {Settings} */ ({});
   #source;
   #look;
   #stream;
   #buffer;
   #status;
   #error;
+  /** @type {number | null} */
   #timer = null;
+  #matches = 0;
   /** Unchanged descriptions are skipped by `render`. @type {WeakMap<Line, Content>} */
   #described = new WeakMap();
+  /** @type {{rows: Content[], total: number}} */
   #shown = { rows: [], total: 0 };
 
   /**
@@ -52,13 +55,15 @@ export class LogViewer {
    * @param {AbortSignal} signal
    */
   constructor(taskId, signal) {
-    [this.#taskId, this.#viewSignal] = [taskId, signal];
+    this.#taskId = taskId;
+    this.#viewSignal = signal;
     signal.addEventListener("abort", () => this.#stream?.abort());
     document.addEventListener("selectionchange", () => this.#drawSoon(), { signal });
   }
 
   /** @param {Settings} settings */
   update(settings) {
+    const endingsBefore = JSON.stringify(this.#settings.endings);
     this.#settings = settings;
     const source = JSON.stringify([settings.rank, settings.attempt, settings.searchesAll ? settings.search : ""]);
     const look = JSON.stringify([source, settings.search, settings.showsRanks, settings.showsTimes]);
@@ -66,8 +71,11 @@ export class LogViewer {
     if (look !== this.#look) {
       this.#described = new WeakMap();
       this.#draw({ jumps: true });
+    } else if (JSON.stringify(settings.endings) !== endingsBefore) {
+      this.#drawSoon();
     }
-    [this.#source, this.#look] = [source, look];
+    this.#source = source;
+    this.#look = look;
   }
 
   /** Starts afresh, with an empty buffer. */
@@ -76,7 +84,8 @@ export class LogViewer {
     const only = searchesAll ? searchPattern(search) : null;
     this.#stream?.abort();
     const { signal } = (this.#stream = new AbortController());
-    [this.#buffer, this.#status] = [new LogBuffer(only), "connecting"];
+    this.#buffer = new LogBuffer(only);
+    this.#status = "connecting";
     const start = () => followLog(this.#taskId, { rank, attempt, tail: only ? null : MAX_LINES }, signal, {
       hasTaskEnded: () => this.#settings.hasTaskEnded,
       onLines: (lines) => {
@@ -88,7 +97,8 @@ export class LogViewer {
         this.#drawSoon();
       },
       onStatus: (status, error) => {
-        [this.#status, this.#error] = [status, error];
+        this.#status = status;
+        this.#error = error;
         this.#drawSoon();
       },
     });
@@ -99,7 +109,7 @@ export class LogViewer {
   #drawSoon() {
     this.#timer ??= setTimeout(() => {
       this.#timer = null;
-      if (this.#settings && !this.#viewSignal.aborted) this.#draw({ jumps: false });
+      if (this.#buffer && !this.#viewSignal.aborted) this.#draw({ jumps: false });
     }, DRAW_GAP_MS);
   }
 
@@ -107,7 +117,8 @@ export class LogViewer {
   #isHeld() {
     const pane = this.element.querySelector(".log");
     if (!pane) return false;
-    const isSelecting = !getSelection().isCollapsed && pane.contains(getSelection().anchorNode);
+    const selection = getSelection();
+    const isSelecting = selection?.isCollapsed === false && pane.contains(selection.anchorNode);
     return isSelecting || pane.scrollHeight - pane.scrollTop - pane.clientHeight > BOTTOM_SLACK_PX;
   }
 
@@ -126,27 +137,47 @@ export class LogViewer {
           unseen ? `Show ${plural(unseen, "new line")}` : "Go to the end")),
     ]);
     const pane = this.element.querySelector(".log");
-    if (!isHeld) pane.scrollTop = pane.scrollHeight;
+    if (pane && !isHeld) pane.scrollTop = pane.scrollHeight;
   }
 
   /** @returns {Content[]} */
   #rows() {
     const pattern = searchPattern(this.#settings.search);
     const lines = [...this.#buffer.lines, ...this.#buffer.live].filter((line) => !pattern || pattern.test(line.text));
-    return lines.map((line) => {
+    this.#matches = lines.length;
+    /** @type {Content[]} */
+    const rows = [];
+    const { endings } = this.#settings;
+    const isFromTheStart = !pattern && !this.#settings.attempt && !this.#isCut();
+    let attempt = isFromTheStart ? 1 : lines[0]?.attempt;
+    for (const line of lines) {
+      if (line.attempt > attempt) {
+        // The attempts between these two wrote nothing.
+        const before = new Set([endings[attempt], endings[line.attempt - 1]]);
+        rows.push(divider([...before, `Attempt ${line.attempt} begins.`]));
+        attempt = line.attempt;
+      }
       if (!this.#described.has(line)) this.#described.set(line, describeLine(line, pattern, this.#settings));
-      return this.#described.get(line);
-    });
+      rows.push(this.#described.get(line));
+    }
+    // So that the last lines of a dead attempt do not pass for those of one that has written nothing yet.
+    if (lines.length && !pattern && endings[attempt]) rows.push(divider([endings[attempt]]));
+    return rows;
+  }
+
+  /** @returns {boolean} Whether the log may have earlier lines than those held. */
+  #isCut() {
+    const { lines, total } = this.#buffer;
+    return total > lines.length || total >= MAX_LINES;
   }
 
   /** @returns {string} How much of the log is on show. */
   #extent() {
     const { search, searchesAll } = this.#settings;
     const { lines, total } = this.#buffer;
-    const matches = plural(this.#shown.rows.length, "matching line");
+    const matches = plural(this.#matches, "matching line");
     if (search && searchesAll) return total > lines.length ? `the last ${matches} of ${amount(total)}` : matches;
-    const isCut = total > lines.length || total === MAX_LINES;
-    const held = `${isCut ? "the last " : ""}${plural(lines.length, "line")}`;
+    const held = `${this.#isCut() ? "the last " : ""}${plural(lines.length, "line")}`;
     return search ? `${matches} in ${held}` : held;
   }
 
@@ -157,6 +188,15 @@ export class LogViewer {
     if (this.#settings.search) return "No line matches.";
     return this.#status === "ended" ? "Nothing was written." : "Nothing has been written yet.";
   }
+}
+
+/**
+ * @param {(string | undefined)[]} sentences
+ * @returns {Content}
+ */
+function divider(sentences) {
+  const words = sentences.filter(Boolean).join(" ");
+  return h("div.divider", { key: words }, words);
 }
 
 /**

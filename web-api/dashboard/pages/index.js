@@ -1,57 +1,114 @@
 // Which page each address shows.
 
 import { ApiError } from "../core/api.js";
-import { clusterPage } from "./cluster/index.js";
+import { nameProblem, numberProblem } from "../core/checks.js";
+import { accountPage } from "./account/index.js";
+import { clustersPage } from "./clusters.js";
+import { comparePage } from "./compare/index.js";
 import { experimentPage } from "./experiment/index.js";
 import { experimentsPage } from "./experiments.js";
 import { loginPage } from "./login.js";
 import { nodePage } from "./node.js";
 import { nodesPage } from "./nodes.js";
-import { pipelinePage } from "./pipeline.js";
-import { newPoolPage, poolPage } from "./pool.js";
+import { overviewPage } from "./overview/index.js";
+import { pipelinePage } from "./pipeline/index.js";
+import { pipelinesPage } from "./pipelines.js";
+import { newPoolPage, poolPage } from "./pool/file.js";
+import { sharingPage } from "./pool/sharing.js";
+import { timelinePage } from "./pool/timeline.js";
 import { poolsPage } from "./pools.js";
 import { queuePage } from "./queue.js";
+import { rerunPage, submitPage } from "./submit/index.js";
+import { filesPage } from "./task/files.js";
 import { taskPage } from "./task/index.js";
 import { tasksPage } from "./tasks.js";
 import { usagePage } from "./usage/index.js";
 
-/** `key` is pressed after `g`. */
+/** `key` is pressed after `g`. Those that are `isAside` have no place in the top bar's list. */
 export const SECTIONS = [
-  { title: "Cluster", href: "#/", key: "c" },
+  { title: "Overview", href: "#/", key: "o" },
   { title: "Tasks", href: "#/tasks", key: "t" },
   { title: "Experiments", href: "#/experiments", key: "e" },
+  { title: "Pipelines", href: "#/pipelines", key: "i" },
   { title: "Usage", href: "#/usage", key: "u" },
   { title: "Nodes", href: "#/nodes", key: "n" },
   { title: "Pools", href: "#/pools", key: "p" },
-];
-
-// Names are matched strictly, since they go into the API's paths: a link must not be able to aim at another route.
-const ROUTES = [
-  [/^\/$/, clusterPage],
-  [/^\/tasks$/, tasksPage],
-  [/^\/tasks\/(\d+)$/, taskPage],
-  [/^\/experiments$/, experimentsPage],
-  [/^\/experiments\/(\d+)$/, experimentPage],
-  [/^\/pipelines\/(\d+)$/, pipelinePage],
-  [/^\/login$/, loginPage],
-  [/^\/usage$/, usagePage],
-  [/^\/nodes$/, nodesPage],
-  [/^\/nodes\/(\w[\w.-]*)$/, nodePage],
-  [/^\/pools$/, poolsPage],
-  [/^\/new-pool$/, newPoolPage],
-  [/^\/pools\/(\w[\w.-]*)$/, poolPage],
-  [/^\/pools\/(\w[\w.-]*)\/queue$/, queuePage],
+  { title: "Clusters", href: "#/clusters", key: "c" },
+  { title: "Submit", href: "#/submit", key: "s", isAside: true },
+  { title: "Your account", href: "#/account", key: "a", isAside: true },
 ];
 
 /**
+ * The star stands for the second segment, which the page is given.
+ * @type {Record<string, (view: View, subject: string) => Page>}
+ */
+const ROUTES = {
+  "/": overviewPage,
+  "/account": accountPage,
+  "/clusters": clustersPage,
+  "/compare": comparePage,
+  "/experiments": experimentsPage,
+  "/experiments/*": experimentPage,
+  "/experiments/*/rerun": (view, id) => rerunPage(view, "experiment", id),
+  "/login": loginPage,
+  "/new-pool": newPoolPage,
+  "/nodes": nodesPage,
+  "/nodes/*": nodePage,
+  "/pipelines": pipelinesPage,
+  "/pipelines/*": pipelinePage,
+  "/pools": poolsPage,
+  "/pools/*": poolPage,
+  "/pools/*/queue": queuePage,
+  "/pools/*/sharing": sharingPage,
+  "/pools/*/timeline": timelinePage,
+  "/submit": submitPage,
+  "/tasks": tasksPage,
+  "/tasks/*": taskPage,
+  "/tasks/*/files": filesPage,
+  "/tasks/*/rerun": (view, id) => rerunPage(view, "task", id),
+  "/usage": usagePage,
+};
+
+/** Subjects go into the API's paths, so each is checked: a link must not be able to aim at another route. */
+const SUBJECT_PROBLEMS = {
+  experiments: (id) => numberProblem("An experiment's id", id),
+  nodes: (name) => name.split("@").map((part) => nameProblem("a node", part)).find(Boolean),
+  pipelines: (id) => numberProblem("A pipeline's id", id),
+  pools: (name) => nameProblem("a pool", name),
+  tasks: (id) => numberProblem("A task's id", id),
+};
+
+/**
  * @param {string} path
- * @returns {(view: import("../core/view.js").View) => import("../core/view.js").Page}
+ * @returns {(view: View) => Page}
  */
 export function findPage(path) {
-  for (const [pattern, makePage] of ROUTES) {
-    const match = pattern.exec(path);
-    if (match) return (view) => makePage(view, match[1]);
+  const [, section, segment, ...rest] = path.split("/");
+  const pattern = ["", section, ...(segment ? ["*"] : []), ...rest].join("/");
+  if (!path.startsWith("/") || !Object.hasOwn(ROUTES, pattern)) {
+    return notFound("The dashboard has no page at this address.");
   }
-  const load = () => Promise.reject(new ApiError(404, { detail: "The dashboard has no page at this address." }));
-  return () => ({ load, draw: () => null, watches: false });
+  const subject = decoded(segment ?? "");
+  const problem = subject && SUBJECT_PROBLEMS[section](subject);
+  return problem ? notFound(problem) : (view) => ROUTES[pattern](view, subject);
+}
+
+/**
+ * @param {string} segment
+ * @returns {string} As it is, if its escapes are broken.
+ */
+function decoded(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+/**
+ * @param {string} detail
+ * @returns {() => Page}
+ */
+function notFound(detail) {
+  return () => ({ load: () => Promise.reject(new ApiError(404, { detail })), draw: () => null, watches: false });
 }

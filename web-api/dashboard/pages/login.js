@@ -2,12 +2,12 @@
 
 import { request } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { session } from "../core/session.js";
+import { myName } from "../core/session.js";
 import { card, notice, pageHeader } from "../ui/blocks.js";
 
 /**
- * @param {import("../core/view.js").View} view
- * @returns {import("../core/view.js").Page}
+ * @param {View} view
+ * @returns {Page}
  */
 export function loginPage(view) {
   let isApproved = false;
@@ -27,7 +27,7 @@ export function loginPage(view) {
   const form = () => h("form.approval", { onsubmit: approve },
     problem && notice("bad", problem),
     h("p", null, "Approve only a code that ", h("code", null, "berth login"), " shows in your own terminal. ",
-      `Whoever ran it can then do all that ${session.info.user.name} can.`),
+      `Whoever ran it can then do all that ${myName()} can.`),
     h("label.field.stacked", null, h("span", null, "Code"),
       h("input", { id: "code", value: typed, required: true, autocomplete: "off",
         oninput: (event) => { typed = event.target.value; } })),

@@ -2,12 +2,13 @@
 
 import { colourOf } from "../charts/colours.js";
 import { h } from "../core/dom.js";
-import { amount, bytes, dateTime } from "../core/format.js";
+import { amount, bytes, dateTime, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
-import { nodeActions } from "../ui/actions.js";
+import { isAdmin } from "../core/session.js";
 import { card, notice, pageHeader, statistic, swatch } from "../ui/blocks.js";
+import { nodeActions } from "../ui/node-actions.js";
 import { table } from "../ui/table.js";
-import { gpuCells } from "./cluster/gpus.js";
+import { gpuCells } from "./overview/gpus.js";
 
 const HOLDER_COLUMNS = [
   { title: "Task", cell: ({ task_id: id }) => h("a.name", { href: link(["tasks", id]) }, `Task ${id}`) },
@@ -19,9 +20,9 @@ const HOLDER_COLUMNS = [
 ];
 
 /**
- * @param {import("../core/view.js").View} view
+ * @param {View} view
  * @param {string} name
- * @returns {import("../core/view.js").Page}
+ * @returns {Page}
  */
 export function nodePage(view, name) {
   const draw = (node) => {
@@ -29,9 +30,11 @@ export function nodePage(view, name) {
     const subtitle = [...place, `pools: ${node.pools.join(", ") || "none"}`].join(" · ");
     const use = (words) => [words(node.used), h("small", null, ` / ${words(node.capacity)}`)];
     const until = node.quarantined_until && `The quarantine ends at ${dateTime(node.quarantined_until)}.`;
-    const why = [node.message, until].filter(Boolean).join("\n");
+    const why = [withLocalTimes(node.message), until].filter(Boolean).join("\n");
     return [
-      pageHeader({ title: name, parent: ["Nodes", "#/nodes"], state: node.state, subtitle }, nodeActions(view, node)),
+      pageHeader({ title: name, parent: ["Nodes", "#/nodes"], state: node.state, subtitle }, isAdmin()
+        ? nodeActions(view, node)
+        : h("span.muted", { id: "who-may" }, "Only admins can disable, drain or enable a node.")),
       why && notice("warning", why),
       h("div.statistics", null,
         statistic("GPUs in use", use((it) => it.gpus), gpuCells(node, { by: "team" })),
@@ -42,5 +45,5 @@ export function nodePage(view, name) {
         : h("p.muted", null, "No task of Berth's is on this node.")),
     ];
   };
-  return { load: () => view.get(`nodes/${name}`), draw };
+  return { load: () => view.get(`nodes/${encodeURIComponent(name)}`), draw };
 }

@@ -1,23 +1,20 @@
 // The list of nodes, where admins take them out of service.
 
 import { h } from "../core/dom.js";
-import { amount, bytes, naturalOrder } from "../core/format.js";
+import { amount, bytes, naturalOrder, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
-import { nodeActions } from "../ui/actions.js";
 import { badge, card, emptyState, pageHeader } from "../ui/blocks.js";
 import { select, textField } from "../ui/controls.js";
+import { nodeActions } from "../ui/node-actions.js";
 import { pageOf, table } from "../ui/table.js";
-import { gpuCells } from "./cluster/gpus.js";
-
-/** @typedef {import("../core/dom.js").Content} Content */
-/** @typedef {import("../core/view.js").View} View */
+import { gpuCells } from "./overview/gpus.js";
 
 const STATES = ["Ready", "NotReady", "Cordoned", "Disabled", "Draining", "Quarantined"];
 
 /**
  * @param {View} view
- * @returns {import("../core/view.js").Page}
+ * @returns {Page}
  */
 export function nodesPage(view) {
   const load = async () => (await view.getAll("nodes")).sort((a, b) => naturalOrder(a.name, b.name));
@@ -45,7 +42,7 @@ export function nodesPage(view) {
 
 /**
  * @param {View} view
- * @param {any[]} nodes
+ * @param {Api.Node[]} nodes
  * @returns {Content}
  */
 function nodeTable(view, nodes) {
@@ -54,7 +51,7 @@ function nodeTable(view, nodes) {
     gpuCells(node, { by: "team" }));
   return table([
     { title: "Node", cell: (node) => h("a.name", { href: link(["nodes", node.name]) }, node.name) },
-    { title: "State", cell: (node) => h("span", { title: node.message }, badge(node.state)) },
+    { title: "State", cell: (node) => h("span", { title: withLocalTimes(node.message) }, badge(node.state)) },
     { title: "Place", class: "optional", cell: (node) => Object.values(node.topology).join(" / ") },
     { title: "Pools", class: "optional", cell: (node) => node.pools.join(", ") },
     { title: "Holders", class: "optional", cell: holders },

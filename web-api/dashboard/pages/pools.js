@@ -6,28 +6,30 @@ import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
 import { badge, card, emptyState, meter, pageHeader } from "../ui/blocks.js";
 import { table } from "../ui/table.js";
-
-/** @typedef {import("../core/dom.js").Content} Content */
+import { dropDraftsOfOtherPools } from "./pool/editor.js";
+import { healthOf } from "./pool/header.js";
+import { gpusOfNeighbours } from "./pool/neighbours.js";
 
 /**
- * @param {import("../core/view.js").View} view
- * @returns {import("../core/view.js").Page}
+ * @param {View} view
+ * @returns {Page}
  */
 export function poolsPage(view) {
   const draw = (pools) => [
     pageHeader({ title: "Pools" }, isAdmin() && h("a.button.primary", { href: "#/new-pool" }, "New pool")),
     card({ id: "pools" }, pools.length ? poolTable(pools) : noPoolsYet()),
   ];
-  return { load: () => view.getAll("pools"), draw };
+  return { load: () => loadPools(view), draw };
 }
 
 /**
- * @param {any} pool
- * @returns {string}
+ * @param {View} view
+ * @returns {Promise<Api.Pool[]>}
  */
-export function healthOf({ status }) {
-  if (!status) return "Unknown";
-  return status.healthy ? "Healthy" : "Unhealthy";
+export async function loadPools(view) {
+  const pools = await view.getAll("pools");
+  dropDraftsOfOtherPools(pools);
+  return pools;
 }
 
 /** @returns {Content} */
@@ -38,7 +40,7 @@ export function noPoolsYet() {
 }
 
 /**
- * @param {any[]} pools
+ * @param {Api.Pool[]} pools
  * @returns {Content}
  */
 function poolTable(pools) {
@@ -46,12 +48,18 @@ function poolTable(pools) {
   const outOf = (part, whole) => `${amount(part)} / ${amount(whole)}`;
   const use = ({ used, capacity }) =>
     meter({ value: used.gpus, max: capacity.gpus, label: percent(used.gpus, capacity.gpus) });
+  const gpus = (status) => [
+    outOf(status.used.gpus, status.capacity.gpus),
+    gpusOfNeighbours(status) > 0 && h("div.footnote", null,
+      `${amount(gpusOfNeighbours(status))} held by ${Object.keys(status.held_by_pools).join(", ")}`),
+  ];
   return table([
     { title: "Pool", cell: ({ name }) => h("a.name", { href: link(["pools", name]) }, name) },
     { title: "Health", cell: (pool) => h("span", { title: pool.status?.problems.join("\n") }, badge(healthOf(pool))) },
+    pools.some((pool) => pool.cluster) && { title: "Cluster", class: "optional", cell: (it) => it.cluster ?? "local" },
     { title: "Scheduler", class: "optional", cell: (pool) => pool.scheduler ?? "berth" },
     { title: "Use", class: "optional", cell: seen(use) },
-    { title: "GPUs", class: "number", cell: seen((it) => outOf(it.used.gpus, it.capacity.gpus)) },
+    { title: "GPUs", class: "number", cell: seen(gpus) },
     { title: "Nodes ready", class: "number optional", cell: seen((it) => outOf(it.ready_nodes, it.nodes)) },
     { title: "Running", class: "number optional", cell: seen((it) => amount(it.running)) },
     { title: "Waiting", class: "number", cell: seen((it) => amount(it.waiting)) },

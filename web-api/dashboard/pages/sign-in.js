@@ -30,7 +30,7 @@ export function signInForm(onSignedIn, problem) {
   form.className = "card sign-in";
   form.onsubmit = (event) => {
     event.preventDefault();
-    signIn(form.querySelector("input").value.trim()).then(onSignedIn, (error) => {
+    signIn(form.querySelector("input")?.value.trim() ?? "").then(onSignedIn, (error) => {
       message = error.message;
       draw();
     });

@@ -1,39 +1,45 @@
 // The list of tasks. The master filters and pages it, so its size does not matter.
 
+import { numberProblem } from "../core/checks.js";
 import { h } from "../core/dom.js";
-import { elapsed } from "../core/format.js";
+import { elapsed, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
-import { session } from "../core/session.js";
+import { isWriter, myName } from "../core/session.js";
 import { STATE_FILTERS } from "../core/work.js";
 import { card, codeBlock, emptyState, notice, pageHeader } from "../ui/blocks.js";
 import { checkbox, segmented, textField } from "../ui/controls.js";
 import { cursorPager, table } from "../ui/table.js";
 import { COLUMNS, nameColumn } from "../ui/task-columns.js";
-import { loadFiltered } from "./filtered.js";
+import { choiceColumn, compareButton } from "./compare/choice.js";
+import { loadFiltered, refused } from "./filtered.js";
 
-/** @typedef {import("../core/dom.js").Content} Content */
-
-const FILTERS = ["state", "user", "team", "pool", "label", "experiment"];
+const FILTERS = ["search", "state", "user", "team", "pool", "label", "experiment"];
 const FIRST_TASK = "berth run -- echo hello";
 
 /**
- * @param {import("../core/view.js").View} view
- * @returns {import("../core/view.js").Page}
+ * @param {View} view
+ * @returns {Page}
  */
 export function tasksPage(view) {
   const pager = cursorPager(view);
   const filter = (name) => (value) => view.setParams({ [name]: value.trim(), cursor: null });
   const filterLabels = (text) => view.setParams({ label: text.split(",").map((it) => it.trim()), cursor: null });
-  const load = () => {
+  const load = async () => {
+    const problem = numberProblem("The experiment's id", view.param("experiment"));
+    if (problem) return refused(problem);
     const query = Object.fromEntries(FILTERS.map((name) => [name, view.query.getAll(name)]));
-    return loadFiltered(view, "tasks", { ...query, limit: 50, cursor: view.param("cursor") });
+    return loadFiltered(view, "tasks", { ...query, limit: 50 });
   };
   const draw = ({ items, next_cursor: next, problem }) => {
-    const me = session.info.user.name;
-    const isFiltered = [...FILTERS, "cursor"].some((name) => view.param(name));
+    const me = myName();
+    const isFiltered = FILTERS.some((name) => view.param(name));
     return [
-      pageHeader({ title: "Tasks" }, segmented("State", STATE_FILTERS, view.param("state"), filter("state"))),
+      pageHeader({ title: "Tasks" },
+        segmented("State", STATE_FILTERS, view.param("state"), filter("state")),
+        compareButton(view),
+        isWriter() && h("a.button.primary", { href: "#/submit" }, "Submit")),
       h("div.filters", null,
+        textField("Search", view.param("search"), filter("search"), { placeholder: "name" }),
         textField("User", view.param("user"), filter("user")),
         textField("Team", view.param("team"), filter("team")),
         textField("Pool", view.param("pool"), filter("pool")),
@@ -42,28 +48,31 @@ export function tasksPage(view) {
         checkbox("Mine", view.param("user") === me, (isOn) => filter("user")(isOn ? me : ""))),
       problem
         ? notice("bad", problem)
-        : card({ id: "tasks" }, items.length ? taskTable(items) : noTasks(isFiltered), pager(next)),
+        : card({ id: "tasks" }, items.length ? taskTable(view, items) : noTasks(isFiltered), pager(next)),
     ];
   };
   return { load, draw };
 }
 
 /**
- * @param {any[]} tasks
+ * @param {View} view
+ * @param {Api.Task[]} tasks
  * @returns {Content}
  */
-function taskTable(tasks) {
-  const reason = (task) => h("span.muted", { title: task.message }, task.reason !== task.state && task.reason);
+function taskTable(view, tasks) {
+  const reason = (task) => task.reason !== task.state && h("span.muted", { title: withLocalTimes(task.message) },
+    task.reason, task.state === "Failed" && task.exit_code !== null && `, exit code ${task.exit_code}`);
   return table([
     nameColumn("tasks", "Task"),
     COLUMNS.state,
-    { title: "Reason", class: "optional", cell: reason },
+    { title: "Reason", class: "wide lesser", cell: reason },
     COLUMNS.user,
     COLUMNS.team,
     COLUMNS.pool,
     COLUMNS.gpus,
     { title: "Elapsed", class: "number optional", cell: (task) => elapsed(task.started_at, task.finished_at) },
     COLUMNS.submitted,
+    choiceColumn(view),
   ], tasks, (task) => task.id);
 }
 
@@ -72,7 +81,7 @@ function taskTable(tasks) {
  * @returns {Content}
  */
 function noTasks(isFiltered) {
-  if (!isFiltered) return emptyState("No tasks yet", "Submit one from a terminal:", codeBlock(FIRST_TASK));
-  return emptyState("No task matches", "Filters take whole names.",
+  if (!isFiltered) return emptyState("No tasks yet", "Choose Submit, or use a terminal:", codeBlock(FIRST_TASK));
+  return emptyState("No task matches", "Search takes a part of a name, and the other filters whole names.",
     h("a.button", { href: link(["tasks"]) }, "Clear the filters"));
 }

@@ -1,16 +1,14 @@
 // The small pieces that pages are made of.
 
 import { h } from "../core/dom.js";
-import { NOTHING, dateTime, relativeTime } from "../core/format.js";
-
-/** @typedef {import("../core/dom.js").Content} Content */
+import { NOTHING, dateTime, relativeTime, withLocalTimes } from "../core/format.js";
 
 const STATES_BY_TONE = {
   good: ["Succeeded", "Ready", "Healthy", "True"],
   active: ["Running"],
   changing: ["Starting", "Pulling", "Assigned"],
   ending: ["Pausing", "Stopping", "Terminating"],
-  warning: ["Queued", "Pending", "Draining", "Disabled", "Cordoned", "Unknown"],
+  warning: ["Queued", "Pending", "Away", "Draining", "Disabled", "Cordoned", "Unknown"],
   paused: ["Paused", "Suspended"],
   bad: ["Failed", "Lost", "NotReady", "Quarantined", "Unhealthy"],
 };
@@ -33,7 +31,7 @@ export function badge(state, words = state) {
 }
 
 /**
- * @param {{title: string, parent?: [string, string], state?: string, subtitle?: Content}} heading
+ * @param {{title: string, parent?: string[], state?: string, subtitle?: Content}} heading
  * @param {...Content} tools
  * @returns {Content}
  */
@@ -85,6 +83,32 @@ export function notice(tone, ...body) {
 }
 
 /**
+ * @param {string[]} [warnings] The master's.
+ * @returns {Content}
+ */
+export function warningNotices(warnings = []) {
+  return warnings.map((warning) => notice("warning", withLocalTimes(warning)));
+}
+
+/**
+ * @param {Api.Work} work
+ * @returns {Content} Why it is in its state.
+ */
+export function statusNotice({ state, reason, message }) {
+  return h("div.notice", { id: "reason", class: toneOf(state) },
+    h("strong", null, reason), " ", withLocalTimes(message));
+}
+
+/**
+ * @param {string} reason
+ * @param {string | null | undefined} message
+ * @returns {Content}
+ */
+export function reasonWords(reason, message) {
+  return [h("strong", null, reason), " ", h("span.muted", null, withLocalTimes(message))];
+}
+
+/**
  * @param {string} label
  * @param {Content} value
  * @param {Content} [detail]
@@ -106,7 +130,7 @@ export function facts(pairs) {
 }
 
 /**
- * @param {string | null} time
+ * @param {string | null | undefined} time
  * @returns {Content}
  */
 export function timeAgo(time) {
@@ -123,7 +147,7 @@ export function swatch(colour) {
 
 /**
  * A bar, with upright marks at thresholds.
- * @param {{value: number, max: number, label: string, colour?: string, marks?: Record<string, number>}} options
+ * @param {{value: number, max: number, label: string, colour?: string, marks?: object}} options
  * @returns {Content}
  */
 export function meter({ value, max, label, colour, marks = {} }) {

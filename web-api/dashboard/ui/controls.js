@@ -2,12 +2,11 @@
 
 import { h } from "../core/dom.js";
 
-/** @typedef {import("../core/dom.js").Content} Content */
-/** @typedef {(string | [string, string])[]} Choices Each is a value, or a value and its words. */
+/** @typedef {(string | string[])[]} Choices Each is a value, or a value and its words. */
 
 /**
  * @param {Choices} choices
- * @returns {[string, string][]}
+ * @returns {string[][]}
  */
 function withWords(choices) {
   return choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
@@ -72,7 +71,7 @@ export function checkbox(label, checked, onChange) {
 }
 
 /**
- * @param {import("../core/view.js").View} view
+ * @param {View} view
  * @returns {Content}
  */
 export function logScaleSwitch(view) {

@@ -1,45 +1,67 @@
 // Questions and passing messages.
 
-import { h, render } from "../core/dom.js";
+import { fixedElement, h, render } from "../core/dom.js";
+import { notice } from "./blocks.js";
 
-const TOAST_MS = { good: 4000, bad: 10_000 };
+/**
+ * @typedef {object} Agreement
+ * @property {string} words Of the button that agrees.
+ * @property {(inputs: FormData) => Promise<any>} act If it throws, the dialog stays open and shows why.
+ * @property {boolean} [isHarmless]
+ */
+
+const TOAST_MS = { good: 4000, plain: 8000, bad: 10_000 };
 
 /**
  * @param {string} title
- * @param {import("../core/dom.js").Content} body
- * @param {string} [action] The words of the button that agrees. Without it, the dialog only informs.
- * @returns {Promise<FormData | null>} The body's inputs if the reader agrees.
+ * @param {Content} body
+ * @param {Agreement} [agreement] Without it, the dialog only informs.
  */
-export function showDialog(title, body, action) {
+export function showDialog(title, body, agreement) {
+  // A double click must not ask twice.
+  if (document.querySelector("dialog[open]")) return;
   const dialog = document.body.appendChild(document.createElement("dialog"));
-  const agree = (event) => {
+  let isBusy = false;
+  const agree = async (event) => {
     event.preventDefault();
-    dialog.close("agreed");
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await agreement?.act(new FormData(event.target));
+      dialog.close();
+    } catch (error) {
+      if (dialog.open) draw(error.message);
+      else toast("bad", error.message);
+    }
+    isBusy = false;
   };
-  dialog.setAttribute("aria-label", title);
-  render(dialog, h("form", { onsubmit: agree }, h("h2", null, title), body,
+  const draw = (problem) => render(dialog, h("form", { onsubmit: agree },
+    h("h2", null, title),
+    body,
+    problem && notice("bad", problem),
     h("div.tools", null,
-      h("button", { type: "button", onclick: () => dialog.close() }, action ? "Go back" : "Close"),
-      action && h("button.primary.danger", { type: "submit" }, action))));
+      h("button", { type: "button", onclick: () => dialog.close() }, agreement ? "Go back" : "Close"),
+      agreement &&
+        h("button.primary", { type: "submit", class: !agreement.isHarmless && "danger" }, agreement.words))));
+  dialog.setAttribute("aria-label", title);
+  dialog.onclose = () => dialog.remove();
+  draw(null);
   dialog.showModal();
-  // The question is about the page behind it.
-  const dismiss = () => dialog.close();
-  window.addEventListener("hashchange", dismiss);
-  return new Promise((resolve) => dialog.addEventListener("close", () => {
-    window.removeEventListener("hashchange", dismiss);
-    resolve(dialog.returnValue ? new FormData(dialog.querySelector("form")) : null);
-    dialog.remove();
-  }));
+}
+
+/** A question is about the page behind it, and goes with that. */
+export function closeDialogs() {
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
 }
 
 /**
- * @param {"good" | "bad"} tone
+ * @param {"good" | "plain" | "bad"} tone
  * @param {string} text
  */
 export function toast(tone, text) {
   const element = document.createElement("p");
   element.className = `notice tone-${tone}`;
   element.textContent = text;
-  document.getElementById("toasts").append(element);
+  fixedElement("toasts").append(element);
   setTimeout(() => element.remove(), TOAST_MS[tone]);
 }

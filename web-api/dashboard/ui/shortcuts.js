@@ -1,17 +1,18 @@
 // Keys that work on every page.
 
 import { h } from "../core/dom.js";
-import { session } from "../core/session.js";
+import { sessionInfo } from "../core/session.js";
 import { SECTIONS } from "../pages/index.js";
 import { showDialog } from "./dialogs.js";
 
 /** Lists them in a dialog. */
 export function showShortcuts() {
+  /** @type {any[][]} */
   const rows = [
     ...SECTIONS.map(({ key, title }) => [["g", key], title]),
     [["/"], "Search or filter"],
     [["j", "k"], "Next or previous row"],
-    [["←", "→"], "Move in the node map or a chart"],
+    [["←", "→"], "Move in the node map, an array's grid or a chart"],
     [["?"], "This list"],
   ];
   showDialog("Keys", h("dl.shortcuts", null, rows.map(([keys, meaning]) =>
@@ -21,11 +22,12 @@ export function showShortcuts() {
 /** @param {number} step */
 function focusRow(step) {
   const rows = [...document.querySelectorAll("tbody tr:has(a)")];
-  rows[Math.max(0, rows.indexOf(document.activeElement.closest("tr")) + step)]?.querySelector("a").focus();
+  const present = rows.findIndex((row) => row.contains(document.activeElement));
+  rows[Math.max(0, present + step)]?.querySelector("a")?.focus();
 }
 
 const ACTIONS = {
-  "/": () => document.querySelector("input[type=search]")?.focus(),
+  "/": () => /** @type {HTMLElement | null} */ (document.querySelector("input[type=search]"))?.focus(),
   "?": showShortcuts,
   j: () => focusRow(1),
   k: () => focusRow(-1),
@@ -35,8 +37,8 @@ const ACTIONS = {
 export function listenForShortcuts() {
   let previousKey;
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest?.("input, textarea, select, dialog");
-    if (!session.info || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    if (!sessionInfo() || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     const section = previousKey === "g" && SECTIONS.find(({ key }) => key === event.key);
     previousKey = event.key;
     if (section) location.hash = section.href;

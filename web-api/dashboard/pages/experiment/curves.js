@@ -1,5 +1,6 @@
 // The learning curves of the best trials, in one chart.
 
+import { splitByAttempt } from "../../charts/attempts.js";
 import { seriesColour } from "../../charts/colours.js";
 import { lineChart } from "../../charts/line-chart.js";
 import { h } from "../../core/dom.js";
@@ -8,7 +9,6 @@ import { isFinal } from "../../core/work.js";
 import { card, emptyState, swatch } from "../../ui/blocks.js";
 import { logScaleSwitch, select } from "../../ui/controls.js";
 
-/** @typedef {import("../../core/view.js").View} View */
 /** @typedef {import("../../charts/line-chart.js").Curve & {id: number}} Line */
 /** @typedef {{metric: string, names: string[], lines: Line[]}} Curves */
 
@@ -40,9 +40,9 @@ export function curveLoader(view) {
 
   const fetchCurve = async (trial, metric) => {
     const cached = cache.get(trial.id);
-    if (cached?.metric === metric && cached.expires > Date.now()) return cached.points;
+    if (cached && cached.metric === metric && cached.expires > Date.now()) return cached.points;
     const { items } = await view.get(`tasks/${trial.id}/metrics`, { name: metric, points: POINTS });
-    const points = items[0]?.points ?? [];
+    const points = items.length ? splitByAttempt(items[0]).current : [];
     cache.set(trial.id, { metric, points, expires: isFinal(trial) ? Infinity : Date.now() + FRESH_MS });
     return points;
   };
@@ -56,7 +56,7 @@ export function curveLoader(view) {
     const lines = [];
     for (let start = 0; metric && start < best.length; start += REQUESTS_AT_ONCE) {
       lines.push(...await Promise.all(best.slice(start, start + REQUESTS_AT_ONCE).map(async (trial) =>
-        ({ id: trial.id, name: trial.name, points: await fetchCurve(trial, metric) }))));
+        ({ id: trial.id, name: `${trial.id} ${trial.name}`, points: await fetchCurve(trial, metric) }))));
     }
     for (const id of cache.keys()) {
       if (!best.some((trial) => trial.id === id)) [cache, slots].forEach((map) => map.delete(id));
@@ -65,7 +65,7 @@ export function curveLoader(view) {
       ...line,
       colour: seriesColour(slotFor(slots, line.id)),
       href: link(["tasks", line.id]),
-      isBold: line.id === experiment.best_trial?.id,
+      kind: line.id === experiment.best_trial?.id ? "bold" : undefined,
     });
     return { metric, names, lines: lines.filter((line) => line.points.length).map(dress) };
   };
@@ -81,13 +81,13 @@ function slotFor(slots, id) {
   for (let slot = 0; !slots.has(id); slot++) {
     if (!taken.has(slot)) slots.set(id, slot);
   }
-  return slots.get(id);
+  return slots.get(id) ?? 0;
 }
 
 /**
  * @param {View} view
  * @param {Curves} curves
- * @returns {import("../../core/dom.js").Content}
+ * @returns {Content}
  */
 export function curvesCard(view, { metric, names, lines }) {
   const tools = names.length > 0 && [

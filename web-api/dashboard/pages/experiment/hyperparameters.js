@@ -4,20 +4,10 @@ import { isPlottable } from "../../charts/scales.js";
 import { scatterChart } from "../../charts/scatter-chart.js";
 import { h } from "../../core/dom.js";
 import { plural } from "../../core/format.js";
+import { flatten } from "../../core/nested.js";
 import { link } from "../../core/route.js";
 import { card } from "../../ui/blocks.js";
 import { logScaleSwitch } from "../../ui/controls.js";
-
-/**
- * @param {object} nested
- * @param {(value: object) => boolean} [isLeaf] For maps that are values, not groups.
- * @returns {Map<string, any>} By names joined with dots.
- */
-export function flatten(nested, isLeaf = () => false) {
-  const isGroup = (value) => value && typeof value === "object" && !Array.isArray(value) && !isLeaf(value);
-  return new Map(Object.entries(nested).flatMap(([name, value]) =>
-    (isGroup(value) ? [...flatten(value, isLeaf)].map(([inner, it]) => [`${name}.${inner}`, it]) : [[name, value]])));
-}
 
 /**
  * @param {{values: Map<string, any>}[]} trials
@@ -30,14 +20,14 @@ export function variedNames(trials) {
 }
 
 /**
- * @param {import("../../core/view.js").View} view
- * @param {any} experiment
+ * @param {View} view
+ * @param {Api.Experiment} experiment
  * @param {any[]} trials
  * @param {string[]} names
- * @returns {import("../../core/dom.js").Content}
+ * @returns {Content}
  */
 export function hyperparametersCard(view, { spec, best_trial: best }, trials, names) {
-  const { metric } = spec.searcher;
+  const metric = spec?.searcher.metric;
   if (!metric || !names.length || trials.every((trial) => trial.metric === null)) return null;
   const isLog = view.param("scale") === "log";
   const ranges = flatten(spec.hyperparameters, (value) => "minval" in value || "vals" in value);
@@ -50,7 +40,7 @@ export function hyperparametersCard(view, { spec, best_trial: best }, trials, na
     const dots = plotted.filter((trial) => trial.values.has(name)).reverse().map((trial) => ({
       x: trial.values.get(name),
       y: trial.metric,
-      name: trial.name,
+      name: `${trial.id} ${trial.name}`,
       href: link(["tasks", trial.id]),
       kind: kindOf(trial),
     }));

@@ -1,29 +1,28 @@
 // The trials in a table that sorts by any column.
 
 import { h } from "../../core/dom.js";
-import { measurement, naturalOrder } from "../../core/format.js";
-import { link } from "../../core/route.js";
+import { measurement, measurementAmong, naturalOrder } from "../../core/format.js";
 import { card, swatch } from "../../ui/blocks.js";
 import { pageOf, table } from "../../ui/table.js";
-import { COLUMNS } from "../../ui/task-columns.js";
+import { COLUMNS, workLink } from "../../ui/task-columns.js";
+import { choiceColumn, compareButton } from "../compare/choice.js";
 
 /**
- * @param {import("../../core/view.js").View} view
- * @param {any} experiment
+ * @param {View} view
+ * @param {Api.Experiment} experiment
  * @param {any[]} trials
  * @param {string[]} names Of the hyperparameters that vary.
  * @param {import("./curves.js").Line[]} lines
- * @returns {import("../../core/dom.js").Content}
+ * @returns {Content}
  */
 export function leaderboardCard(view, experiment, trials, names, lines) {
-  const heading = { title: "Leaderboard", id: "leaderboard" };
+  const heading = { title: "Leaderboard", id: "leaderboard", tools: compareButton(view) };
   if (!trials.length) return card(heading, h("p.muted", null, "No trial has been made yet."));
   const metric = experiment.spec?.searcher.metric;
   const colours = new Map(lines.map((line) => [line.id, line.colour]));
-  const named = ({ id, name }) =>
-    h("a.name", { href: link(["tasks", id]), title: name }, swatch(colours.get(id) ?? "none"), name);
-  const measured = (sort, title, valueOf) =>
-    ({ sort, title, valueOf, class: "number", cell: (trial) => measurement(valueOf(trial)) });
+  const named = (trial) => workLink("tasks", trial, swatch(colours.get(trial.id) ?? "none"));
+  const measured = (sort, title, valueOf) => ({ sort, title, valueOf, shownOf: valueOf, class: "number" });
+  /** @type {any[]} */
   const columns = [
     { sort: "place", title: "#", class: "number narrow", cell: (it) => it.place, valueOf: (it) => it.place },
     { sort: "id", title: "Trial", cell: named, valueOf: (trial) => trial.id },
@@ -45,7 +44,14 @@ export function leaderboardCard(view, experiment, trials, names, lines) {
   };
   const ordered = trials.toSorted((a, b) => compare(sorted.valueOf(a), sorted.valueOf(b), isDescending));
   const { rows, pager } = pageOf(view, ordered, 15);
-  return card(heading, table(columns.map(sortable), rows, (trial) => trial.id), pager);
+  // The digits suit the rows on show. Among a thousand trials, some are always very close.
+  const withCell = (column) => {
+    if (!column.shownOf) return column;
+    const words = measurementAmong(rows.map(column.shownOf));
+    return { ...column, cell: (trial) => words(column.shownOf(trial)) };
+  };
+  return card(heading, table([...columns.map(sortable).map(withCell), choiceColumn(view)], rows, ({ id }) => id),
+    pager);
 }
 
 /**
@@ -57,7 +63,7 @@ export function leaderboardCard(view, experiment, trials, names, lines) {
  */
 function compare(a, b, isDescending) {
   const [lacksA, lacksB] = [a, b].map((value) => value === null || value === undefined);
-  if (lacksA || lacksB) return lacksA - lacksB;
+  if (lacksA || lacksB) return Number(lacksA) - Number(lacksB);
   const order = typeof a === "number" && typeof b === "number" ? a - b : naturalOrder(measurement(a), measurement(b));
   return isDescending ? -order : order;
 }

@@ -3,7 +3,6 @@
 import { h } from "../../core/dom.js";
 import { amount } from "../../core/format.js";
 
-/** @typedef {import("../../core/dom.js").Content} Content */
 /** @typedef {Record<string, number>} Counts */
 
 const KINDS = [

@@ -4,9 +4,10 @@ import { MAX_PAGE_SIZE } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { link } from "../../core/route.js";
 import { LogViewer } from "../../log/viewer.js";
-import { workActions } from "../../ui/actions.js";
-import { card, emptyState, notice, pageHeader } from "../../ui/blocks.js";
-import { conditionsCard, detailsCard, statusNotice } from "./details.js";
+import { card, emptyState, pageHeader, statusNotice, warningNotices } from "../../ui/blocks.js";
+import { workActions } from "../../ui/work-actions.js";
+import { conditionsCard, detailsCard, poolsCard } from "./details.js";
+import { endingsOf } from "./endings.js";
 import { logCard } from "./log.js";
 import { loadMetrics, metricsCard } from "./metrics.js";
 import { ranksCard } from "./ranks.js";
@@ -14,9 +15,9 @@ import { loadResources, resourcesCard } from "./resources.js";
 import { timelineCard } from "./timeline.js";
 
 /**
- * @param {import("../../core/view.js").View} view
+ * @param {View} view
  * @param {string} id
- * @returns {import("../../core/view.js").Page}
+ * @returns {Page}
  */
 export function taskPage(view, id) {
   const viewer = new LogViewer(Number(id), view.signal);
@@ -38,18 +39,25 @@ export function taskPage(view, id) {
       ? [`Experiment ${task.experiment}`, link(["experiments", task.experiment])]
       : ["Tasks", link(["tasks"])];
     const secrecy = `Only the members of ${task.team} can see its command, metrics and log.`;
+    const endings = endingsOf(events);
     return [
-      pageHeader({ title: task.name, parent, state: task.state }, workActions(view, "task", task)),
+      pageHeader({ title: task.name, parent, state: task.state },
+        task.spec && [
+          h("a.button", { href: link(["compare"], { task: id }) }, "Compare"),
+          task.checkpoint_dir && h("a.button", { id: "browse", href: link(["tasks", id, "files"]) }, "Files"),
+        ],
+        workActions(view, "task", task)),
       statusNotice(task),
-      ...(task.warnings ?? []).map((warning) => notice("warning", warning)),
+      warningNotices(task.warnings),
+      poolsCard(task),
       h("div.columns", null,
         h("div.stack", null,
-          timelineCard(task, events),
-          metrics && metricsCard(view, metrics),
+          timelineCard(task, events, endings),
+          metrics && metricsCard(view, task, metrics),
           task.spec
-            ? logCard(view, task, viewer)
+            ? logCard(view, task, viewer, endings)
             : card({ title: "Log", id: "log" }, emptyState("This task is another team's", secrecy)),
-          resources && resourcesCard(task, resources),
+          resources && resourcesCard(view, task, resources),
           ranksCard(view, task, allocations)),
         h("div.stack", null, detailsCard(task), conditionsCard(task))),
     ];
@@ -59,7 +67,7 @@ export function taskPage(view, id) {
 
 /**
  * A history only grows, so full pages are kept and only the last is read again.
- * @param {import("../../core/view.js").View} view
+ * @param {View} view
  * @param {string} id
  * @returns {() => Promise<any[]>}
  */

@@ -1,23 +1,29 @@
 // The controls around a task's log.
 
 import { apiUrl } from "../../core/api.js";
+import { isWholeNumber, numberProblem } from "../../core/checks.js";
 import { h } from "../../core/dom.js";
 import { isFinal, rankCount } from "../../core/work.js";
-import { card } from "../../ui/blocks.js";
+import { card, notice } from "../../ui/blocks.js";
 import { checkbox, select, textField } from "../../ui/controls.js";
 
 /**
- * @param {import("../../core/view.js").View} view
- * @param {any} task
+ * @param {View} view
+ * @param {Api.Task} task
  * @param {import("../../log/viewer.js").LogViewer} viewer
- * @returns {import("../../core/dom.js").Content}
+ * @param {import("./endings.js").Ending[]} ended
+ * @returns {Content}
  */
-export function logCard(view, task, viewer) {
-  const [rank, attempt, search] = ["rank", "attempt", "search"].map((name) => view.param(name));
+export function logCard(view, task, viewer, ended) {
+  const [rank, attempt] = ["rank", "attempt"].map((name) => (isWholeNumber(view.param(name)) ? view.param(name) : ""));
+  const problem = numberProblem("The rank", view.param("rank")) ?? numberProblem("The attempt", view.param("attempt"));
+  const search = view.param("search");
   const [searchesAll, showsTimes] = ["whole", "times"].map((name) => Boolean(view.param(name)));
-  const [ranks, attempts] = [rankCount(task), task.allocation?.attempt ?? 1];
+  const ranks = rankCount(task);
+  const attempts = task.allocation?.attempt ?? 1;
+  const endings = Object.fromEntries(ended.map((ending) => [ending.attempt, ending.words]));
   const showsRanks = ranks > 1 && !rank;
-  viewer.update({ rank, attempt, search, searchesAll, showsRanks, showsTimes, hasTaskEnded: isFinal(task) });
+  viewer.update({ rank, attempt, search, searchesAll, showsRanks, showsTimes, endings, hasTaskEnded: isFinal(task) });
 
   const set = (name) => (value) => view.setParams({ [name]: value || null }, { reload: false });
   const numbers = (first, length) => [["", "All"], ...Array.from({ length }, (_, index) => String(first + index))];
@@ -29,5 +35,6 @@ export function logCard(view, task, viewer) {
       (ranks > 1 || rank) && select("Rank", numbers(0, ranks), rank, set("rank")),
       (attempts > 1 || attempt) && select("Attempt", numbers(1, attempts), attempt, set("attempt")),
       checkbox("Times", showsTimes, set("times"))),
+    problem && notice("warning", problem),
     viewer.element);
 }

@@ -8,10 +8,10 @@ import { pageOf, table } from "../../ui/table.js";
 
 /**
  * Shows the attempt that the log shows, or else the latest.
- * @param {import("../../core/view.js").View} view
- * @param {any} task
- * @param {any[]} allocations
- * @returns {import("../../core/dom.js").Content}
+ * @param {View} view
+ * @param {Api.Task} task
+ * @param {Api.Allocation[]} allocations
+ * @returns {Content}
  */
 export function ranksCard(view, task, allocations) {
   const allocation = allocations.find(({ attempt }) => String(attempt) === view.param("attempt")) ?? task.allocation;
@@ -21,7 +21,7 @@ export function ranksCard(view, task, allocations) {
   const { rows, pager } = pageOf(view, allocation.pods, 16);
   const showLog = (pod) => {
     view.setParams({ rank: pod.rank }, { reload: false });
-    document.getElementById("log").scrollIntoView();
+    document.getElementById("log")?.scrollIntoView();
   };
   const logButton = (pod) =>
     h("button.small", { "aria-label": `Log of rank ${pod.rank}`, onclick: () => showLog(pod) }, "Log");
@@ -33,9 +33,9 @@ export function ranksCard(view, task, allocations) {
     { title: "Role", class: "optional", cell: (pod) => pod.role },
     { title: "Node", cell: nodeLink },
     { title: "State", cell: (pod) => [badge(pod.state), " ", reason(pod)] },
-    { title: "Exit code", class: "number optional", cell: (pod) => pod.exit_code ?? NOTHING },
+    { title: "Exit code", class: "number", cell: (pod) => pod.exit_code ?? NOTHING },
     { title: "Elapsed", class: "number optional", cell: (pod) => elapsed(pod.started_at, pod.finished_at) },
     { title: "Last output", class: "number optional", cell: (pod) => timeAgo(pod.last_log_at) },
-    task.spec && { title: "Output", class: "number", cell: logButton },
+    task.spec && { title: "Output", class: "number optional", cell: logButton },
   ], rows, (pod) => pod.rank), pager);
 }

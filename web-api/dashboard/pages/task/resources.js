@@ -3,12 +3,12 @@
 import { seriesColour } from "../../charts/colours.js";
 import { lineChart } from "../../charts/line-chart.js";
 import { h } from "../../core/dom.js";
-import { bytes, measurement, parseSize } from "../../core/format.js";
+import { NOTHING, amount, bytes, measurement, parseSize } from "../../core/format.js";
 import { podsByRole, rankCount } from "../../core/work.js";
-import { card } from "../../ui/blocks.js";
+import { card, swatch, timeAgo } from "../../ui/blocks.js";
+import { pageOf, table } from "../../ui/table.js";
 
-/** @typedef {import("../../core/view.js").View} View */
-/** @typedef {{used: any, series: any[], onlyRank: string | null}} Resources */
+/** @typedef {{used: Api.ResourceUse, series: any[], onlyRank: string | null}} Resources */
 
 const POINTS = 200;
 /** A task with more ranks shows one: that which its log is narrowed to, or else the first. */
@@ -23,13 +23,14 @@ const CHARTS = [
 
 /**
  * @param {View} view
- * @param {any} task
+ * @param {Api.Task} task
  * @returns {Promise<Resources>}
  */
 export async function loadResources(view, task) {
   const ranks = rankCount(task);
   const chosen = Number(view.param("rank"));
-  const onlyRank = ranks > MOST_CURVES ? String(Number.isInteger(chosen) && chosen > 0 && chosen < ranks ? chosen : 0) : null;
+  const isARank = Number.isInteger(chosen) && chosen >= 0 && chosen < ranks;
+  const onlyRank = ranks > MOST_CURVES ? String(isARank ? chosen : 0) : null;
   const [used, series] = await Promise.all([
     view.get(`tasks/${task.id}/resources`),
     view.get(`tasks/${task.id}/metrics`, { system: true, rank: onlyRank, points: POINTS }),
@@ -38,12 +39,13 @@ export async function loadResources(view, task) {
 }
 
 /**
- * @param {any} task
+ * @param {View} view
+ * @param {Api.Task} task
  * @param {Resources} resources
- * @returns {import("../../core/dom.js").Content}
+ * @returns {Content}
  */
-export function resourcesCard(task, { used, series, onlyRank }) {
-  if (!series.length) return null;
+export function resourcesCard(view, task, { used, series, onlyRank }) {
+  if (!series.length && !used.ranks.length) return null;
   const chart = ({ name, label, unit }) => {
     const curves = series.filter((one) => one.name === name).map(({ rank, points }) => ({
       name: `Rank ${rank}`,
@@ -54,13 +56,46 @@ export function resourcesCard(task, { used, series, onlyRank }) {
       h("figcaption", null, h("strong", null, label)),
       lineChart({ label, curves, isLog: false, height: 150, stepName: "minute" }));
   };
-  const asked = Math.max(...podsByRole(task.spec).map(({ resources }) => resources.memory ? parseSize(resources.memory) : 0));
+  const asked = Math.max(...podsByRole(task.spec).map(({ resources }) => parseSize(resources.memory ?? 0)));
   const sentences = [
-    used.peak_memory !== null && `Peak memory ${bytes(used.peak_memory)}${asked ? ` of ${bytes(asked)} asked` : ""}.`,
-    used.mean_gpu !== null && `Mean GPU use ${measurement(Math.round(used.mean_gpu))}%.`,
+    typeof used.peak_memory === "number" &&
+      `Peak memory ${bytes(used.peak_memory)}${asked ? ` of ${bytes(asked)} asked` : ""}.`,
+    typeof used.mean_gpu === "number" && `Mean GPU use ${measurement(Math.round(used.mean_gpu))}%.`,
     `The charts show ${onlyRank === null ? "each rank" : `rank ${onlyRank}`} by minute.`,
   ];
   return card({ title: "Resource use", id: "resources" },
     h("div.charts", null, CHARTS.map(chart)),
-    h("p.footnote", null, sentences.filter(Boolean).join(" ")));
+    h("p.footnote", null, sentences.filter(Boolean).join(" ")),
+    rankTable(view, used.ranks, onlyRank));
+}
+
+/**
+ * @param {View} view
+ * @param {Api.ResourceUse["ranks"]} ranks
+ * @param {string | null} onlyRank
+ * @returns {Content} The latest sample of each. It doubles as the key to the charts' colours.
+ */
+function rankTable(view, ranks, onlyRank) {
+  const sampled = (title, valueOf, words, kind = "number") =>
+    ranks.some((rank) => typeof valueOf(rank) === "number") &&
+      { title, class: kind, cell: (rank) => (typeof valueOf(rank) === "number" ? words(valueOf(rank)) : NOTHING) };
+  const chartButton = ({ rank }) => h("button.small", {
+    "aria-label": `Chart rank ${rank}`,
+    "aria-pressed": String(String(rank) === onlyRank),
+    onclick: () => view.setParams({ rank }),
+  }, "Chart");
+  const { rows, pager } = pageOf(view, ranks, 16, "use-page");
+  return [
+    table([
+      { title: "Rank", cell: ({ rank }) => [swatch(seriesColour(rank)), rank] },
+      sampled("CPU", (rank) => rank.latest.cpu, (cores) => cores.toFixed(2)),
+      sampled("Memory", (rank) => rank.latest.memory, bytes),
+      sampled("Peak memory", (rank) => rank.peak_memory, bytes, "number optional"),
+      sampled("GPU", (rank) => rank.latest.gpu, (share) => `${amount(share)}%`),
+      sampled("GPU memory", (rank) => rank.latest.gpu_memory, bytes),
+      { title: "Sampled", class: "number optional", cell: (rank) => timeAgo(rank.sampled_at) },
+      onlyRank !== null && { title: "History", class: "number", cell: chartButton },
+    ], rows, (rank) => rank.rank),
+    pager,
+  ];
 }

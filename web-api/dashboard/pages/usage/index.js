@@ -9,38 +9,39 @@ import { card, emptyState, meter, notice, pageHeader, statistic, swatch } from "
 import { segmented, select, textField } from "../../ui/controls.js";
 import { pageOf, table } from "../../ui/table.js";
 import { loadFiltered } from "../filtered.js";
-import { addDays, daysOf, periods, today } from "./periods.js";
+import { addDays, daysOf, isDay, periodProblem, periods, today } from "./periods.js";
 
-/** @typedef {import("../../core/dom.js").Content} Content */
-/** @typedef {import("../../core/view.js").View} View */
 /** @typedef {{name: string, colour: string, gpu_hours: number, cpu_hours: number, byDay: Map}} Group */
 
-const GROUPS = { team: "Team", user: "User", pool: "Pool", label: "Label" };
+const GROUPS = { team: "Team", user: "User", pool: "Pool", cluster: "Cluster", label: "Label" };
 const MEASURES = { gpu_hours: "GPU-hours", cpu_hours: "CPU-hours" };
 
 /**
  * @param {View} view
- * @returns {import("../../core/view.js").Page}
+ * @returns {Page}
  */
 export function usagePage(view) {
   const load = async () => {
     const { by, key, first, last } = choices(view);
+    const problem = periodProblem(first, last);
+    if (problem) return { problem, pools: await view.getAll("pools") };
     const filters = Object.fromEntries(["user", "team", "pool"].map((name) => [name, view.param(name)]));
     const groupBy = by === "label" ? key && `label:${key}` : by;
     // Days to come would lower the daily average.
-    const end = first <= today() && today() < last ? today() : last;
+    const end = today() < last ? today() : last;
     const query = { group_by: groupBy ? `day,${groupBy}` : "day", from: first, to: addDays(end, 1), ...filters };
     const [usage, pools] = await Promise.all([loadFiltered(view, "usage", query), view.getAll("pools")]);
     return { ...usage, pools, query, by, days: daysOf(first, end) };
   };
   const draw = ({ items, problem, pools, query, by, days }) => [
     pageHeader({ title: "Usage", subtitle: "The time for which pods held resources. Days are in UTC." },
-      h("a.button", { href: apiUrl("usage", { ...query, format: "csv" }), download: "usage.csv" }, "Download CSV")),
+      !problem &&
+        h("a.button", { href: apiUrl("usage", { ...query, format: "csv" }), download: "usage.csv" }, "Download CSV")),
     filterBar(view),
     problem && notice("bad", problem),
-    query.group_by === "day"
+    !problem && (query.group_by === "day"
       ? card({ id: "usage" }, emptyState("Which label?", "Type its key above, and press Enter."))
-      : !problem && report(view, items, by, days),
+      : report(view, items, by, days)),
     budgetsCard(pools),
   ];
   return { load, draw, watches: false, pollMs: 30_000 };
@@ -52,10 +53,8 @@ export function usagePage(view) {
  */
 function choices(view) {
   const oneOf = (name, known) => (Object.hasOwn(known, view.param(name)) ? view.param(name) : Object.keys(known)[0]);
-  const day = (name) => (/^\d{4}-\d\d-\d\d$/.test(view.param(name)) && Date.parse(view.param(name)) >= 0
-    ? view.param(name)
-    : periods()[0][name]);
-  const [first, last] = [day("first"), day("last")];
+  const first = view.param("first") || periods()[0].first;
+  const last = view.param("last") || periods()[0].last;
   return { by: oneOf("by", GROUPS), key: view.param("key"), measure: oneOf("measure", MEASURES), first, last };
 }
 
@@ -67,7 +66,7 @@ function filterBar(view) {
   const { by, key, first, last } = choices(view);
   const set = (name) => (value) => view.setParams({ [name]: value.trim(), page: null });
   // A date field reports every keystroke, as in the year 0002 on the way to 2026.
-  const setDay = (name) => (day) => Date.parse(day) >= 0 && set(name)(day);
+  const setDay = (name) => (day) => isDay(day) && set(name)(day);
   const period = periods().find((it) => it.first === first && it.last === last)?.name ?? "Custom";
   const setPeriod = (name) => {
     const chosen = periods().find((it) => it.name === name);
@@ -138,7 +137,8 @@ function report(view, items, by, days) {
   const whole = total(measure);
   const tools = segmented("Measure", Object.entries(MEASURES), measure,
     (chosen) => view.setParams({ measure: chosen }, { reload: false }));
-  const share = ({ colour, [measure]: value }) => meter({ value, max: whole, colour, label: percent(value, whole) });
+  const share = (group) =>
+    meter({ value: group[measure], max: whole, colour: group.colour, label: percent(group[measure], whole) });
   const { rows, pager } = pageOf(view, groups, 25);
   return [
     h("div.statistics", null, Object.entries(MEASURES).map(([field, words]) =>
@@ -155,7 +155,7 @@ function report(view, items, by, days) {
 }
 
 /**
- * @param {any[]} pools
+ * @param {Api.Pool[]} pools
  * @returns {Content}
  */
 function budgetsCard(pools) {

@@ -19,7 +19,7 @@ export function addDays(day, count) {
  * @returns {string[]} With both ends.
  */
 export function daysOf(first, last) {
-  const length = Math.min((Date.parse(last) - Date.parse(first)) / DAY_MS + 1, MOST_DAYS);
+  const length = (Date.parse(last) - Date.parse(first)) / DAY_MS + 1;
   return Array.from({ length }, (_, index) => addDays(last, index + 1 - length));
 }
 
@@ -38,4 +38,27 @@ export function periods() {
     { name: "Last month", first: startOfMonth(endOfLastMonth), last: endOfLastMonth },
     ...[7, 30, 90].map((count) => ({ name: `Last ${count} days`, first: addDays(last, 1 - count), last })),
   ];
+}
+
+/**
+ * @param {string} text
+ * @returns {boolean} Whether it is a day of the calendar, from 1970 on.
+ */
+export function isDay(text) {
+  // `Date` takes February 30 for a day in March, which then reads differently.
+  return /^\d{4}-\d\d-\d\d$/.test(text) && Date.parse(text) >= 0 && addDays(text, 0) === text;
+}
+
+/**
+ * @param {string} first
+ * @param {string} last
+ * @returns {string | null} Why no usage can be shown for these days.
+ */
+export function periodProblem(first, last) {
+  const wrong = [first, last].find((day) => !isDay(day));
+  if (wrong !== undefined) return `“${wrong}” is not a day. Choose one from 1970 on, written as in ${today()}.`;
+  if (first > last) return `The period ends on ${last}, before it begins on ${first}. Change From or Through.`;
+  if (first > today()) return `The period begins on ${first}, which is still to come.`;
+  const end = last < today() ? last : today();
+  return addDays(first, MOST_DAYS) <= end ? "The period is longer than ten years. Choose a shorter one." : null;
 }

@@ -3,7 +3,7 @@
 import { OTHER_COLOUR, colourOf, seriesColour } from "../../charts/colours.js";
 import { h } from "../../core/dom.js";
 
-/** @typedef {{by: "team" | "user" | "task", only?: string}} Colouring Holders other than `only` are faded. */
+/** @typedef {{by: string, only?: string}} Colouring Holders other than `only` are faded. */
 
 /** A node that slices its GPUs can have hundreds, which no row has room for. */
 const MOST_CELLS = 32;
@@ -11,6 +11,7 @@ const MOST_CELLS = 32;
 export const GROUPINGS = {
   team: (holder) => holder.team,
   user: (holder) => holder.user,
+  pool: (holder) => holder.pool,
   task: (holder) => String(holder.task_id),
 };
 
@@ -25,7 +26,7 @@ export function holderColour(by, name) {
 }
 
 /**
- * @param {any} node
+ * @param {Api.Node} node
  * @param {Colouring} colouring
  * @returns {{colour: string, gpus: number}[]} Those in use.
  */
@@ -41,9 +42,9 @@ export function gpuShares(node, { by, only }) {
 }
 
 /**
- * @param {any} node
+ * @param {Api.Node} node
  * @param {Colouring} colouring
- * @returns {import("../../core/dom.js").Content}
+ * @returns {Content}
  */
 export function gpuCells(node, colouring) {
   const { gpus } = node.capacity;

@@ -7,8 +7,6 @@ import { link } from "../../core/route.js";
 import { card, emptyState, meter, swatch } from "../../ui/blocks.js";
 import { table } from "../../ui/table.js";
 
-/** @typedef {import("../../core/dom.js").Content} Content */
-
 const RESOURCES = [
   { key: "gpus", noun: "GPUs", usedOf: (used) => used.gpus, parse: Number, words: amount },
   { key: "cpu", noun: "CPUs", usedOf: (used) => used.cpu_millis / 1000, parse: Number, words: amount },
@@ -16,7 +14,7 @@ const RESOURCES = [
 ];
 
 /**
- * @param {any} pool
+ * @param {Api.Pool} pool
  * @returns {string[]} Those that its file lists, and those that have work in it.
  */
 export function teamNames(pool) {
@@ -24,7 +22,7 @@ export function teamNames(pool) {
 }
 
 /**
- * @param {any} pool
+ * @param {Api.Pool} pool
  * @returns {Content}
  */
 export function teamsCard(pool) {
@@ -39,7 +37,7 @@ export function teamsCard(pool) {
       h("div.spread", null,
         h("a.name", { href: link(["tasks"], { pool: pool.name, team: team.name }) },
           swatch(colourOf("team", team.name)), team.name),
-        team.waiting > 0 && h("span.muted", null, `${amount(team.waiting)} waiting`)),
+        Boolean(team.waiting) && h("span.muted", null, `${amount(team.waiting ?? 0)} waiting`)),
       RESOURCES.map((resource) => resourceMeter(resource, team, teams)),
       budgetWords(team)))));
 }
@@ -75,7 +73,7 @@ function resourceMeter(resource, team, teams) {
 }
 
 /**
- * @param {{monthly_gpu_hours?: number, gpu_hours_this_month?: number}} team
+ * @param {any} team
  * @returns {Content}
  */
 function budgetWords({ monthly_gpu_hours: budget, gpu_hours_this_month: spent = 0 }) {
@@ -85,7 +83,7 @@ function budgetWords({ monthly_gpu_hours: budget, gpu_hours_this_month: spent = 
 }
 
 /**
- * @param {any} pool
+ * @param {Api.Pool} pool
  * @returns {Content} Nothing unless it is a Kueue pool, whose quotas live in Kueue.
  */
 export function clusterQueuesCard(pool) {

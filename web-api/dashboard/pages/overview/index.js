@@ -4,24 +4,24 @@ import { colourOf } from "../../charts/colours.js";
 import { h } from "../../core/dom.js";
 import { amount, bytes, percent, plural } from "../../core/format.js";
 import { link } from "../../core/route.js";
-import { card, notice, pageHeader, statistic } from "../../ui/blocks.js";
+import { card, notice, pageHeader, statistic, warningNotices } from "../../ui/blocks.js";
 import { select } from "../../ui/controls.js";
-import { noPoolsYet } from "../pools.js";
+import { poolTabs } from "../pool/header.js";
+import { gpusOfNeighbours, neighboursNotice } from "../pool/neighbours.js";
+import { loadPools, noPoolsYet } from "../pools.js";
 import { queueTable } from "../queue.js";
 import { nodeMap } from "./node-map.js";
 import { clusterQueuesCard, teamNames, teamsCard } from "./quotas.js";
 
-/** @typedef {import("../../core/dom.js").Content} Content */
-
 const QUEUE_ROWS = 8;
 
 /**
- * @param {import("../../core/view.js").View} view
- * @returns {import("../../core/view.js").Page}
+ * @param {View} view
+ * @returns {Page}
  */
-export function clusterPage(view) {
+export function overviewPage(view) {
   const load = async () => {
-    const pools = await view.getAll("pools");
+    const pools = await loadPools(view);
     const named = (name) => pools.find((pool) => pool.name === name);
     const pool = named(view.param("pool")) ?? named("default") ?? pools[0];
     if (!pool) return { pools };
@@ -35,33 +35,44 @@ export function clusterPage(view) {
   };
 
   const draw = ({ pools, pool, nodes, queue }) => {
-    if (!pool) return [pageHeader({ title: "Cluster" }), card({}, noPoolsYet())];
+    if (!pool) return [pageHeader({ title: "Overview" }), card({}, noPoolsYet())];
     const isUnknown = view.param("pool") && !pools.some(({ name }) => name === view.param("pool"));
     const choosePool = (name) => view.setParams({ pool: name, holder: null });
     const wholeQueue = queue.next_cursor && h("a", { href: link(["pools", pool.name, "queue"]) }, "Whole queue");
     return [
-      pageHeader({ title: "Cluster" }, select("Pool", pools.map(({ name }) => name), pool.name, choosePool)),
+      pageHeader({ title: "Overview" }, select("Pool", pools.map(({ name }) => name), pool.name, choosePool)),
+      poolTabs(pool, "Overview"),
       isUnknown && notice("warning", `There is no pool named ${view.param("pool")}. This is ${pool.name}.`),
-      pool.status?.problems.map((problem) => notice("warning", problem)),
+      warningNotices(pool.status?.problems),
+      neighboursNotice(pool),
       pool.status && totals(pool.status),
       h("div.columns", null,
         nodeMap(view, pool, nodes),
         h("div.stack", null, teamsCard(pool), clusterQueuesCard(pool))),
-      card({ title: "Queue", id: "queue", tools: wholeQueue }, queueTable(queue.items)),
+      card({ title: "Queue", id: "queue", tools: wholeQueue }, queueTable(pool, queue.items)),
     ];
   };
   return { load, draw };
 }
 
 /**
- * @param {any} status
+ * @param {Api.PoolStatus} status
  * @returns {Content}
  */
-function totals({ used, capacity, free, nodes, ready_nodes: ready, running, waiting }) {
+function totals(status) {
+  const { used, capacity, free, nodes, ready_nodes: ready, running, waiting } = status;
+  const shared = gpusOfNeighbours(status);
+  const unusable = capacity.gpus - used.gpus - shared - free.gpus;
+  const gpuDetails = [
+    percent(used.gpus, capacity.gpus),
+    `${amount(free.gpus)} free`,
+    shared > 0 && `${amount(shared)} held by other pools`,
+    unusable > 0 && `${amount(unusable)} out of service or held outside Berth`,
+  ];
   const outOf = (part, whole) => [part, h("small", null, ` / ${whole}`)];
   return h("div.statistics", null,
     statistic("GPUs in use", outOf(amount(used.gpus), amount(capacity.gpus)),
-      `${percent(used.gpus, capacity.gpus)} · ${amount(free.gpus)} free`),
+      gpuDetails.filter(Boolean).join(" · ")),
     statistic("CPUs in use", outOf(amount(used.cpu_millis / 1000), amount(capacity.cpu_millis / 1000)),
       `${bytes(used.memory_bytes)} of ${bytes(capacity.memory_bytes)} memory`),
     statistic("Nodes ready", outOf(amount(ready), amount(nodes)),

@@ -2,14 +2,13 @@
 
 import { OTHER_COLOUR } from "../../charts/colours.js";
 import { h } from "../../core/dom.js";
-import { amount, naturalOrder, plural } from "../../core/format.js";
+import { amount, naturalOrder, plural, withLocalTimes } from "../../core/format.js";
 import { link } from "../../core/route.js";
 import { card, emptyState, swatch, toneOf } from "../../ui/blocks.js";
 import { segmented } from "../../ui/controls.js";
+import { moveAmongTiles } from "../../ui/tiles.js";
 import { GROUPINGS, gpuCells, gpuShares, holderColour } from "./gpus.js";
 
-/** @typedef {import("../../core/dom.js").Content} Content */
-/** @typedef {import("../../core/view.js").View} View */
 /** @typedef {import("./gpus.js").Colouring} Colouring */
 
 /** Above this, a node is one nameless element, not one for each GPU. */
@@ -20,13 +19,13 @@ const LEGEND_LENGTH = 12;
 
 /**
  * @param {View} view
- * @param {any} pool
- * @param {any[]} nodes
+ * @param {Api.Pool} pool
+ * @param {Api.Node[]} nodes
  * @returns {Content}
  */
 export function nodeMap(view, pool, nodes) {
   if (!nodes.length) {
-    const advice = ["Check the ", h("a", { href: link(["pools", pool.name]) }, "pool's"),
+    const advice = ["Check the ", h("a", { href: link(["pools", pool.name ?? ""]) }, "pool's"),
       " node selector and tolerations."];
     return card({ title: "Nodes", id: "map" }, emptyState("No node is in this pool", advice));
   }
@@ -36,17 +35,18 @@ export function nodeMap(view, pool, nodes) {
   const racks = groupByRack(pool, nodes, isDense ? BLOCK_SIZE : 8);
   const first = racks[0].nodes[0];
   const recolour = (colour) => view.setParams({ colour, holder: null }, { reload: false });
-  const tools = segmented("Colour by", [["team", "Team"], ["user", "User"], ["task", "Task"]], by, recolour);
+  const tools = segmented("Colour by", [["team", "Team"], ["user", "User"], ["pool", "Pool"], ["task", "Task"]],
+    by, recolour);
   return card({ title: "Nodes", id: "map", tools },
-    h("div.racks", { class: isDense && "dense", onkeydown: moveFocus }, racks.map((rack) =>
+    h("div.racks", { class: isDense && "dense", onkeydown: moveAmongTiles }, racks.map((rack) =>
       h("div.rack", { key: rack.name }, rackHeading(rack),
         h("div.nodes", null, rack.nodes.map((node) => nodeTile(node, colouring, isDense, node === first)))))),
     legend(view, nodes, colouring));
 }
 
 /**
- * @param {any} pool
- * @param {any[]} nodes
+ * @param {Api.Pool} pool
+ * @param {Api.Node[]} nodes
  * @param {number} blockSize
  * @returns {{name: string, nodes: any[]}[]}
  */
@@ -75,7 +75,7 @@ function rackHeading({ name, nodes }) {
 }
 
 /**
- * @param {any} node
+ * @param {Api.Node} node
  * @param {Colouring} colouring
  * @param {boolean} isDense
  * @param {boolean} isTabStop The map is one stop for the Tab key; arrows move inside it.
@@ -84,7 +84,7 @@ function rackHeading({ name, nodes }) {
 function nodeTile(node, colouring, isDense, isTabStop) {
   const isOut = node.state !== "Ready";
   const title = [
-    `${node.name}: ${node.state}${node.message ? ` (${node.message})` : ""}`,
+    `${node.name}: ${node.state}${node.message ? ` (${withLocalTimes(node.message)})` : ""}`,
     `${node.used.gpus} of ${plural(node.capacity.gpus, "GPU")} in use`,
     ...node.holders.map((it) => `Task ${it.task_id} of ${it.user} (${it.team}): ${plural(it.gpus, "GPU")}`),
   ].join("\n");
@@ -103,7 +103,7 @@ function nodeTile(node, colouring, isDense, isTabStop) {
 }
 
 /**
- * @param {any} node
+ * @param {Api.Node} node
  * @param {Colouring} colouring
  * @returns {string} Its GPUs as hard-edged bands.
  */
@@ -117,29 +117,9 @@ function gradient(node, colouring) {
 }
 
 /**
- * Left and right go through the nodes in order; up and down go to the nearest in the next row on screen.
- * @param {KeyboardEvent} event
- */
-function moveFocus(event) {
-  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-  if (!step || event.altKey) return;
-  event.preventDefault();
-  const tiles = [...event.currentTarget.querySelectorAll(".node")];
-  const index = tiles.indexOf(event.target);
-  let next = tiles[index + step];
-  if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-    const here = event.target.getBoundingClientRect();
-    const isInLine = (box) => Math.abs(box.left - here.left) < here.width / 2 && (box.top - here.top) * step > 0;
-    const onward = step > 0 ? tiles.slice(index + 1) : tiles.slice(0, index).reverse();
-    next = onward.find((tile) => isInLine(tile.getBoundingClientRect()));
-  }
-  next?.focus();
-}
-
-/**
  * The largest holders, as buttons that pick one out, and the marks that are on the map.
  * @param {View} view
- * @param {any[]} nodes
+ * @param {Api.Node[]} nodes
  * @param {Colouring} colouring
  * @returns {Content}
  */
