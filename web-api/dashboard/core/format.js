@@ -64,9 +64,18 @@ export function measurement(value, digits = USUAL_DIGITS) {
   const rounded = Number(value.toPrecision(digits));
   if (size < 1e-3 || size >= 1e7) return rounded.toExponential();
   if (size >= 10 ** (digits - 1)) return String(Math.round(value));
-  // An accuracy of 0.99996 must not pass for a perfect one.
-  const looksWhole = Number.isInteger(rounded) && size < 1000 && digits < CLOSE_DIGITS;
-  return looksWhole ? measurement(value, digits + 1) : String(rounded);
+  return passesForWhole(value, digits) ? measurement(value, digits + 1) : String(rounded);
+}
+
+/**
+ * An accuracy of 0.99996 must not look like a perfect one.
+ * @param {number} value
+ * @param {number} digits
+ * @returns {boolean}
+ */
+function passesForWhole(value, digits) {
+  if (Number.isInteger(value) || Math.abs(value) >= 1000 || digits >= CLOSE_DIGITS) return false;
+  return Number.isInteger(Number(value.toPrecision(digits)));
 }
 
 /**
@@ -77,8 +86,9 @@ export function measurement(value, digits = USUAL_DIGITS) {
 export function measurementAmong(values) {
   const numbers = [...new Set(values.filter(Number.isFinite))];
   const tellsApart = (digits) => new Set(numbers.map((it) => measurement(it, digits))).size === numbers.length;
+  const suffices = (digits) => tellsApart(digits) && !numbers.some((it) => passesForWhole(it, digits));
   let digits = USUAL_DIGITS;
-  while (digits < ALL_DIGITS && !tellsApart(digits)) digits++;
+  while (digits < ALL_DIGITS && !suffices(digits)) digits++;
   return (value) => measurement(value, digits);
 }
 

@@ -15,7 +15,7 @@ import { table } from "../ui/table.js";
  * @returns {Page}
  */
 export function clustersPage(view) {
-  const draw = (/** @type {Api.Cluster[]} */ clusters) => {
+  const draw = (/** @type {Api.List<Api.Cluster>} */ { items: clusters }) => {
     const isAnyAway = clusters.some(({ state }) => state === "Away");
     const lostButton = ({ name, state }) => state === "Away" && actionButton(
       { id: `lost-${name}`, words: "Declare lost", label: `Declare ${name} lost`, kind: "danger" },
@@ -38,7 +38,7 @@ export function clustersPage(view) {
       ], clusters, (cluster) => cluster.name)),
     ];
   };
-  return { load: () => view.getAll("clusters"), draw, watches: false };
+  return { load: () => view.get("clusters"), draw, watches: false };
 }
 
 /**
