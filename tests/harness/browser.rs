@@ -13,6 +13,8 @@ use super::{World, text, until};
 
 /// The key under which WebDriver gives an element's id.
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+/// Control and `a`, and then the key that lets go of Control.
+const SELECT_ALL: &str = "\u{E009}a\u{E000}";
 
 /// Most of these keep Chromium from calling its maker's hosts.
 const FLAGS: [&str; 11] = [
@@ -84,14 +86,47 @@ impl Browser {
         answer["value"].take()
     }
 
+    async fn get(&self, path: &str) -> Value {
+        let answer = self.http.get(format!("{}/{path}", self.url)).send().await.unwrap();
+        answer.json::<Value>().await.unwrap()["value"].take()
+    }
+
     pub async fn open(&self, url: &str) {
         self.post("url", json!({"url": url})).await;
     }
 
     /// Those that the browser would send to the present page.
     pub async fn cookies(&self) -> Value {
-        let answer = self.http.get(format!("{}/cookie", self.url)).send().await.unwrap();
-        answer.json::<Value>().await.unwrap()["value"].take()
+        self.get("cookie").await
+    }
+
+    /// The handle of the tab that is being driven.
+    pub async fn tab(&self) -> String {
+        text(&self.get("window").await).to_owned()
+    }
+
+    /// Goes on in a new tab, and returns its handle.
+    pub async fn open_tab(&self) -> String {
+        let handle = text(&self.post("window/new", json!({"type": "tab"})).await["handle"]).to_owned();
+        self.switch_to(&handle).await;
+        handle
+    }
+
+    pub async fn switch_to(&self, tab: &str) {
+        self.post("window", json!({"handle": tab})).await;
+    }
+
+    /// A window cannot be made as narrow as a phone, so this goes through Chromium's own protocol.
+    pub async fn emulate_phone_in(&self, time_zone: &str) {
+        let screen = json!({"width": 375, "height": 740, "deviceScaleFactor": 1, "mobile": false});
+        let settings = [
+            ("Emulation.setDeviceMetricsOverride", screen),
+            ("Emulation.setTimezoneOverride", json!({"timezoneId": time_zone})),
+            ("Emulation.setLocaleOverride", json!({"locale": "en-US"})),
+        ];
+        for (command, parameters) in settings {
+            self.post("goog/cdp/execute", json!({"cmd": command, "params": parameters})).await;
+        }
     }
 
     pub async fn back(&self) {
@@ -118,6 +153,14 @@ impl Browser {
         until(async || (selector, self.text(selector).await), |(_, shown)| shown.contains(part)).await.1
     }
 
+    /// Waits until the value of an input has `part`, and returns all of it.
+    pub async fn holds(&self, selector: &str, part: &str) -> String {
+        let value = format!("document.querySelector({})?.value ?? null", json!(selector));
+        let look = async || (selector, self.evaluate(&value).await);
+        let (_, held) = until(look, |(_, held)| held.as_str().is_some_and(|held| held.contains(part))).await;
+        text(&held).to_owned()
+    }
+
     /// Waits until an element matches, and returns its id.
     pub async fn finds(&self, selector: &str) -> String {
         let query = json!({"using": "css selector", "value": selector});
@@ -130,13 +173,29 @@ impl Browser {
         self.post(&format!("element/{}/click", self.finds(selector).await), json!({})).await;
     }
 
+    pub async fn double_click(&self, selector: &str) {
+        let point = json!({"type": "pointerMove", "origin": {ELEMENT: self.finds(selector).await}, "x": 0, "y": 0});
+        let down = json!({"type": "pointerDown", "button": 0});
+        let up = json!({"type": "pointerUp", "button": 0});
+        let mouse = json!({"type": "pointer", "id": "mouse", "actions": [point, down, up, down, up]});
+        self.post("actions", json!({"actions": [mouse]})).await;
+    }
+
+    /// Presses each key in turn, wherever the focus is.
+    pub async fn press(&self, keys: &str) {
+        let stroke = |key: char| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key.to_string()}));
+        let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
+        self.post("actions", json!({"actions": [{"type": "key", "id": "keyboard", "actions": strokes}]})).await;
+    }
+
+    /// Types in place of the text that the element has.
+    pub async fn fill(&self, selector: &str, keys: &str) {
+        self.type_into(selector, &format!("{SELECT_ALL}{keys}")).await;
+    }
+
     /// Types after the text that the element has.
     pub async fn type_into(&self, selector: &str, keys: &str) {
         self.post(&format!("element/{}/value", self.finds(selector).await), json!({"text": keys})).await;
-    }
-
-    pub async fn clear(&self, selector: &str) {
-        self.post(&format!("element/{}/clear", self.finds(selector).await), json!({})).await;
     }
 
     /// Exceptions, breaches of the content security policy and failed requests since this was last called.

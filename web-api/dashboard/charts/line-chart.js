@@ -10,10 +10,16 @@ import { isPlottable, linearScale, logScale } from "./scales.js";
 
 /**
  * A value that has no place on the axis breaks the line, and is marked by a cross at the top.
- * @param {{label: string, curves: Curve[], isLog: boolean, height?: number, stepName?: string}} options
+ * @param {object} options
+ * @param {string} options.label
+ * @param {Curve[]} options.curves
+ * @param {boolean} [options.isLog]
+ * @param {boolean} [options.isFromZero]
+ * @param {number} [options.height]
+ * @param {string} [options.stepName]
  * @returns {Content}
  */
-export function lineChart({ label, curves, isLog, height = 190, stepName = "step" }) {
+export function lineChart({ label, curves, isLog = false, isFromZero = false, height = 190, stepName = "step" }) {
   const points = curves.flatMap((curve) => curve.points);
   const values = points.map(({ value }) => value).filter((value) => isPlottable(value, isLog));
   const draw = (area) => ({
@@ -26,7 +32,7 @@ export function lineChart({ label, curves, isLog, height = 190, stepName = "step
     }))),
   });
   const xScale = (tickCount) => linearScale(points.map(({ step }) => step), tickCount, { isTight: true });
-  const yScale = (isLog ? logScale : linearScale)(values, Math.round(height / 50));
+  const yScale = (isLog ? logScale : linearScale)(isFromZero ? [0, ...values] : values, Math.round(height / 50));
   const offAxis = points.length - values.length;
   const kinds = isLog ? "NaN, infinite or not above zero" : "NaN or infinite";
   return [

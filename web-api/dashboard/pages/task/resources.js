@@ -13,13 +13,23 @@ import { pageOf, table } from "../../ui/table.js";
 const POINTS = 200;
 /** A task with more ranks shows one: that which its log is narrowed to, or else the first. */
 const MOST_CURVES = 8;
+const MEBIBYTE = 1024 ** 2;
 const GIBIBYTE = 1024 ** 3;
 const CHARTS = [
-  { name: "system.cpu", label: "CPU, cores", unit: 1 },
-  { name: "system.memory", label: "Memory, GiB", unit: GIBIBYTE },
-  { name: "system.gpu", label: "GPU, percent", unit: 1 },
-  { name: "system.gpu_memory", label: "GPU memory, GiB", unit: GIBIBYTE },
+  { name: "system.cpu", title: "CPU", unitFor: () => ({ words: "cores", size: 1 }) },
+  { name: "system.memory", title: "Memory", unitFor: memoryUnit },
+  { name: "system.gpu", title: "GPU", unitFor: () => ({ words: "percent", size: 1 }) },
+  { name: "system.gpu_memory", title: "GPU memory", unitFor: memoryUnit },
 ];
+
+/**
+ * @param {Api.Series[]} series
+ * @returns {{words: string, size: number}}
+ */
+function memoryUnit(series) {
+  const isLarge = series.some(({ points }) => points.some(({ value }) => Number(value) >= GIBIBYTE));
+  return isLarge ? { words: "GiB", size: GIBIBYTE } : { words: "MiB", size: MEBIBYTE };
+}
 
 /**
  * @param {View} view
@@ -46,15 +56,18 @@ export async function loadResources(view, task) {
  */
 export function resourcesCard(view, task, { used, series, onlyRank }) {
   if (!series.length && !used.ranks.length) return null;
-  const chart = ({ name, label, unit }) => {
-    const curves = series.filter((one) => one.name === name).map(({ rank, points }) => ({
+  const chart = ({ name, title, unitFor }) => {
+    const own = series.filter((one) => one.name === name);
+    const unit = unitFor(own);
+    const label = `${title}, ${unit.words}`;
+    const curves = own.map(({ rank, points }) => ({
       name: `Rank ${rank}`,
       colour: seriesColour(rank),
-      points: points.map(({ step, value }) => ({ step: step / 60, value: value / unit })),
+      points: points.map(({ step, value }) => ({ step: step / 60, value: value / unit.size })),
     }));
     return curves.length > 0 && h("figure", { key: name },
       h("figcaption", null, h("strong", null, label)),
-      lineChart({ label, curves, isLog: false, height: 150, stepName: "minute" }));
+      lineChart({ label, curves, isFromZero: true, height: 150, stepName: "minute" }));
   };
   const asked = Math.max(...podsByRole(task.spec).map(({ resources }) => parseSize(resources.memory ?? 0)));
   const sentences = [
