@@ -71,6 +71,16 @@ export function setValueAt(nested, path, value) {
 }
 
 /**
+ * @param {any} value
+ * @returns {string} On one line. YAML needs a few more characters escaped than JSON does.
+ */
+function scalar(value) {
+  if (typeof value === "string" && PLAIN.test(value)) return value;
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
+}
+
+/**
  * Maps are written as blocks, and whatever could be misread as JSON, which is YAML too.
  * @param {object} map
  * @param {string} [indent]
@@ -78,7 +88,6 @@ export function setValueAt(nested, path, value) {
  */
 export function toYaml(map, indent = "") {
   const inner = `${indent}  `;
-  const scalar = (value) => (typeof value === "string" && PLAIN.test(value) ? value : JSON.stringify(value));
   const afterColon = (value) => {
     if (isMap(value) && Object.keys(value).length) return `\n${toYaml(value, inner)}`;
     if (Array.isArray(value) && value.length && value.every((it) => isMap(it) && Object.keys(it).length)) {

@@ -6,7 +6,7 @@ import { NOTHING, amount, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
 import { actionButton } from "../ui/actions.js";
-import { badge, card, pageHeader } from "../ui/blocks.js";
+import { badge, card, pageHeader, whoMay } from "../ui/blocks.js";
 import { showDialog, toast } from "../ui/dialogs.js";
 import { table } from "../ui/table.js";
 
@@ -25,7 +25,7 @@ export function clustersPage(view) {
       h("span.chips", null, cluster.pools.map((pool) => h("a", { href: link([], { pool }) }, pool)));
     return [
       pageHeader({ title: "Clusters" },
-        isAnyAway && !isAdmin() && h("span.muted", { id: "who-may" }, "Only admins can declare a cluster lost.")),
+        isAnyAway && !isAdmin() && whoMay("Only admins can declare a cluster lost.")),
       card({ id: "clusters" }, table([
         { title: "Cluster", class: "plain", cell: ({ name }) => h("strong", null, name) },
         { title: "State", class: "plain", cell: health },

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { amount, bytes, dateTime, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
-import { card, notice, pageHeader, statistic, swatch } from "../ui/blocks.js";
+import { card, notice, pageHeader, statistic, swatch, whoMay } from "../ui/blocks.js";
 import { nodeActions } from "../ui/node-actions.js";
 import { table } from "../ui/table.js";
 import { gpuCells } from "./overview/gpus.js";
@@ -34,7 +34,7 @@ export function nodePage(view, name) {
     return [
       pageHeader({ title: name, parent: ["Nodes", "#/nodes"], state: node.state, subtitle }, isAdmin()
         ? nodeActions(view, node)
-        : h("span.muted", { id: "who-may" }, "Only admins can disable, drain or enable a node.")),
+        : whoMay("Only admins can disable, drain or enable a node.")),
       why && notice("warning", why),
       h("div.statistics", null,
         statistic("GPUs in use", use((it) => it.gpus), gpuCells(node, { by: "team" })),

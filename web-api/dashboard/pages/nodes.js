@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { amount, bytes, naturalOrder, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
-import { badge, card, emptyState, pageHeader } from "../ui/blocks.js";
+import { badge, card, emptyState, pageHeader, whoMay } from "../ui/blocks.js";
 import { select, textField } from "../ui/controls.js";
 import { nodeActions } from "../ui/node-actions.js";
 import { pageOf, table } from "../ui/table.js";
@@ -35,6 +35,7 @@ export function nodesPage(view) {
         select("State", [["", "All"], ...STATES], state, filter("state")),
         select("Pool", [["", "All"], ...pools], pool, filter("pool"))),
       card({ id: "nodes" }, rows.length ? nodeTable(view, rows) : nothing, pager),
+      !isAdmin() && whoMay("Only admins can disable, drain or enable a node."),
     ];
   };
   return { load, draw };

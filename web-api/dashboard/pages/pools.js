@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { NOTHING, amount, percent } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isAdmin } from "../core/session.js";
-import { badge, card, emptyState, meter, pageHeader } from "../ui/blocks.js";
+import { badge, card, emptyState, meter, pageHeader, whoMay } from "../ui/blocks.js";
 import { table } from "../ui/table.js";
 import { dropDraftsOfOtherPools } from "./pool/editor.js";
 import { healthOf } from "./pool/header.js";
@@ -16,7 +16,9 @@ import { gpusOfNeighbours } from "./pool/neighbours.js";
  */
 export function poolsPage(view) {
   const draw = (pools) => [
-    pageHeader({ title: "Pools" }, isAdmin() && h("a.button.primary", { href: "#/new-pool" }, "New pool")),
+    pageHeader({ title: "Pools" }, isAdmin()
+      ? h("a.button.primary", { href: "#/new-pool" }, "New pool")
+      : whoMay("Only admins can make pools.")),
     card({ id: "pools" }, pools.length ? poolTable(pools) : noPoolsYet()),
   ];
   return { load: () => loadPools(view), draw };

@@ -6,7 +6,7 @@ import { elapsed, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isWriter, myName } from "../core/session.js";
 import { STATE_FILTERS } from "../core/work.js";
-import { card, codeBlock, emptyState, notice, pageHeader } from "../ui/blocks.js";
+import { card, codeBlock, emptyState, notice, pageHeader, whoMay } from "../ui/blocks.js";
 import { checkbox, segmented, textField } from "../ui/controls.js";
 import { cursorPager, table } from "../ui/table.js";
 import { COLUMNS, nameColumn } from "../ui/task-columns.js";
@@ -37,7 +37,7 @@ export function tasksPage(view) {
       pageHeader({ title: "Tasks" },
         segmented("State", STATE_FILTERS, view.param("state"), filter("state")),
         compareButton(view),
-        isWriter() && h("a.button.primary", { href: "#/submit" }, "Submit")),
+        isWriter() ? h("a.button.primary", { href: "#/submit" }, "Submit") : whoMay("A viewer cannot submit.")),
       h("div.filters", null,
         textField("Search", view.param("search"), filter("search"), { placeholder: "name" }),
         textField("User", view.param("user"), filter("user")),

@@ -91,6 +91,15 @@ export function warningNotices(warnings = []) {
 }
 
 /**
+ * Stands where buttons are left out.
+ * @param {string} sentence Says who has them.
+ * @returns {Content}
+ */
+export function whoMay(sentence) {
+  return h("span.muted", { id: "who-may" }, sentence);
+}
+
+/**
  * @param {Api.Work} work
  * @returns {Content} Why it is in its state.
  */

@@ -6,6 +6,7 @@ import { link } from "../core/route.js";
 import { isWriter, mayControl, myName } from "../core/session.js";
 import { isFinal } from "../core/work.js";
 import { actionButton } from "./actions.js";
+import { whoMay } from "./blocks.js";
 import { showDialog, toast } from "./dialogs.js";
 import { askToChange } from "./work-change.js";
 import { askToDelete } from "./work-removal.js";
@@ -20,7 +21,7 @@ export function workActions(view, kind, work) {
   const mayRerun = isWriter() && "spec" in work && Boolean(work.spec);
   return [
     mayRerun && h("a.button", { id: "rerun", href: link([`${kind}s`, work.id, "rerun"]) }, "Rerun"),
-    mayControl(work) ? ownersButtons(view, kind, work) : h("span.muted", { id: "who-may" }, whoMaySteer(kind, work)),
+    mayControl(work) ? ownersButtons(view, kind, work) : whoMay(whoMaySteer(kind, work)),
   ];
 }
 

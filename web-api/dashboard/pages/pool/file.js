@@ -4,7 +4,7 @@ import { ApiError, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { isAdmin } from "../../core/session.js";
 import { actionButton } from "../../ui/actions.js";
-import { card, codeBlock, pageHeader } from "../../ui/blocks.js";
+import { card, codeBlock, pageHeader, whoMay } from "../../ui/blocks.js";
 import { showDialog } from "../../ui/dialogs.js";
 import { clusterQueuesCard, teamsCard } from "../overview/quotas.js";
 import { PoolEditor, dropPoolDraft, readPoolFile } from "./editor.js";
@@ -36,7 +36,7 @@ export function poolPage(view, name) {
   const draw = ({ pool, file }) => [
     poolHeader(pool, "File", editor
       ? actionButton({ id: "delete", words: "Delete", kind: "danger" }, () => askToDelete(name))
-      : h("span.muted", { id: "who-may" }, "Only admins can edit or delete a pool.")),
+      : whoMay("Only admins can edit or delete a pool.")),
     neighboursNotice(pool),
     h("div.columns", null,
       card({ title: "Pool file", id: "pool-file" }, editor ? editor.draw() : codeBlock(file.text)),
