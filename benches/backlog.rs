@@ -64,10 +64,5 @@ pub async fn run(world: &'static World, count: usize, figures: &mut Figures) {
         figures.add(format!("8. Backlog: {name}, p99 ms"), percentile(times, 0.99));
     }
     figures.add("8. Backlog: peak memory, MB", megabytes(first_peak.max(master.peak_memory().await)));
-    let held = "INSERT INTO holdings SELECT id, id, 'n', 1, 1000, now() - (id % 480 + 1) * interval '1 hour', now() - (id % 480) * interval '1 hour' FROM tasks WHERE id <= 1000000";
-    master.sql(&format!("{held}; ANALYZE holdings")).await;
-    let began = Instant::now();
-    api.bytes("usage?group_by=day,team&from=2000-01-01").await;
-    figures.add("8. Backlog: usage by day and team of up to 1,000,000 pods, seconds", began.elapsed().as_secs_f64());
     master.kill().await;
 }

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
-use tokio::time::sleep;
 
 use crate::costs;
 use crate::harness::*;
@@ -56,14 +55,8 @@ pub async fn run(world: &'static World, kind: Kind, sized: impl Fn(u32) -> usize
     }
     figures.add("3. Two-second tasks on 8 GPUs, seconds", through(&small, sized(80), 2).await.0);
 
-    let mut waits = Vec::new();
-    for _ in 0..LATENCY_SAMPLES {
-        sleep(Duration::from_millis(200)).await;
-        let (began, mut runs) = (Instant::now(), runs.resubscribe());
-        let ((), bound) = tokio::join!(large.submit(9999), await_runs(&mut runs, 1, false));
-        waits.push((bound.at - began).as_secs_f64() * 1000.0);
-    }
-    figures.add("2. Submission to pod bound, median ms", percentile(waits, 0.5));
+    let wait = median_time_to_bound(world, LATENCY_SAMPLES, async || large.submit(9999).await).await;
+    figures.add("2. Submission to pod bound, median ms", wait);
 
     let queue = small.clone();
     figures.add(

@@ -3,12 +3,14 @@
 
 mod agent;
 mod backlog;
+mod clusters;
 mod compared;
 mod costs;
 mod files;
 #[path = "../tests/harness/mod.rs"]
 #[expect(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 mod harness;
+mod history;
 #[path = "../tests/kueue/controller.rs"]
 mod kueue_controller;
 mod measure;
@@ -20,14 +22,10 @@ mod workflows;
 use std::collections::BTreeMap;
 
 use self::harness::World;
-use self::measure::{Figures, percentile};
+use self::measure::{Figures, percentile, setting};
 use self::system::Kind;
 
 const ON_REAL_NODES: [&str; 5] = ["logs", "agent", "chatter", "files", "srun"];
-
-fn setting(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
 
 fn main() {
     #[expect(deprecated, reason = "kube, sqlx and reqwest all look for the process's default provider")]
@@ -39,6 +37,8 @@ fn main() {
         "kueue",
         "backlog",
         "variety",
+        "history",
+        "clusters",
         "idle",
         "takeover",
         "workflows",
@@ -82,6 +82,8 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "kueue" => compared::run(world, Kind::Kueue, sized, &mut figures).await,
         "backlog" => backlog::run(world, sized(1_000_000), &mut figures).await,
         "variety" => variety::run(world, sized(200_000), &mut figures).await,
+        "history" => history::run(world, sized, &mut figures).await,
+        "clusters" => clusters::run(world, &mut figures).await,
         "idle" => steady::idle(world, sized(1000), &mut figures).await,
         "takeover" => steady::takeover(world, &mut figures).await,
         "workflows" => workflows::run(world, sized, &mut figures).await,

@@ -1,6 +1,6 @@
 //! Taking and keeping figures.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use berth_local::FakeRun;
 use tokio::sync::broadcast::Receiver;
@@ -17,6 +17,10 @@ impl Figures {
     pub fn add(&mut self, name: impl ToString, value: f64) {
         self.0.push((name.to_string(), value));
     }
+}
+
+pub fn setting(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 pub fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
@@ -37,6 +41,19 @@ pub async fn await_runs(runs: &mut Receiver<FakeRun>, count: usize, ended: bool)
             return run;
         }
     }
+}
+
+/// In milliseconds, from each submission until a pod is bound, with a rest before each.
+pub async fn median_time_to_bound(world: &World, samples: usize, submit: impl AsyncFn()) -> f64 {
+    let mut waits = Vec::new();
+    for _ in 0..samples {
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        let mut runs = world.cluster().await.fake_runs();
+        let began = Instant::now();
+        let ((), bound) = tokio::join!(submit(), await_runs(&mut runs, 1, false));
+        waits.push((bound.at - began).as_secs_f64() * 1000.0);
+    }
+    percentile(waits, 0.5)
 }
 
 /// The sum of a metric over its labels.

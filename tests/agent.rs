@@ -73,7 +73,8 @@ run: |
     let shown = master.run(&["show", &id]).await.1;
     assert!(shown.contains("Mi of 200Mi asked.") && shown.contains("Mean GPU use 80%."), "{shown}");
     assert!((60 << 20..200 << 20).contains(&get("resources").await["peak_memory"].as_i64().unwrap()));
-    let own = json!([{"name": "system.cpu", "total": 1, "points": [{"step": 1.0, "value": 7.0}]}]);
+    let point = json!({"step": 1.0, "value": 7.0, "attempt": 1});
+    let own = json!([{"name": "system.cpu", "total": 1, "points": [point], "latest": point, "attempt": 1}]);
     assert_eq!([&get("metrics").await["items"], &get("metrics?name=system.cpu").await["items"]], [&own, &own]);
     assert_eq!(each(&get("metrics?name=system.memory").await["items"], "rank"), json!([0, 1]));
     assert_eq!(each(&get("metrics?system&rank=1").await["items"], "name"), json!(["system.cpu", "system.memory"]));

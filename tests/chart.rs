@@ -34,6 +34,11 @@ async fn the_chart_installs_a_master_that_runs_a_task_from_its_pod(world: &'stat
     }
     world.kubectl(&format!("label namespace {own} pod-security.kubernetes.io/enforce=restricted")).await;
 
+    // The master can read this, and finds no cluster in it.
+    world
+        .kubectl(&format!("-n {own} create secret generic east --from-literal kubeconfig=current-context:\tabsent"))
+        .await;
+
     let variables = world.cluster().await.api_variables().map(|(name, value)| json!({"name": name, "value": value}));
     // The pods request nothing, so that they take no room from other tests.
     let values = json!({
@@ -54,7 +59,8 @@ async fn the_chart_installs_a_master_that_runs_a_task_from_its_pod(world: &'stat
             "node_selector": {"test/nodes": "real"},
             "defaults": {"image": image::BUSYBOX},
             "helper_image": image::BUSYBOX,
-        }],
+        }, {"name": "far", "cluster": "east", "namespace": "only-there"}],
+        "clusters": [{"name": "east", "existingSecret": "east", "podUrl": "http://berth.example:7071"}],
         "cordon": {"enabled": true},
         "workloads": {"jobset": true, "volcano": true},
     });
@@ -75,6 +81,13 @@ async fn the_chart_installs_a_master_that_runs_a_task_from_its_pod(world: &'stat
     until(statuses, |seen| seen.as_array().unwrap().iter().filter(|status| is_ready(status)).count() == 3).await;
     let log = world.kubectl_with(&format!("-n {own} exec -i deploy/berth -- sh"), SESSION).await.unwrap();
     assert_eq!(log, "from the workdir\n");
+    let mounted = world
+        .kubectl(&format!(
+            "-n {own} exec deploy/berth -- cat /etc/berth/config/berth.yaml /etc/berth/clusters/east/kubeconfig"
+        ))
+        .await;
+    assert_has(&mounted, "kubeconfig: /etc/berth/clusters/east/kubeconfig");
+    assert_has(&mounted, "current-context:");
     let job = world.objects(&format!("jobs -n {tasks}")).await.remove(0);
     assert_eq!(job["spec"]["template"]["spec"]["initContainers"][0]["image"], "berth.local/berth:1");
 

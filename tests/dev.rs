@@ -78,10 +78,11 @@ async fn a_node_tries_its_runtime_again_and_says_why_it_gives_up(world: &'static
 
 async fn dev_runs_on_fake_nodes(world: &'static World) {
     let (home, file) = (world.folder(), world.folder().join("task.yaml"));
-    std::fs::write(&file, "run: x\nreplicas: 3\nresources: {gpus: 8}\nenv: {FAKE_EXIT_CODE: 9}").unwrap();
-    let (code, said) =
-        output(&home, &["dev", "--listen", "127.0.0.1:0", "--fake-nodes", "3", "--run", file.to_str().unwrap()]).await;
-    assert!(code == Some(9) && said.contains("on fake-000"), "{said}");
+    std::fs::write(&file, "run: x\npool: cluster-2\nreplicas: 3\nresources: {gpus: 8}\nenv: {FAKE_EXIT_CODE: 9}")
+        .unwrap();
+    let flags = ["--listen", "127.0.0.1:0", "--clusters", "2", "--fake-nodes", "3", "--run", file.to_str().unwrap()];
+    let (code, said) = output(&home, &[&["dev"], &flags[..]].concat()).await;
+    assert!(code == Some(9) && said.contains("on fake-000") && said.contains("@cluster-2"), "{said}");
 }
 
 async fn serve_keeps_a_private_postgres_and_makes_an_admin_token(world: &'static World) {

@@ -8,15 +8,7 @@ tests! {
 
 async fn doctor_finds_each_fault_and_says_how_to_fix_it(world: &'static World) {
     let master = Master::start(world, None, "").await;
-    let doctor = async |flags: &[&str]| {
-        let mut command = berth(&master.dir);
-        command.arg("doctor").args(flags).env("BERTH_DATABASE_URL", &master.database_url);
-        command
-            .env("BERTH_CONFIG", master.dir.join("config.yaml"))
-            .env("BERTH_KUBECONFIG", master.dir.join("kubeconfig"));
-        let output = command.output().await.unwrap();
-        (output.status.success(), String::from_utf8(output.stdout).unwrap())
-    };
+    let doctor = async |flags: &[&str]| master.doctor(flags).await;
     assert_has(doctor(&[]).await.1, "FAULT pools: there is no pool");
     let pool = master.real_pool(json!({})).await;
     pool.status_when(|status| status["healthy"] == true).await;

@@ -89,10 +89,10 @@ run: |
         pod.ok("POST", &path, body).await;
     }
     assert_eq!(pod.call("POST", &format!("tasks/{}/metrics", other.id), r#"{"rate": 1}"#).await.0, 403);
-    let series = pool.api.get(&format!("{path}?points=4")).await["items"].clone();
+    let series = pool.api.get(&format!("{path}?points=5")).await["items"].clone();
     assert_eq!(
         (each(&series, "total"), each(&series[0]["points"], "step")),
-        (json!([1000, 2, 1]), json!([1.0, 334.0, 667.0, 1000.0]))
+        (json!([1000, 2, 1]), json!([1.0, 2.0, 999.0, 1000.0]))
     );
     assert_eq!(
         [each(&series[0]["points"], "value"), each(&series[1]["points"], "value")],

@@ -9,6 +9,7 @@ mod backends;
 mod bad_nodes;
 mod bad_pools;
 mod chart;
+mod clusters;
 mod command_line;
 mod dashboard;
 mod databases;
@@ -20,6 +21,7 @@ mod evidence;
 mod experiments;
 mod faults;
 mod files;
+mod finding;
 mod folders;
 mod followers;
 mod harness;
@@ -48,6 +50,7 @@ mod stored_data;
 mod transfers;
 mod updates;
 mod usage;
+mod walkthroughs;
 
 use std::process::ExitCode;
 
@@ -71,6 +74,8 @@ fn main() -> ExitCode {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let modules = [
         faults::TESTS,
+        walkthroughs::TESTS,
+        clusters::TESTS,
         kueue::TESTS,
         backends::TESTS,
         bad_nodes::TESTS,
@@ -109,6 +114,7 @@ fn main() -> ExitCode {
         access::TESTS,
         owners::TESTS,
         folders::TESTS,
+        finding::TESTS,
         limits::TESTS,
         doctor::TESTS,
         usage::TESTS,

@@ -8,6 +8,7 @@ tests! {
     Containers: a_failed_search_quotes_its_error_and_a_timed_out_trial_can_win,
     Containers: a_report_without_a_step_comes_after_the_last,
     ControlPlane: trials_are_ranked_by_their_best_or_by_any_metric_and_their_curves_are_read,
+    ControlPlane: thinning_keeps_every_spike_and_what_is_not_a_number,
     ControlPlane: tpe_draws_its_later_trials_near_its_best,
     ControlPlane: likely_mistakes_in_a_search_get_a_warning,
 }
@@ -174,5 +175,21 @@ async fn likely_mistakes_in_a_search_get_a_warning(world: &'static World) {
     ] {
         let file = format!("run: x\npool: {}\nhyperparameters: {hyperparameters}\nsearcher: {{{searcher}}}", pool.name);
         assert_has(pool.api.ok("POST", "experiments?dry_run", &file).await["warnings"].to_string(), meant);
+    }
+}
+
+async fn thinning_keeps_every_spike_and_what_is_not_a_number(world: &'static World) {
+    let task = world.fake_pool(1, json!({})).await.hold(1, "").await;
+    let values = "CASE step WHEN 12345 THEN 9 WHEN 12346 THEN 'NaN' WHEN 12347 THEN -9 ELSE sin(step) END";
+    let series = format!("SELECT {}, 'loss', step, {values}, NULL, 1 FROM generate_series(1, 50000) AS step", task.id);
+    world.master().await.sql(&format!("INSERT INTO metrics {series}")).await;
+    for most in [5, 6, 100, 1000] {
+        let series = &task.pool.api.get(&format!("tasks/{}/metrics?points={most}", task.id)).await["items"][0];
+        let steps = each(&series["points"], "step");
+        let steps: Vec<f64> = serde_json::from_value(steps).unwrap();
+        assert!(steps.len() <= most && steps.is_sorted(), "{steps:?}");
+        for step in [1.0, 12345.0, 12346.0, 12347.0, 50000.0] {
+            assert!(steps.contains(&step), "{most} points lack step {step}");
+        }
     }
 }

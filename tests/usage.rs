@@ -6,6 +6,7 @@ use crate::harness::*;
 
 tests! {
     ControlPlane: usage_is_cut_at_midnight_and_at_the_ends_of_the_period,
+    ControlPlane: the_sums_for_each_day_give_the_same_usage_as_the_pods_do,
     ControlPlane: usage_counts_each_run_and_no_pause,
     ControlPlane: a_spent_budget_holds_back_only_that_teams_new_gpu_work,
 }
@@ -20,6 +21,11 @@ async fn usage_is_cut_at_midnight_and_at_the_ends_of_the_period(world: &'static 
     let (master, pool, name) = (world.master().await, world.fake_pool(1, json!({})).await, world.name());
     let member = Pool { api: pool.api.user(&name, json!({"teams": ["a"]})).await, ..pool.clone() };
     let gang = member.submit("run: x\nreplicas: 2\nresources: {gpus: 2, cpu: 3}\nlabels: {project: '=1+1'}").await;
+    // Old holdings may be summed at any moment, so the samples come first.
+    gang.reaches("Succeeded").await;
+    master
+        .sql(&format!("INSERT INTO gpu_uses SELECT min(pod_uid), 25 FROM holdings WHERE task_id = {}", gang.id))
+        .await;
     backdate(master, &gang, "'2026-01-31 22:00Z'", "'2026-02-02 00:00Z'").await;
     backdate(
         master,
@@ -28,10 +34,6 @@ async fn usage_is_cut_at_midnight_and_at_the_ends_of_the_period(world: &'static 
         "'2026-02-01 10:30Z'",
     )
     .await;
-
-    master
-        .sql(&format!("INSERT INTO gpu_uses SELECT min(pod_uid), 25 FROM holdings WHERE task_id = {}", gang.id))
-        .await;
 
     let usage = async |query: &str| pool.api.get(&format!("usage?pool={}&{query}", pool.name)).await["items"].clone();
     assert_eq!(
@@ -127,4 +129,40 @@ async fn a_spent_budget_holds_back_only_that_teams_new_gpu_work(world: &'static 
     let last_month = "since = since - interval '32 days', until = until - interval '32 days'";
     master.sql(&format!("UPDATE holdings SET {last_month} WHERE task_id = {}", spender.id)).await;
     held_back.reaches("Succeeded").await;
+}
+
+async fn the_sums_for_each_day_give_the_same_usage_as_the_pods_do(world: &'static World) {
+    let master = Master::start(world, None, "").await;
+    let pool = master.fake_pool(1, json!({})).await;
+    for team in ["a", "b"] {
+        pool.submit(&format!("run: x\nteam: {team}\nlabels: {{k: {team}}}")).await.reaches("Succeeded").await;
+    }
+    // More pods than are summed at once. Their hours are whole, so that the order of adding them makes no difference.
+    let pods = "INSERT INTO holdings (pod_uid, task_id, node, gpus, cpu_millis, since, until)
+        SELECT n, 1 + n % 2, CASE WHEN n % 5 = 0 THEN 'n@east' ELSE 'n' END, n % 3, 1000, since, since + n % 50 * interval '1 hour'
+        FROM generate_series(1, 6000) AS n, LATERAL (SELECT '2026-01-01Z'::timestamptz + n % 240 * interval '1 hour') AS at(since);
+        INSERT INTO gpu_uses SELECT n, 50 FROM generate_series(1, 6000, 4) AS n";
+    master.sql(pods).await;
+    let reports = async || {
+        let mut reports = Vec::new();
+        for query in [
+            "from=2026-01-01&to=2026-02-01",
+            "from=2026-01-03&to=2026-01-06&group_by=day,cluster,pool,team,user",
+            "from=2026-01-03T07:00:00Z&to=2026-01-06&group_by=day",
+            "from=2026-01-03&to=2026-01-06T07:00:00Z&group_by=team",
+            "from=2026-01-02&to=2026-02-01&group_by=label:k",
+            "from=2026-01-02&to=2026-02-01&team=b&cluster=east",
+        ] {
+            let report = master.api.get(&format!("usage?{query}")).await["items"].clone();
+            assert!(report[0]["gpu_hours"].as_f64() > Some(0.0), "{query}: {report}");
+            reports.push(report);
+        }
+        reports
+    };
+    let from_the_pods = reports().await;
+    master.stop_with(nix::sys::signal::Signal::SIGTERM).await;
+    master.restart().await;
+    until(async || master.sql("SELECT count(*) FROM holdings WHERE is_summed").await, |count| count == "6000").await;
+    assert_eq!(reports().await, from_the_pods);
+    master.kill().await;
 }

@@ -5,6 +5,7 @@ mod client;
 mod exit;
 mod live;
 mod output;
+mod schema;
 mod server;
 mod simulate;
 mod verbs;
@@ -48,6 +49,8 @@ enum Verb {
     Doctor(server::serve::Args),
     /// Run Postgres, a Kubernetes cluster and the master on this machine
     Dev(server::dev::Args),
+    /// Print the JSON Schema of a kind of file, for an editor
+    Schema { kind: schema::Kind },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the agent's program to a file, for an image
@@ -116,6 +119,11 @@ enum ClientVerb {
     Pipeline {
         #[command(subcommand)]
         verb: Option<verbs::pipeline::Verb>,
+    },
+    /// List clusters, and declare one lost
+    Cluster {
+        #[command(subcommand)]
+        verb: Option<verbs::cluster::Verb>,
     },
     /// List, show and change pools
     Pool {
@@ -198,6 +206,7 @@ fn start(Cli { json, verb }: Cli) -> Result<u8> {
             Verb::Simulate(args) => simulate::main(args, output).await.map(|()| 0),
             Verb::Serve(args) => server::serve::main(args).await.map(|()| 0),
             Verb::Doctor(args) => server::doctor::main(args, output).await.map(|()| 0),
+            Verb::Schema { kind } => schema::main(kind).map(|()| 0),
             Verb::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "berth", &mut script);
@@ -239,6 +248,7 @@ async fn run_client_verb(client: &Client, output: Output, verb: ClientVerb) -> R
         ClientVerb::Cancel(selection) => verbs::steer::steer(client, output, "cancel", selection).await,
         ClientVerb::Priority { id, priority } => verbs::update::set_priority(client, output, id, priority).await,
         ClientVerb::Pipeline { verb } => verbs::pipeline::main(client, output, verb.unwrap_or_default()).await,
+        ClientVerb::Cluster { verb } => verbs::cluster::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Pool { verb } => verbs::pool::main(client, output, verb.unwrap_or_default()).await,
         ClientVerb::Reservation { verb } => verbs::reservation::main(client, output, verb).await,
         ClientVerb::Rm(args) => verbs::remove::main(client, output, args).await,

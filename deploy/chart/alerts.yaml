@@ -27,13 +27,13 @@ groups:
         annotations:
           summary: The lead keeps changing hands.
       - alert: BerthClusterNotObserved
-        expr: max(berth_cluster_observed{job="berth"}) == 0 and max(berth_leader{job="berth"}) == 1
+        expr: max by (cluster) (berth_cluster_up{job="berth"}) == 0
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: The leader cannot watch Kubernetes, so no task starts.
+          summary: The leader cannot watch the cluster {{ $labels.cluster }}, so no task starts there.
       - alert: BerthPoolUnhealthy
-        expr: max by (pool) (berth_pool_healthy{job="berth"}) == 0 and on () max(berth_cluster_observed{job="berth"}) == 1
+        expr: max by (pool) (berth_pool_healthy{job="berth"}) == 0 and on () max(berth_cluster_up{job="berth"}) == 1
         for: 10m
         labels: {severity: warning}
         annotations:

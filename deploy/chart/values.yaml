@@ -14,6 +14,16 @@ pools: []
 #  - name: default
 #    namespace: ml
 #    defaults: {image: "python:3.12"}
+# Further clusters. Each Secret holds a kubeconfig for one, which is read again when it changes.
+clusters: []
+#  - name: east
+#    existingSecret: east-kubeconfig
+#    key: kubeconfig
+#    # Where that cluster's pods reach the master.
+#    podUrl: http://berth.example.internal:7071
+#    # Optional: a context of the kubeconfig, and an image from which that cluster's pods take the agent.
+#    context: ""
+#    agentImage: ""
 # More namespaces for those rights, for pools made with `berth pool apply`.
 extraNamespaces: []
 # Lets the master change any node, which a pool with `cordon: true` needs.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use berth_kubernetes::checks::{CORDON_RIGHTS, KUEUE_RUN_RIGHTS, KUEUE_WATCH_RIGHTS, RUN_RIGHTS, Rights, WATCH_RIGHTS};
 use berth_kubernetes::trial::Trial;
 use berth_kubernetes::{Cluster, PoolTemplate};
-use berth_model::{PoolSpec, plural};
+use berth_model::{ClusterName, PoolSpec, plural};
 use serde::Serialize;
 
+use crate::fleet::{Fleet, Member};
 use crate::store::Store;
 use crate::{Result, Settings};
 
@@ -62,13 +63,14 @@ impl Doctor<'_> {
         }
         self.oidc().await;
         let Some(cluster) = cluster else { return };
-        match cluster.version().await {
-            Ok(version) => self.ok("cluster", format!("Kubernetes {version} answers.")),
-            Err(error) => return self.fault("cluster", error, "Check the kubeconfig, and the way to the API server."),
+        let fleet = Fleet::new(cluster.clone(), self.settings, "doctor");
+        let mut answering = Vec::new();
+        for (name, member) in fleet.members() {
+            if self.cluster(name, &member.cluster).await {
+                answering.push(name);
+            }
         }
-        let fix = "Apply deploy/rbac.yaml, or bind its ClusterRole berth-watch to the master's account.";
-        self.rights(cluster, "permissions", WATCH_RIGHTS, None, fix).await;
-        if is_known && pools.is_empty() {
+        if is_known && pools.is_empty() && !answering.is_empty() {
             self.fault(
                 "pools",
                 "there is no pool, so no task can be submitted",
@@ -76,11 +78,31 @@ impl Doctor<'_> {
             );
         }
         for (name, (spec, problems)) in pools {
-            match spec.and_then(|spec| Ok(PoolTemplate::new(spec)?)) {
-                Ok(pool) => self.pool(cluster, &pool, problems).await,
+            let found = spec.and_then(|spec| Ok((fleet.get(&spec.cluster)?, PoolTemplate::new(spec)?)));
+            match found {
+                Ok((member, pool)) if answering.contains(&&pool.spec.cluster) => {
+                    self.pool(member, &pool, problems).await
+                }
+                Ok(_) => {}
                 Err(error) => self.fault(&format!("pool {name}"), error, "Mend the pool's file, and apply it again."),
             }
         }
+    }
+
+    /// Returns whether it answers.
+    async fn cluster(&mut self, name: &ClusterName, cluster: &Cluster) -> bool {
+        let of_it = |check: &str| if name.is_own() { check.to_owned() } else { format!("{check} {name}") };
+        match cluster.version().await {
+            Ok(version) => self.ok(&of_it("cluster"), format!("Kubernetes {version} answers.")),
+            Err(error) => {
+                self.fault(&of_it("cluster"), error, "Check the kubeconfig, and the way to the API server.");
+                return false;
+            }
+        }
+        let manifest = if name.is_own() { "rbac.yaml" } else { "further-cluster.yaml" };
+        let fix = format!("Apply deploy/{manifest}, or bind its ClusterRole berth-watch to the master's account.");
+        self.rights(cluster, &of_it("permissions"), WATCH_RIGHTS, None, &fix).await;
+        true
     }
 
     /// None if the pools cannot be read before a migration.
@@ -97,14 +119,18 @@ impl Doctor<'_> {
         self.ok("database", format!("Postgres {version} answers, and its schema is this version's."));
         self.secrets_key(&store).await?;
         let blindness = store.blindness().await?;
-        match &blindness {
+        match &blindness.to_all {
             None => self.ok("leader", "A master leads, and sees the cluster."),
             Some(why) => {
                 self.fault("leader", why, "Start `berth serve`; if it runs, read its log and the checks below.")
             }
         }
+        for name in blindness.clusters().filter(|_| blindness.to_all.is_none()) {
+            let fix = format!("Mend the way to it, or give its tasks up with `berth cluster lost {name}`.");
+            self.fault("leader", blindness.to(name).cloned().unwrap_or_default(), fix);
+        }
         let pools = store.pools(None).await?.into_iter().map(|row| {
-            let problems = row.record.filter(|_| blindness.is_none()).map(|record| record.status.problems);
+            let problems = row.record.filter(|_| blindness.to_all.is_none()).map(|record| record.status.problems);
             (row.name, (row.spec, problems.unwrap_or_default()))
         });
         Ok(Some(pools.collect()))
@@ -159,7 +185,8 @@ impl Doctor<'_> {
         false
     }
 
-    async fn pool(&mut self, cluster: &Cluster, pool: &PoolTemplate, mut problems: Vec<String>) {
+    async fn pool(&mut self, member: &Member, pool: &PoolTemplate, mut problems: Vec<String>) {
+        let Member { cluster, installation } = member;
         let (check, is_kueue) = (&format!("pool {}", pool.spec.name), pool.spec.kueue.is_some());
         let rights = [RUN_RIGHTS, if is_kueue { KUEUE_RUN_RIGHTS } else { &[] }].concat();
         let mut has_rights =
@@ -184,8 +211,7 @@ impl Doctor<'_> {
             )
             .await;
         }
-        let installation = self.settings.installation("doctor".to_owned());
-        for problem in cluster.probe(&installation, pool).await.problems {
+        for problem in cluster.probe(installation, pool).await.problems {
             if !problems.contains(&problem) {
                 problems.push(problem);
             }
@@ -201,7 +227,7 @@ impl Doctor<'_> {
         for namespace in pool.spec.namespaces() {
             let mut teams = pool.spec.teams.keys().map(String::as_str).chain([""]);
             let team = teams.find(|team| pool.spec.namespace_for(team) == namespace).unwrap_or_default();
-            let trial = cluster.run_trial(&installation, pool, namespace, pool.spec.queue_for(team)).await;
+            let trial = cluster.run_trial(installation, pool, namespace, pool.spec.queue_for(team)).await;
             let trial = trial.unwrap_or_else(|error| Trial::Unstarted(error.to_string()));
             self.report_trial(check, namespace, installation.pod_url.as_deref(), trial);
         }

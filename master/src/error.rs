@@ -16,6 +16,9 @@ pub enum Error {
     NotFound(String),
     #[error("{0}")]
     Conflict(String),
+    /// What the caller meant to replace is not what is stored.
+    #[error("{0}")]
+    Outdated(String),
     #[error("{0}")]
     TooLarge(String),
     #[error("{0}")]

@@ -9,6 +9,7 @@
 mod control;
 pub mod doctor;
 mod error;
+mod fleet;
 mod following;
 mod hints;
 mod keyring;
@@ -37,4 +38,5 @@ pub use self::ops::{
     Actor, Kind, LogPage, LogRecord, SESSION_LIFE, Submission, Sweep, TrialOrder, Work, check_admin_token, new_token,
 };
 pub use self::query::{AllocationFilter, ExperimentFilter, LogQuery, MetricsQuery, Paging, TaskFilter, UsageQuery};
-pub use self::settings::{Limits, Oidc, Retention, Settings};
+pub use self::settings::{ClusterSettings, Limits, Oidc, Retention, Settings};
+pub use self::store::Expected;

@@ -9,25 +9,31 @@ use lettre::message::header::ContentType;
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use serde::Deserialize;
+use utoipa::ToSchema;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 type Transport = AsyncSmtpTransport<Tokio1Executor>;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Smtp {
+    /// The mail server.
     pub host: String,
     /// Default: 587, 465 or 25, by `security`.
     pub port: Option<Count>,
+    /// How the connection is protected. Default: `starttls`.
     #[serde(default)]
     pub security: Security,
+    /// The sender's address.
     pub from: String,
+    /// For a server that wants a login.
     pub username: Option<String>,
+    /// Goes with `username`.
     pub password: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Security {
     #[default]

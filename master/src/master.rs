@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use berth_kubernetes::Cluster;
+use berth_model::{Invalid, plural};
 use tokio_util::sync::CancellationToken;
 
 use crate::control::Leader;
+use crate::fleet::Fleet;
 use crate::following::{Replica, follow_logs};
 use crate::ops::{
-    Access, Advisor, Audit, Data, Events, Experiments, Files, Folders, Logs, Nodes, OwnNotices, People, Pipelines,
-    Pools, Reach, Readers, Removals, Reservations, Secrets, Slots, Submissions, TaskMetrics, Tasks, Trials, Updates,
-    UsageReports, Views, Webhooks, Workdirs,
+    Access, Advisor, Audit, Clusters, Data, Events, Experiments, Files, Folders, Logs, Nodes, OwnNotices, People,
+    Pipelines, Pools, Reach, Readers, Removals, Reservations, Secrets, Slots, Submissions, TaskMetrics, Tasks, Trials,
+    Updates, UsageReports, Views, Webhooks, Workdirs,
 };
 use crate::signals::Signals;
 use crate::store::Store;
@@ -22,6 +24,7 @@ pub struct Master {
     pub metrics: Arc<Metrics>,
     pub access: Access,
     pub audit: Audit,
+    pub clusters: Clusters,
     pub data: Data,
     pub events: Events,
     pub experiments: Experiments,
@@ -59,20 +62,23 @@ impl Master {
             tracing::info!("encrypted {resealed} values again; none is left under a later secrets_key");
         }
         let is_private = settings.private_without_team.unwrap_or(store.is_private_without_team().await?);
+        let installation = store.installation().await?;
+        let fleet = Fleet::new(cluster, &settings, &installation);
+        check_none_is_dropped(&store, &fleet).await?;
         let leader = Leader {
-            installation: settings.installation(store.installation().await?),
+            installation,
             metrics: Arc::new(Metrics::new().map_err(Error::internal)?),
             settings: Arc::new(settings),
             signals: Arc::new(Signals::default()),
             store,
-            cluster,
+            fleet,
         };
         Ok(Arc::new(Self::around(Arc::new(leader), is_private)))
     }
 
     fn around(leader: Arc<Leader>, is_private_without_team: bool) -> Self {
         let store = || leader.store.clone();
-        let cluster = || leader.cluster.clone();
+        let fleet = || leader.fleet.clone();
         let installation = || leader.installation.clone();
         let settings = || Arc::clone(&leader.settings);
         let signals = || Arc::clone(&leader.signals);
@@ -84,7 +90,7 @@ impl Master {
         let audit = Audit { store: store() };
         let views = Views { store: store(), installation: installation() };
         let tasks = Tasks { store: store(), signals: signals(), audit: audit.clone(), views: views.clone() };
-        let submissions = Arc::new(Submissions::new(store(), settings(), installation(), signals(), views.clone()));
+        let submissions = Arc::new(Submissions::new(store(), settings(), fleet(), signals(), views.clone()));
         let experiments = Experiments {
             store: store(),
             signals: signals(),
@@ -92,7 +98,7 @@ impl Master {
             views: views.clone(),
             submissions: Arc::clone(&submissions),
         };
-        let advisor = Advisor { store: store(), cluster: cluster(), installation: installation() };
+        let advisor = Advisor { store: store(), fleet: fleet() };
         let pipelines = Pipelines {
             store: store(),
             signals: signals(),
@@ -113,7 +119,8 @@ impl Master {
             },
             settings: settings(),
             metrics: Arc::clone(&leader.metrics),
-            access: Access::new(store(), cluster(), &leader.settings, is_private_without_team),
+            access: Access::new(store(), fleet(), &leader.settings, is_private_without_team),
+            clusters: Clusters { store: store(), fleet: fleet(), signals: signals(), audit: audit.clone() },
             data: Data { store: store(), tasks: tasks.clone() },
             events: Events { store: store(), followers: followers.clone() },
             trials: Trials { store: store(), views: views.clone(), experiments: experiments.clone() },
@@ -125,7 +132,7 @@ impl Master {
                 submissions: Arc::clone(&submissions),
             },
             files: Files {
-                cluster: cluster(),
+                fleet: fleet(),
                 folders: Folders {
                     store: store(),
                     installation: installation(),
@@ -147,7 +154,7 @@ impl Master {
             },
             pipelines,
             pools: Pools { store: store(), signals: signals(), audit: audit.clone(), views, advisor },
-            reach: Reach { cluster: cluster(), tasks: tasks.clone(), pod_streams },
+            reach: Reach { fleet: fleet(), tasks: tasks.clone(), pod_streams },
             task_metrics: TaskMetrics {
                 store: store(),
                 settings: settings(),
@@ -169,11 +176,11 @@ impl Master {
     /// Follows its share of the logs, and leads whenever no other replica does, until `shutdown`. Tasks go on
     /// running after that.
     pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
-        let Leader { store, cluster, settings, metrics, signals, .. } = &*self.leader;
+        let Leader { store, fleet, settings, metrics, signals, .. } = &*self.leader;
         let replica = Replica {
             name: Store::new_holder(),
             store: store.clone(),
-            cluster: cluster.clone(),
+            fleet: fleet.clone(),
             settings: Arc::clone(settings),
             metrics: Arc::clone(metrics),
             signals: Arc::clone(signals),
@@ -187,7 +194,7 @@ impl Master {
     }
 
     pub fn installation(&self) -> &str {
-        &self.leader.installation.id
+        &self.leader.installation
     }
 
     /// Waits until the database cannot be reached, which may be now, and says why.
@@ -199,4 +206,15 @@ impl Master {
     pub async fn check_ready(&self) -> Result<()> {
         self.leader.store.installation().await.map(drop)
     }
+}
+
+/// Without its cluster, work could neither be followed nor stopped.
+async fn check_none_is_dropped(store: &Store, fleet: &Fleet) -> Result<()> {
+    let Some((name, jobs)) = store.cluster_with_jobs_outside(&fleet.names()).await? else { return Ok(()) };
+    let why = format!(
+        "the cluster {name} is missing, but has the Jobs of {}. Put it back, even with a kubeconfig that no longer works; \
+         then let them end, cancel them, or give them up with `berth cluster lost {name}`",
+        plural(jobs, "unfinished task")
+    );
+    Err(Invalid::new("clusters", why).into())
 }

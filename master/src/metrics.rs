@@ -19,6 +19,9 @@ pub struct Metrics {
     pub requests: HistogramVec,
     pub(crate) leader: IntGauge,
     pub(crate) cluster_observed: IntGauge,
+    pub(crate) cluster_up: IntGaugeVec,
+    pub(crate) cluster_nodes: IntGaugeVec,
+    pub(crate) cluster_failed_calls: IntCounterVec,
     pub(crate) step_seconds: Histogram,
     pub(crate) commits: IntCounter,
     pub(crate) kubernetes_calls: IntCounterVec,
@@ -56,7 +59,13 @@ impl Metrics {
             webhook_attempts,
             requests: add(&registry, HistogramVec::new(request_timing, &["method", "route", "status"]))?,
             leader: add(&registry, IntGauge::new("leader", "1 on the replica that runs the control loop."))?,
-            cluster_observed: add(&registry, IntGauge::new("cluster_observed", "1 while the leader's watches work."))?,
+            cluster_observed: add(
+                &registry,
+                IntGauge::new("cluster_observed", "1 while all the leader's watches work."),
+            )?,
+            cluster_up: gauges("cluster_up", "1 for a cluster that the leader sees.", &["cluster"])?,
+            cluster_nodes: gauges("cluster_nodes", "Nodes in all, and ready for work.", &["cluster", "kind"])?,
+            cluster_failed_calls: counters("cluster_failed_calls_total", "Calls that must be repeated.", &["cluster"])?,
             step_seconds: add(
                 &registry,
                 Histogram::with_opts(timing("loop_step_seconds", "Time to decide and commit.")),
@@ -80,6 +89,8 @@ impl Metrics {
 
     /// Only the leader speaks for the pools.
     pub(crate) fn forget_pools(&self) {
-        [&self.pool_tasks, &self.pool_gpus, &self.pool_healthy].into_iter().for_each(IntGaugeVec::reset);
+        [&self.pool_tasks, &self.pool_gpus, &self.pool_healthy, &self.cluster_nodes]
+            .into_iter()
+            .for_each(IntGaugeVec::reset);
     }
 }

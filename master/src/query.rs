@@ -3,6 +3,7 @@
 use berth_model::TaskId;
 use berth_model::api::{AllocationState, Grouping, Page, State};
 use jiff::Timestamp;
+use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
 pub struct Paging<C> {
@@ -23,7 +24,7 @@ impl<C> Paging<C> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct TaskFilter {
     pub states: Vec<State>,
     pub pool: Option<String>,
@@ -32,10 +33,14 @@ pub struct TaskFilter {
     pub experiment: Option<i64>,
     /// A part of the name, in any letter case.
     pub search: Option<String>,
+    /// Only those that are warned of idle GPUs.
+    pub is_idle: bool,
     /// Leaves out the elements of arrays.
     pub without_elements: bool,
     /// Each key, with the value that it must have, if any.
     pub labels: Vec<(String, Option<String>)>,
+    /// Only tasks and experiments with a higher id count.
+    pub after_work: i64,
 }
 
 #[derive(Default)]
@@ -84,6 +89,7 @@ pub struct UsageQuery {
     pub from: Timestamp,
     /// Not itself included.
     pub to: Timestamp,
+    pub cluster: Option<String>,
     pub pool: Option<String>,
     pub team: Option<String>,
     pub user: Option<String>,
@@ -92,10 +98,18 @@ pub struct UsageQuery {
 }
 
 impl UsageQuery {
+    /// Whether the sums that are kept for each day can answer it.
+    pub(crate) fn takes_whole_days(&self) -> bool {
+        let is_midnight = |time: Timestamp| time.to_zoned(TimeZone::UTC).time() == Time::midnight();
+        let is_by_label = self.groups.iter().any(|group| matches!(group, Grouping::Label(_)));
+        let is_open = self.to >= Timestamp::now();
+        is_midnight(self.from) && (is_midnight(self.to) || is_open) && !is_by_label && self.after_work == 0
+    }
+
     /// From the start of the month in UTC, for everyone.
     pub fn this_month(groups: Vec<Grouping>) -> Self {
         let first = Timestamp::now().to_zoned(TimeZone::UTC).date().first_of_month().to_zoned(TimeZone::UTC);
         let from = first.map_or(Timestamp::UNIX_EPOCH, |first| first.timestamp());
-        Self { groups, from, to: Timestamp::MAX, pool: None, team: None, user: None, after_work: 0 }
+        Self { groups, from, to: Timestamp::MAX, cluster: None, pool: None, team: None, user: None, after_work: 0 }
     }
 }

@@ -1,11 +1,13 @@
 //! What an admin can set for the whole installation.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use berth_kubernetes::Installation;
-use berth_model::{Bytes, Count, Invalid, Seconds, document, names};
+use berth_model::{Bytes, ClusterName, Count, Invalid, Seconds, document, names};
 use reqwest::Url;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Keyring, Smtp};
 
@@ -17,6 +19,8 @@ pub struct Settings {
     pub agent_image: Option<String>,
     /// The agent's program, for Linux on this machine's kind of processor. Empty if the build has none.
     pub agent: &'static [u8],
+    /// Beside the master's own.
+    pub clusters: Vec<ClusterSettings>,
     pub limits: Limits,
     pub retention: Retention,
     pub oidc: Option<Oidc>,
@@ -30,34 +34,83 @@ pub struct Settings {
     pub private_without_team: Option<bool>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+/// A further cluster.
+#[derive(Debug, Clone, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ClusterSettings {
+    /// What pools call it: lower-case letters, digits and `-`. The master's own is `local`.
+    pub name: ClusterName,
+    /// The file with its address and credentials. Default: KUBECONFIG, or ~/.kube/config.
+    #[schema(value_type = Option<String>)]
+    pub kubeconfig: Option<PathBuf>,
+    /// A context of that file. Default: the current one.
+    pub context: Option<String>,
+    /// Where its pods reach the master. Default: the master's `pod_url`.
+    pub pod_url: Option<String>,
+    /// The image from which its pods take the agent. Default: the master's `agent_image`.
+    pub agent_image: Option<String>,
+}
+
+impl ClusterSettings {
+    fn check(&self, earlier: &[Self]) -> Result<(), Invalid> {
+        names::dns_label(self.name.as_str()).map_err(|why| Invalid::new("name", why))?;
+        Invalid::unless(!self.name.is_own(), "name", || "is that of the master's own cluster; choose another".into())?;
+        Invalid::unless(earlier.iter().all(|other| other.name != self.name), "name", || {
+            "two clusters have this name; rename one".into()
+        })?;
+        Invalid::unless(self.kubeconfig.is_some() || self.context.is_some(), "kubeconfig", || {
+            "is missing; name the cluster's kubeconfig, or a context of the default one".into()
+        })?;
+        let is_twin = |other: &&Self| other.kubeconfig == self.kubeconfig && other.context == self.context;
+        if let Some(twin) = earlier.iter().find(is_twin) {
+            let why = format!("is that of the cluster {} too; name another file or `context`", twin.name);
+            return Err(Invalid::new("kubeconfig", why));
+        }
+        check_pod_url(self.pod_url.as_deref())?;
+        self.agent_image.as_deref().map_or(Ok(()), names::image).map_err(|why| Invalid::new("agent_image", why))
+    }
+}
+
+fn check_pod_url(url: Option<&str>) -> Result<(), Invalid> {
+    let is_url = |url: &str| Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    Invalid::unless(url.is_none_or(is_url), "pod_url", || "is not an address; write http://host:port".into())
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// A JSON or YAML request. Above it the answer is 413.
     pub body_size: Bytes,
+    /// A request's nesting, in JSON too. At most 64.
     pub yaml_depth: Count,
+    /// A request's aliases. They may stand for 50,000 keys and values.
     pub yaml_aliases: Count,
+    /// The files of a workdir, unpacked.
     pub workdir_size: Bytes,
-    /// The sum of each user's stored uploads.
+    /// The sum of a user's stored workdirs, until they expire. Each counts for whoever sent it first.
     pub uploads_per_user: Bytes,
+    /// The tasks in one batch.
     pub batch_size: Count,
-    /// The pods of one task.
+    /// The pods of one task. At most 4096.
     pub replicas: Count,
-    /// For each user, or each task's pods, on each replica.
+    /// For each user, and each task's pods, on each replica. A second's worth may come at once. Above it the answer is
+    /// 429.
     pub requests_per_second: Count,
     /// For each client address, on each replica.
     pub wrong_tokens_per_second: Count,
-    /// For each user.
+    /// Each user's Queued and Paused tasks. An experiment must have room for its concurrent trials.
     pub waiting_tasks: Count,
-    /// For each replica.
+    /// For each address of each replica. One is closed after 100 s without a request, or 30 minutes without reading.
     pub connections: Count,
-    /// Followed logs and event streams, for each replica.
+    /// Followed logs and event streams on each replica. One user may have half.
     pub log_followers: Count,
-    /// Commands, forwarded connections and downloads, for each replica.
+    /// Commands, forwarded connections and transfers of files on each replica. One user may have half.
     pub pod_streams: Count,
+    /// A longer line of a log is stored as several. At most 1Mi.
     pub log_line_size: Bytes,
-    /// For each task.
+    /// Each task's log, with 12 bytes for each line. The rest is dropped, and each pod's log says so.
     pub log_size: Bytes,
-    /// For each task.
+    /// The values that each task reports. The rest are dropped.
     pub metric_points: Count,
 }
 
@@ -114,16 +167,18 @@ impl Limits {
     }
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Retention {
-    /// From the end of their task.
+    /// A task's log and its samples of use, from its end.
     pub logs: Life,
+    /// A task's metrics, from its end. A trial keeps its result.
     pub metrics: Life,
-    /// From their last use.
+    /// A workdir that no unfinished work has, from when it was last submitted or fetched.
     pub uploads: Life,
-    /// From the end of their task, experiment or pipeline.
+    /// The work itself, from its end. It may not be shorter than a `checkpoints` that is set.
     pub tasks: Life,
+    /// The checkpoint folders of work, from its end.
     pub checkpoints: Life,
 }
 
@@ -134,10 +189,17 @@ impl Default for Retention {
     }
 }
 
-/// None is for ever.
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
+/// A length of time such as 90d, or `forever`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schema(value_type = String)]
 pub struct Life(pub Option<Seconds>);
+
+impl From<Life> for String {
+    fn from(Life(life): Life) -> Self {
+        life.map_or_else(|| "forever".to_owned(), |life| life.to_string())
+    }
+}
 
 impl TryFrom<String> for Life {
     type Error = String;
@@ -153,26 +215,30 @@ impl TryFrom<String> for Life {
     }
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Oidc {
+    /// Its https address, exactly as tokens give it in `iss`.
     pub issuer: String,
-    /// Of bearer tokens. Default: `client_id`.
+    /// What bearer tokens must be made for. Default: `client_id`.
     pub audience: Option<String>,
     /// With it, users can sign in through the issuer.
     pub client_id: Option<String>,
+    /// The client's secret, if it has one.
     pub client_secret: Option<String>,
-    /// Default: those of `openid email profile groups offline_access` that the issuer has.
+    /// What signing in asks for. Default: those of `openid email profile groups offline_access` that the issuer has.
     pub scopes: Option<Vec<String>>,
-    /// Default: `email`.
+    /// The claim that holds the user's name. Default: `email`.
     pub user_claim: Option<String>,
-    /// Default: `groups`.
+    /// The claim that holds the user's groups. Default: `groups`.
     pub groups_claim: Option<String>,
     /// Each group's team.
     #[serde(default)]
     pub teams: BTreeMap<String, String>,
+    /// Their members are admins.
     #[serde(default)]
     pub admin_groups: Vec<String>,
+    /// Their members may only read.
     #[serde(default)]
     pub viewer_groups: Vec<String>,
 }
@@ -184,11 +250,14 @@ impl Oidc {
 }
 
 impl Settings {
-    pub(crate) fn installation(&self, id: String) -> Installation {
+    /// For a further cluster, or else for the master's own.
+    pub(crate) fn installation(&self, id: &str, cluster: Option<&ClusterSettings>) -> Installation {
+        let pod_url = cluster.and_then(|cluster| cluster.pod_url.as_ref()).or(self.pod_url.as_ref());
+        let agent_image = cluster.and_then(|cluster| cluster.agent_image.as_ref()).or(self.agent_image.as_ref());
         Installation {
-            id,
-            pod_url: self.pod_url.as_ref().map(|url| url.trim_end_matches('/').to_owned()),
-            agent_image: self.agent_image.clone(),
+            id: id.to_owned(),
+            pod_url: pod_url.map(|url| url.trim_end_matches('/').to_owned()),
+            agent_image: agent_image.cloned(),
             serves_agent: !self.agent.is_empty(),
         }
     }
@@ -210,6 +279,10 @@ impl Settings {
 
     pub fn check(&self) -> Result<(), Invalid> {
         self.limits.check()?;
+        check_pod_url(self.pod_url.as_deref())?;
+        for (index, cluster) in self.clusters.iter().enumerate() {
+            cluster.check(&self.clusters[..index]).map_err(|invalid| invalid.within(&format!("clusters[{index}]")))?;
+        }
         self.agent_image.as_deref().map_or(Ok(()), names::image).map_err(|why| Invalid::new("agent_image", why))?;
         self.smtp.as_ref().map_or(Ok(()), Smtp::check)?;
         self.check_addresses()?;

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::cluster::{Cluster, NodeId};
 use crate::dice::Dice;
 use crate::leaders::{Leaders, Luck, Surroundings, WatchFault};
-use crate::setting::POOLS;
+use crate::setting::{CLUSTERS, POOLS, SiteId};
 use crate::timers::Timers;
 
 macro_rules! faults {
@@ -32,10 +32,12 @@ faults! {
     NodeReboots, NodeReplaced, DriverBreaks, ForeignPodLands,
     PodEvicted, PodDeleted, JobDeleted, ControllerSleeps, JobsRefused, PodsRefused, TemplateChanges,
     QueuePreempts, AdminDeactivates,
+    ClusterCutOff, ClusterLost,
 }
 
 enum Happening {
     Strike,
+    DeclareLost,
     NoticeCrash(NodeId),
     DeleteNode(NodeId),
     ReviveNode(NodeId),
@@ -53,7 +55,7 @@ pub struct Faults {
     dice: Dice,
     /// Each seed has only some kinds, since a rare race needs the same few again and again.
     kinds: Vec<Fault>,
-    timers: Timers<Happening>,
+    timers: Timers<(SiteId, Happening)>,
     pub struck: BTreeMap<Fault, u64>,
 }
 
@@ -63,7 +65,9 @@ impl Faults {
         let kinds = Fault::ALL.iter().copied().filter(|_| dice.one_in(rarity)).collect();
         let mut timers = Timers::default();
         for _ in 0..dice.number(5..=40) {
-            timers.set(dice.seconds_after(now, 1..=150), Happening::Strike);
+            // The first cluster has the most tasks.
+            let site = usize::from(dice.one_in(4));
+            timers.set(dice.seconds_after(now, 1..=150), (site, Happening::Strike));
         }
         Self { dice, kinds, timers, struck: BTreeMap::new() }
     }
@@ -74,45 +78,69 @@ impl Faults {
 
     pub fn take_turn(&mut self, leaders: &mut Leaders, world: &mut Surroundings<'_>) {
         let now = world.now;
-        match self.timers.pop() {
-            Some(Happening::Strike) => self.strike(leaders, world),
-            Some(Happening::NoticeCrash(node)) => world.cluster.notice_crash(node, now),
-            Some(Happening::DeleteNode(node)) => {
-                world.history.note(now, None, format_args!("{} is deleted", node.name()));
-                world.cluster.delete_node(node, now);
+        let Some((site, happening)) = self.timers.pop() else { return };
+        let cluster = &mut world.clusters[site];
+        let name = CLUSTERS[site];
+        match happening {
+            Happening::Strike => self.strike(site, leaders, world),
+            Happening::DeclareLost => {
+                world.history.note(now, None, format_args!("{name} is declared lost"));
+                world.store.declare_lost(name.into());
             }
-            Some(Happening::ReviveNode(node)) => {
-                world.history.note(now, None, format_args!("{} is back", node.name()));
-                world.cluster.revive_node(node);
+            Happening::NoticeCrash(node) => cluster.notice_crash(node, now),
+            Happening::DeleteNode(node) => {
+                world.history.note(now, None, format_args!("{} of {name} is deleted", node.name()));
+                cluster.delete_node(node, now);
             }
-            Some(Happening::MendDriver(node)) => world.cluster.mend_driver(node),
-            Some(Happening::RemoveForeignPod(node)) => world.cluster.remove_foreign_pod(node),
-            None => {}
+            Happening::ReviveNode(node) => {
+                world.history.note(now, None, format_args!("{} of {name} is back", node.name()));
+                cluster.revive_node(node);
+            }
+            Happening::MendDriver(node) => cluster.mend_driver(node),
+            Happening::RemoveForeignPod(node) => cluster.remove_foreign_pod(node),
         }
     }
 
-    fn strike(&mut self, leaders: &mut Leaders, world: &mut Surroundings<'_>) {
+    fn strike(&mut self, site: SiteId, leaders: &mut Leaders, world: &mut Surroundings<'_>) {
         let Some(fault) = self.dice.pick(&self.kinds).copied() else { return };
-        let Some(victim) = self.inflict(fault, leaders, world) else { return };
+        let Some(victim) = self.inflict(fault, site, leaders, world) else { return };
         *self.struck.entry(fault).or_default() += 1;
         match victim {
             Victim::Anyone => world.history.note(world.now, None, format_args!("FAULT {fault:?}")),
             Victim::Task(task) => world.history.note(world.now, Some(task), format_args!("FAULT {fault:?}")),
-            Victim::Named(name) => world.history.note(world.now, None, format_args!("FAULT {fault:?}: {name}")),
+            Victim::Named(name) => {
+                world.history.note(world.now, None, format_args!("FAULT {fault:?} in {}: {name}", CLUSTERS[site]))
+            }
         }
     }
 
     /// None if there is nothing that it could strike.
-    fn inflict(&mut self, fault: Fault, leaders: &mut Leaders, world: &mut Surroundings<'_>) -> Option<Victim> {
+    fn inflict(
+        &mut self,
+        fault: Fault,
+        site: SiteId,
+        leaders: &mut Leaders,
+        world: &mut Surroundings<'_>,
+    ) -> Option<Victim> {
         let now = world.now;
         let epoch = world.store.epoch;
-        let cluster = &mut *world.cluster;
+        let cluster = &mut world.clusters[site];
         let end = self.dice.seconds_after(now, 1..=25);
-        let mut disturb_watch = |how| leaders.disturb_watch(epoch, how, now).map(|it| Victim::Named(format!("{it:?}")));
+        let mut disturb_watch =
+            |how| leaders.disturb_watch(epoch, site, how, now).map(|it| Victim::Named(format!("{it:?}")));
         match fault {
             Fault::WatchStalls => return disturb_watch(WatchFault::Stall),
             Fault::WatchInterrupted => return disturb_watch(WatchFault::Interruption),
             Fault::WatchLosesEvents => return disturb_watch(WatchFault::Loss),
+            Fault::ClusterCutOff | Fault::ClusterLost => {
+                let mended_at = self.dice.seconds_after(now, 5..=120);
+                let noticed_at = leaders.cut_off(epoch, site, now, mended_at)?;
+                // The admin's word may come just after the cluster is back.
+                if fault == Fault::ClusterLost {
+                    self.timers.set(self.dice.seconds_after(noticed_at, 0..=30), (site, Happening::DeclareLost));
+                }
+                return Some(Victim::Named(format!("until {mended_at}")));
+            }
             Fault::EventsRepeat => leaders.news_repeats_until = end,
             Fault::LeaderKilled => leaders.kill(epoch, now)?,
             Fault::LeaderFrozen => leaders.freeze(epoch, now)?,
@@ -151,12 +179,12 @@ impl Faults {
         };
         let noticed_at = self.dice.seconds_after(now, 40..=50);
         if matches!(fault, Fault::NodeReboots | Fault::NodeReplaced) && noticed_at < end {
-            self.timers.set(noticed_at, Happening::NoticeCrash(node));
+            self.timers.set(noticed_at, (cluster.site, Happening::NoticeCrash(node)));
         }
         if fault == Fault::NodeReplaced {
-            self.timers.set(end, Happening::DeleteNode(node));
+            self.timers.set(end, (cluster.site, Happening::DeleteNode(node)));
         }
-        self.timers.set(self.dice.seconds_after(end, 0..=10), mending(node));
+        self.timers.set(self.dice.seconds_after(end, 0..=10), (cluster.site, mending(node)));
         Some(node)
     }
 }

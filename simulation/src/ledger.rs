@@ -5,15 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use berth_core::TaskRecord;
 use berth_core::{Batch, Core};
 use berth_model::api::State;
-use berth_model::{After, On};
-use berth_model::{Quota, TaskId};
+use berth_model::{After, ClusterName, On, Quota, TaskId};
 use berth_planner::gate::Gate;
 use berth_planner::lifecycle::{Phase, Wish};
 use berth_planner::{Cause, Reason};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::cluster::{Cluster, Deed, NodeId, Stage};
-use crate::setting::{GPUS_PER_NODE, POOLS, REFUSED};
+use crate::setting::{GPUS_PER_NODE, POOLS, REFUSED, SiteId, site_of};
 use crate::store::{Row, Store};
 
 #[derive(Debug, PartialEq)]
@@ -35,7 +34,7 @@ fn require(holds: bool, task: TaskId, otherwise: &str) -> Check {
 /// What is true of one task. Pods are named by their UIDs.
 #[derive(Default)]
 struct Truth {
-    recorded_pods: BTreeSet<String>,
+    recorded_pods: BTreeMap<String, ClusterName>,
     started_pods: BTreeSet<String>,
     /// Berth no longer waits for these, so they may run for a moment if their node comes back.
     written_off_pods: BTreeSet<String>,
@@ -46,6 +45,8 @@ struct Truth {
     succeeded_job: Option<String>,
     wishes: Vec<Wish>,
     was_job_deleted: bool,
+    /// Those in a cluster that was declared lost, whose outcomes do not count.
+    given_up_jobs: BTreeSet<String>,
     /// From the first start of a pod until the commit that ends the run, which is the most that may be counted.
     run_began_at: Option<Timestamp>,
     time_run: SignedDuration,
@@ -55,6 +56,11 @@ struct Truth {
 }
 
 impl Truth {
+    /// The Job whose success must stand.
+    fn success(&self) -> Option<&String> {
+        self.succeeded_job.as_ref().filter(|job| !self.was_job_deleted && !self.given_up_jobs.contains(*job))
+    }
+
     fn failures(&self) -> u32 {
         self.exit_codes.values().filter(|code| **code != 0).count() as u32
     }
@@ -70,24 +76,32 @@ impl Ledger {
         self.tasks.entry(task).or_default().wishes.push(wish);
     }
 
-    pub fn check_deed(&mut self, task: TaskId, deed: Deed, cluster: &Cluster, now: Timestamp) -> Check {
+    pub fn check_deed(
+        &mut self,
+        task: TaskId,
+        deed: Deed,
+        site: SiteId,
+        clusters: &[Cluster],
+        now: Timestamp,
+    ) -> Check {
         let truth = self.tasks.entry(task).or_default();
         match deed {
             Deed::Released { pod } => {
-                require(truth.recorded_pods.contains(&pod), task, "a pod is released that no commit has recorded")?;
-                check_room(task, cluster)?;
+                require(truth.recorded_pods.contains_key(&pod), task, "a pod is released that no commit has recorded")?;
+                check_room(task, &clusters[site])?;
             }
             Deed::Started { pod, .. } if truth.written_off_pods.contains(&pod) => {}
             Deed::Started { pod, job_uid } => {
-                let is_rerun = truth.succeeded_job.as_ref().is_some_and(|succeeded| *succeeded != job_uid);
-                require(!is_rerun || truth.was_job_deleted, task, "it runs again after it has succeeded")?;
+                let is_rerun = truth.success().is_some_and(|succeeded| *succeeded != job_uid);
+                require(!is_rerun, task, "it runs again after it has succeeded")?;
                 require(truth.ending.is_none(), task, "a pod starts after the task has ended")?;
-                let ranks = running_ranks(task, truth, cluster);
+                let ranks = running_ranks(task, truth, clusters);
                 require(BTreeSet::from_iter(&ranks).len() == ranks.len(), task, "a rank runs twice at once")?;
                 truth.started_pods.insert(pod);
                 truth.run_began_at.get_or_insert(now);
             }
             Deed::Exited { pod, code } => drop(truth.exit_codes.insert(pod, code)),
+            Deed::JobSucceeded { job_uid } if truth.given_up_jobs.contains(&job_uid) => {}
             Deed::JobSucceeded { job_uid } => truth.succeeded_job = Some(job_uid),
             Deed::JobDeletedByStranger => truth.was_job_deleted = true,
             Deed::DeactivatedByAdmin => truth.wishes.push(Wish::Pause),
@@ -96,7 +110,7 @@ impl Ledger {
     }
 
     /// For a batch that the store has just taken.
-    pub fn check_commit(&mut self, batch: &Batch, store: &Store, cluster: &Cluster, now: Timestamp) -> Check {
+    pub fn check_commit(&mut self, batch: &Batch, store: &Store, clusters: &[Cluster], now: Timestamp) -> Check {
         for holding in batch.holdings.values() {
             let billed = &mut self.tasks.entry(holding.task_id).or_default().billed_pods;
             match holding.until {
@@ -112,13 +126,18 @@ impl Ledger {
             let row = store.row(*task);
             check_prerequisites(row, store, now)?;
             let truth = self.tasks.entry(*task).or_default();
-            truth.recorded_pods.extend(row.record.status.ranks().iter().map(|rank| rank.uid.clone()));
+            if let Some(allocation) = &row.record.status.allocation {
+                truth
+                    .recorded_pods
+                    .extend(allocation.ranks.iter().map(|it| (it.uid.clone(), allocation.cluster.clone())));
+            }
             let may_run = matches!(row.record.status.phase, Phase::Launching { .. } | Phase::Running { .. });
             if let Some(began_at) = truth.run_began_at.take_if(|_| !may_run) {
                 truth.time_run += now.duration_since(began_at);
             }
-            check_write_offs(row, truth, cluster)?;
-            check_state(row, truth, cluster)?;
+            note_losses(row, truth, store);
+            check_write_offs(row, truth, clusters)?;
+            check_state(row, truth, clusters)?;
         }
         Ok(())
     }
@@ -128,7 +147,7 @@ impl Ledger {
         for (task, truth) in &self.tasks {
             require(truth.billed_pods.is_empty(), *task, "its usage is still being counted")?;
             require(truth.end_notices == 1, *task, "its end was not announced exactly once")?;
-            let has_succeeded = truth.succeeded_job.is_some() && !truth.was_job_deleted;
+            let has_succeeded = truth.success().is_some();
             require(!has_succeeded || store.row(*task).state == State::Succeeded, *task, "its success is lost")?;
         }
         Ok(())
@@ -169,8 +188,11 @@ fn check_prerequisites(row: &Row, store: &Store, now: Timestamp) -> Check {
     require(!is_given_up || is_hopeless, *id, "it is given up though its wait could still be met")
 }
 
-fn running_ranks(task: TaskId, truth: &Truth, cluster: &Cluster) -> Vec<u32> {
-    let running = cluster.pods().filter(|(slot, pod)| slot.task == task && pod.container.stage == Stage::Running);
+fn running_ranks(task: TaskId, truth: &Truth, clusters: &[Cluster]) -> Vec<u32> {
+    let running = clusters
+        .iter()
+        .flat_map(Cluster::pods)
+        .filter(|(slot, pod)| slot.task == task && pod.container.stage == Stage::Running);
     running.filter(|(_, pod)| !truth.written_off_pods.contains(&pod.uid)).map(|(_, pod)| pod.rank).collect()
 }
 
@@ -198,8 +220,21 @@ fn check_room(task: TaskId, cluster: &Cluster) -> Check {
     require(fits(by_team, pool.spec.team(&own.team).limit), task, "its release passes the team's limit")
 }
 
-fn check_write_offs(row: &Row, truth: &mut Truth, cluster: &Cluster) -> Check {
-    for rank in row.record.status.ranks().iter().filter(|rank| rank.lost) {
+/// One commit may give up an attempt and begin the next, so the row need not show the pods that were given up.
+fn note_losses(row: &Row, truth: &mut Truth, store: &Store) {
+    let still_counts = |pod: &String| row.record.status.ranks().iter().any(|rank| rank.uid == *pod && !rank.lost);
+    for (pod, cluster) in &truth.recorded_pods {
+        if store.is_lost(cluster) && !still_counts(pod) {
+            truth.written_off_pods.insert(pod.clone());
+            truth.given_up_jobs.extend(pod.split_once("-pod-").map(|(job_uid, _)| job_uid.to_owned()));
+        }
+    }
+}
+
+fn check_write_offs(row: &Row, truth: &mut Truth, clusters: &[Cluster]) -> Check {
+    let Some(allocation) = &row.record.status.allocation else { return Ok(()) };
+    let cluster = &clusters[site_of(&allocation.cluster)];
+    for rank in allocation.ranks.iter().filter(|rank| rank.lost) {
         let is_new = truth.written_off_pods.insert(rank.uid.clone());
         let is_false = is_new && cluster.pods().any(|(_, pod)| pod.uid == rank.uid && !pod.is_stranded);
         require(!is_false, row.record.id, "a pod is written off whose node was never down")?;
@@ -207,7 +242,7 @@ fn check_write_offs(row: &Row, truth: &mut Truth, cluster: &Cluster) -> Check {
     Ok(())
 }
 
-fn check_state(row: &Row, truth: &mut Truth, cluster: &Cluster) -> Check {
+fn check_state(row: &Row, truth: &mut Truth, clusters: &[Cluster]) -> Check {
     let task = row.record.id;
     let status = &row.record.status;
     if let Some(ending) = &truth.ending {
@@ -215,7 +250,7 @@ fn check_state(row: &Row, truth: &mut Truth, cluster: &Cluster) -> Check {
     }
     require(status.restarts <= truth.failures(), task, "it is charged a restart for a failure that was not its own")?;
     if !status.phase.has_pods() {
-        require(running_ranks(task, truth, cluster).is_empty(), task, "it is said to have no pods, and one runs")?;
+        require(running_ranks(task, truth, clusters).is_empty(), task, "it is said to have no pods, and one runs")?;
     }
     match &status.phase {
         Phase::Running { .. } => {

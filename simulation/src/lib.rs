@@ -1,10 +1,10 @@
 //! Drives the real [`berth_core::Core`] through faults, with every choice drawn from one seed.
 //!
 //! ```text
-//!  users ──▶ store ◀── reads, commits ──▶ leaders ◀── calls, news ──▶ cluster
+//!  users ──▶ store ◀── reads, commits ──▶ leaders ◀── calls, news ──▶ clusters
 //!              │                        (real cores)                     │
 //!              └───────────────────────▶  ledger  ◀──────────────────────┘
-//!                          faults strike the leaders and the cluster
+//!                          faults strike the leaders and the clusters
 //! ```
 //!
 //! Each part keeps its own timers, and the world moves the clock to the earliest. The ledger

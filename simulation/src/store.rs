@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use berth_core::{Alike, Batch, Event, Intent, NewWish, Settings, TaskRecord};
 use berth_model::api::State;
-use berth_model::{Seconds, TaskId, TaskSpec};
+use berth_model::{ClusterName, Seconds, TaskId, TaskSpec};
 use berth_planner::Cause;
 use berth_planner::gate::{Gate, Inputs, Verdict};
 use berth_planner::lifecycle::{Status, Wish};
@@ -38,7 +38,12 @@ impl Row {
 
     fn as_group(&self) -> Option<Alike> {
         let TaskRecord { id, user, spec, .. } = &self.record;
-        (!self.has_status).then(|| Alike { ids: vec![*id], user: user.clone(), spec: spec.clone() })
+        (!self.has_status).then(|| Alike {
+            ids: vec![*id],
+            user: user.clone(),
+            sources: Vec::new(),
+            spec: spec.clone(),
+        })
     }
 }
 
@@ -96,6 +101,7 @@ impl Store {
             folder: id.to_string(),
             gate: is_gated.then(|| Gate::Closed(Cause::default())),
             inputs: Inputs::new(),
+            sources: Vec::new(),
             spec,
             wish: Wish::Run,
             generation: 0,
@@ -179,6 +185,15 @@ impl Store {
         pool.digest[0] = pool.digest[0].wrapping_add(1);
     }
 
+    pub fn declare_lost(&mut self, cluster: ClusterName) {
+        self.settings.version += 1;
+        self.settings.losses.insert(cluster, self.settings.version);
+    }
+
+    pub fn is_lost(&self, cluster: &ClusterName) -> bool {
+        self.settings.losses.contains_key(cluster)
+    }
+
     pub fn enable_node(&mut self, name: &str) {
         self.settings.version += 1;
         self.settings.controls.remove(name);
@@ -229,6 +244,9 @@ impl Store {
                 record.status.clone_from(status);
                 row.has_status = true;
             }
+            if let Some(pool) = &update.pool {
+                record.spec.move_to(pool);
+            }
             if update.pauses && record.wish == Wish::Run {
                 record.wish = Wish::Pause;
             }
@@ -240,6 +258,7 @@ impl Store {
         for task in &batch.arrivals {
             self.arrivals.remove(task);
         }
+        self.settings.losses.retain(|cluster, declaration| batch.recoveries.get(cluster) != Some(declaration));
         if !batch.quarantines.is_empty() {
             self.settings.version += 1;
             self.settings.controls.extend(batch.quarantines.clone());

@@ -13,6 +13,8 @@ use crate::store::Store;
 use crate::timers::Timers;
 
 const KINDS_OF_TASK: usize = 10;
+/// Positions in `POOLS`. The first pool has the most to decide, so it gets the most tasks.
+const POOL_LISTS: [&[usize]; 10] = [&[0], &[0], &[0], &[1], &[2], &[2], &[3], &[0, 3], &[3, 0], &[1, 3, 0]];
 
 #[derive(Debug)]
 enum Request {
@@ -55,7 +57,11 @@ impl Users {
                 let mut spec = self.dice.pick(&self.specs)?.clone();
                 spec.prerequisites = self.random_prerequisites(store.rows().count() as u32, now);
                 let task = store.submit(spec.clone(), now);
-                history.note(now, Some(task), format_args!("submitted to {}, with {} ranks", spec.pool, spec.size()));
+                history.note(
+                    now,
+                    Some(task),
+                    format_args!("submitted to {:?}, with {} ranks", spec.pools(), spec.size()),
+                );
                 self.plan_changes_of_mind(task, now);
             }
             Request::Wish(task, wish) => {
@@ -134,8 +140,7 @@ impl Users {
 }
 
 fn random_spec(dice: &mut Dice) -> TaskSpec {
-    // The first pool has the most to decide, so it gets half of the tasks.
-    let pool = &POOLS[dice.number(0..=3).saturating_sub(1) as usize].spec;
+    let pools = POOL_LISTS[dice.number(1..=POOL_LISTS.len() as u32) as usize - 1];
     let team = TEAMS[dice.number(0..=1) as usize];
     let ranks = dice.number(0..=3).max(1);
     let name = match dice.number(1..=40) {
@@ -146,7 +151,6 @@ fn random_spec(dice: &mut Dice) -> TaskSpec {
     let mut file = json!({
         "name": name,
         "image": "trainer",
-        "pool": pool.name,
         "team": team,
         "resources": {"gpus": dice.number(1..=if ranks == 1 { 4 } else { 2 })},
         "priority": 25 * dice.number(1..=3),
@@ -166,6 +170,10 @@ fn random_spec(dice: &mut Dice) -> TaskSpec {
         file["run"] = json!("x");
         file["replicas"] = json!(ranks);
     }
-    let file = document::parse(&file.to_string()).expect("the task file is valid");
-    TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).expect("the task fits its pool")
+    let resolve = |pool: &usize| {
+        let file = document::parse(&file.to_string()).expect("the task file is valid");
+        TaskSpec::resolve(file, &POOLS[*pool].spec, &Submitter { teams: &[], is_admin: true })
+            .expect("the task fits its pool")
+    };
+    TaskSpec::in_any_of(pools.iter().map(resolve).collect()).expect("the task has a pool")
 }

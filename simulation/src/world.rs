@@ -14,6 +14,7 @@ use crate::gates::Gatekeeper;
 use crate::history::History;
 use crate::leaders::{Leaders, Surroundings};
 use crate::ledger::{Check, Ledger, Violation, violation};
+use crate::setting::{CLUSTERS, SiteId};
 use crate::store::Store;
 use crate::users::Users;
 
@@ -95,7 +96,7 @@ pub fn history_of(seed: u64) -> Vec<String> {
 enum Part {
     Users,
     Faults,
-    Cluster,
+    Cluster(SiteId),
     Leaders,
     Gatekeeper,
 }
@@ -103,7 +104,7 @@ enum Part {
 struct World {
     now: Timestamp,
     store: Store,
-    cluster: Cluster,
+    clusters: [Cluster; CLUSTERS.len()],
     leaders: Leaders,
     gatekeeper: Gatekeeper,
     users: Users,
@@ -119,7 +120,7 @@ impl World {
         Self {
             now: START,
             store: Store::new(),
-            cluster: Cluster::new(dice.split()),
+            clusters: std::array::from_fn(|site| Cluster::new(site, dice.split())),
             leaders: Leaders::new(dice.split(), START),
             users: Users::new(dice.split(), START),
             faults: Faults::new(dice.split(), START),
@@ -152,8 +153,8 @@ impl World {
             if !is_calm || self.store.open_rows().next().is_some() {
                 continue;
             }
-            self.cluster.expire_finished_strays(self.now);
-            if self.cluster.news.is_empty() && self.check_nothing_is_left().is_ok() {
+            self.clusters.iter_mut().for_each(|cluster| cluster.expire_finished_strays(self.now));
+            if self.clusters.iter().all(|cluster| cluster.news.is_empty()) && self.check_nothing_is_left().is_ok() {
                 break;
             }
         }
@@ -165,7 +166,7 @@ impl World {
         if let Some(row) = self.store.open_rows().next() {
             return violation(row.record.id, "it never ends");
         }
-        if let Some(slot) = self.cluster.slots().next() {
+        if let Some(slot) = self.clusters.iter().flat_map(Cluster::slots).next() {
             return violation(slot.task, "its objects stay in the cluster");
         }
         let Some(core) = self.leaders.core(self.store.epoch) else { return violation(None, "nobody leads") };
@@ -176,15 +177,19 @@ impl World {
         let turns = [
             (self.users.next_at(), Part::Users),
             (self.faults.next_at(), Part::Faults),
-            (self.cluster.next_at(), Part::Cluster),
             (self.leaders.next_at(), Part::Leaders),
             (self.gatekeeper.next_at(), Part::Gatekeeper),
         ];
-        let next = turns.into_iter().filter_map(|(time, part)| Some((time?, part))).min_by_key(|(time, _)| *time);
+        let of_clusters = self.clusters.iter().map(|cluster| (cluster.next_at(), Part::Cluster(cluster.site)));
+        let next = turns
+            .into_iter()
+            .chain(of_clusters)
+            .filter_map(|(time, part)| Some((time?, part)))
+            .min_by_key(|(time, _)| *time);
         let Some((now, part)) = next else { return violation(None, "nothing more happens") };
         self.now = now;
         let mut world =
-            Surroundings { store: &mut self.store, cluster: &mut self.cluster, history: &mut self.history, now };
+            Surroundings { store: &mut self.store, clusters: &mut self.clusters, history: &mut self.history, now };
         match part {
             Part::Users => {
                 if let Some((task, wish)) = self.users.act(world.store, now, world.history) {
@@ -193,7 +198,7 @@ impl World {
                 self.leaders.hint(world.store.epoch, now);
             }
             Part::Faults => self.faults.take_turn(&mut self.leaders, &mut world),
-            Part::Cluster => world.cluster.take_turn(now, world.history),
+            Part::Cluster(site) => world.clusters[site].take_turn(now, world.history),
             Part::Leaders => self.leaders.take_turn(&mut world)?,
             Part::Gatekeeper => {
                 self.gatekeeper.take_turn(world.store, now, world.history);
@@ -204,14 +209,16 @@ impl World {
     }
 
     fn pass_on_what_happened(&mut self) -> Check {
-        for news in self.cluster.news.drain(..) {
-            self.leaders.broadcast(&news, self.now);
-        }
-        for (task, deed) in std::mem::take(&mut self.cluster.deeds) {
-            self.ledger.check_deed(task, deed, &self.cluster, self.now)?;
+        for site in 0..CLUSTERS.len() {
+            for news in self.clusters[site].news.drain(..) {
+                self.leaders.broadcast(site, &news, self.now);
+            }
+            for (task, deed) in std::mem::take(&mut self.clusters[site].deeds) {
+                self.ledger.check_deed(task, deed, site, &self.clusters, self.now)?;
+            }
         }
         for batch in self.leaders.commits.drain(..) {
-            self.ledger.check_commit(&batch, &self.store, &self.cluster, self.now)?;
+            self.ledger.check_commit(&batch, &self.store, &self.clusters, self.now)?;
             self.gatekeeper.hear(&batch);
             self.users.read_news(&batch, self.now);
             for event in batch.events {

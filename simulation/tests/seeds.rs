@@ -33,6 +33,7 @@ fn no_fault_breaks_an_invariant() {
         Reason::JobRejected,
         Reason::Retrying,
         Reason::DependencyFailed,
+        Reason::ClusterLost,
     ];
     for reason in reasons {
         assert!(tally.reasons.contains_key(&reason), "no task was {reason}: {tally}");
@@ -43,7 +44,9 @@ fn no_fault_breaks_an_invariant() {
 fn a_seed_always_gives_the_same_history() {
     for seed in 0..5 {
         let history = history_of(seed);
-        assert!(history == history_of(seed), "seed {seed} does not replay");
+        let again = history_of(seed);
+        let first_difference = history.iter().zip(&again).find(|(one, other)| one != other);
+        assert!(history == again, "seed {seed} does not replay: {first_difference:#?}");
         assert!(history != history_of(seed + 1));
     }
 }

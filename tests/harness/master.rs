@@ -133,6 +133,15 @@ impl Master {
         std::fs::read_to_string(self.dir.join("master.log")).unwrap()
     }
 
+    /// Whether `berth doctor` finds all well with its settings and these flags, and what it says.
+    pub async fn doctor(&self, flags: &[&str]) -> (bool, String) {
+        let mut command = berth(&self.dir);
+        command.arg("doctor").args(flags).env("BERTH_DATABASE_URL", &self.database_url);
+        command.env("BERTH_CONFIG", self.dir.join("config.yaml")).env("BERTH_KUBECONFIG", self.dir.join("kubeconfig"));
+        let output = command.output().await.unwrap();
+        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+    }
+
     /// A client command, as the admin.
     pub fn client(&self) -> Command {
         self.api.with_token(ADMIN_TOKEN).command(&self.dir)
@@ -175,8 +184,12 @@ impl Master {
         pool
     }
 
-    pub async fn pool(&self, nodes: &str, mut spec: Value, settings: Value) -> Pool {
-        let name = self.world.namespace().await;
+    pub async fn pool(&self, nodes: &str, spec: Value, settings: Value) -> Pool {
+        self.pool_in(self.world, nodes, spec, settings).await
+    }
+
+    pub(super) async fn pool_in(&self, world: &'static World, nodes: &str, mut spec: Value, settings: Value) -> Pool {
+        let name = world.namespace().await;
         let common = json!({
             "namespace": name,
             "node_selector": {"test/nodes": nodes},
@@ -188,7 +201,7 @@ impl Master {
             spec[key] = value.clone();
         }
         self.api.ok("PUT", &format!("pools/{name}"), &spec.to_string()).await;
-        let pool = Pool { world: self.world, api: self.api.clone(), name, nodes: nodes.to_owned(), spec };
+        let pool = Pool { world, api: self.api.clone(), name, nodes: nodes.to_owned(), spec };
         super::leftovers::note_pool(&pool);
         pool
     }

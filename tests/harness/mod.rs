@@ -3,6 +3,7 @@
 mod api;
 mod browser;
 mod campus;
+mod further;
 mod leftovers;
 mod master;
 mod mock;
@@ -20,6 +21,7 @@ pub use serde_json::{Value, json};
 pub use self::api::{Api, Pool, Task};
 pub use self::browser::Browser;
 pub use self::campus::Campus;
+pub use self::further::Further;
 pub use self::leftovers::clearing_up;
 pub use self::master::{ADMIN_TOKEN, BERTH, Master, SECRETS_KEY, berth, signal};
 pub use self::mock::{Mock, Received};

@@ -1,4 +1,4 @@
-//! Stands between a master and Postgres, to cut, refuse and stall their connections.
+//! Stands between a master and Postgres or an API server, to cut, refuse and stall their connections.
 
 use std::sync::Arc;
 
@@ -17,16 +17,16 @@ struct State {
 }
 
 pub struct Wire {
-    /// The database's address, by way of this.
+    /// The server's address, by way of this.
     pub url: String,
     state: Arc<watch::Sender<State>>,
     _server: AbortOnDropHandle<()>,
 }
 
 impl Wire {
-    pub async fn to(database_url: &str) -> Self {
+    pub async fn to(server_url: &str) -> Self {
         let (mut url, listener) =
-            (reqwest::Url::parse(database_url).unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+            (reqwest::Url::parse(server_url).unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
         let state = Arc::new(watch::Sender::new(State { upstream: url.port().unwrap(), ..State::default() }));
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
         let shared = Arc::clone(&state);

@@ -14,6 +14,8 @@ use tokio::sync::{Mutex, OnceCell, RwLock, RwLockReadGuard};
 use super::{Api, BERTH, Master, Pool, repository};
 
 static WORLD: OnceCell<Result<World, String>> = OnceCell::const_new();
+/// For all worlds, since one master may have pools in several.
+static NAMES: AtomicU32 = AtomicU32::new(0);
 
 pub struct World {
     pub has_real_nodes: bool,
@@ -28,7 +30,6 @@ pub struct World {
     dir: PathBuf,
     kubectl: PathBuf,
     kubeconfig: PathBuf,
-    names: AtomicU32,
 }
 
 impl World {
@@ -75,7 +76,6 @@ impl World {
             kubectl: programs::KUBECTL.locate().await?,
             kubeconfig: cluster.kubeconfig().to_owned(),
             services: RwLock::new(Some((cluster, postgres, dir))),
-            names: AtomicU32::new(0),
         };
         world.apply(&std::fs::read_to_string(repository().join("deploy/rbac.yaml"))?).await;
         world.apply(&std::fs::read_to_string(repository().join("deploy/rbac-workloads.yaml"))?).await;
@@ -129,7 +129,7 @@ impl World {
     }
 
     pub fn name(&self) -> String {
-        format!("t{}", self.names.fetch_add(1, Ordering::Relaxed))
+        format!("t{}", NAMES.fetch_add(1, Ordering::Relaxed))
     }
 
     pub fn folder(&self) -> PathBuf {

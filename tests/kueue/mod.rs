@@ -144,10 +144,20 @@ async fn tasks_are_admitted_or_wait_in_kueues_words(world: &'static World) {
         .await;
     assert_eq!((&status["healthy"], &status["used"]["gpus"]), (&json!(true), &json!(8)));
     assert_has(world.master().await.run(&["pool", "show", &pool.name]).await.1, "nvidia.com/gpu  8/8");
+    check_the_pools_card(&pool).await;
 
     first.post("cancel").await;
     assert_eq!(second.shows("Failed", "NonZeroExit").await["restarts"], 1);
     second.leaves_nothing().await;
+}
+
+async fn check_the_pools_card(pool: &Pool) {
+    let browser = Browser::start(pool.world).await;
+    browser.open(&format!("{}/#/sign-in?token={ADMIN_TOKEN}", pool.api.url)).await;
+    browser.shows("#user", "admin").await;
+    browser.open(&format!("{}/#/?pool={}", pool.api.url, pool.name)).await;
+    browser.shows("section[aria-label^=ClusterQueue]", "8 / 8").await;
+    browser.shows("#queue", "insufficient unused quota").await;
 }
 
 async fn pause_holds_through_a_new_workload_and_a_new_master(world: &'static World) {

@@ -64,6 +64,9 @@ pub struct Instance {
     pub kubeconfig: PathBuf,
     pub database_url: String,
     pub pod_url: Option<String>,
+    /// The further ones.
+    #[serde(default)]
+    pub clusters: Vec<berth_master::ClusterSettings>,
     pub program_dirs: Vec<PathBuf>,
 }
 

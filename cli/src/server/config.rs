@@ -4,15 +4,16 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use berth_master::{Keyring, Limits, Oidc, PoolTemplate, Retention, Settings, Smtp};
+use berth_master::{ClusterSettings, Keyring, Limits, Oidc, PoolTemplate, Retention, Settings, Smtp};
 use berth_model::{Flag, PoolSpec, document};
 use serde::Deserialize;
+use utoipa::ToSchema;
 
 use super::http::Tls;
 use crate::client::endpoint;
 use crate::client::source::Source;
 
-#[derive(Clone, Copy, Default, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
     #[default]
@@ -20,17 +21,19 @@ pub enum LogFormat {
     Json,
 }
 
-#[derive(Default, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Default, Deserialize, ToSchema, clap::Args)]
+#[serde(deny_unknown_fields)]
 pub struct Config {
     /// postgres://user:password@host/database. Default: a private Postgres in the data folder
     #[arg(long, env = "BERTH_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
-    /// Default: KUBECONFIG, ~/.kube/config, or the pod's service account
+    /// For the master's own cluster. Default: KUBECONFIG, ~/.kube/config, or the pod's service account
     #[arg(long, env = "BERTH_KUBECONFIG", value_name = "FILE")]
+    #[schema(value_type = Option<String>)]
     pub kubeconfig: Option<PathBuf>,
-    /// Default: 127.0.0.1:7070
+    /// Where the master listens. Default: 127.0.0.1:7070
     #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR")]
+    #[schema(value_type = Option<String>)]
     pub listen: Option<SocketAddr>,
     /// Where pods reach the master, which `workdir` needs
     #[arg(long, env = "BERTH_POD_URL", value_name = "URL")]
@@ -40,14 +43,19 @@ pub struct Config {
     pub agent_image: Option<String>,
     /// A second address, without TLS, for pods and probes alone
     #[arg(long, env = "BERTH_POD_LISTEN", value_name = "ADDR")]
+    #[schema(value_type = Option<String>)]
     pub pod_listen: Option<SocketAddr>,
     /// A PEM certificate chain. With it, the master speaks TLS
     #[arg(long, env = "BERTH_TLS_CERTIFICATE", value_name = "FILE")]
+    #[schema(value_type = Option<String>)]
     pub tls_certificate: Option<PathBuf>,
+    /// The PEM key of that certificate
     #[arg(long, env = "BERTH_TLS_KEY", value_name = "FILE")]
+    #[schema(value_type = Option<String>)]
     pub tls_key: Option<PathBuf>,
     /// For the private Postgres and the first admin's token
     #[arg(long, env = "BERTH_DATA_DIR", value_name = "DIR")]
+    #[schema(value_type = Option<String>)]
     pub data_dir: Option<PathBuf>,
     /// A token for the user `admin`. Default: one is made at the first start
     #[arg(long, env = "BERTH_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
@@ -66,22 +74,38 @@ pub struct Config {
     #[arg(long, env = "BERTH_SMTP_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
     #[serde(skip)]
     smtp_password: Option<String>,
+    /// Of the master's own log. Default: text
     #[arg(long, env = "BERTH_LOG_FORMAT")]
     pub log_format: Option<LogFormat>,
+    /// Further clusters, beside the master's own.
     #[arg(skip)]
+    #[serde(default)]
+    pub clusters: Vec<ClusterSettings>,
+    /// The most that the master takes of each thing.
+    #[arg(skip)]
+    #[serde(default)]
     pub limits: Limits,
+    /// How long each thing is kept.
     #[arg(skip)]
+    #[serde(default)]
     pub retention: Retention,
+    /// Single sign-on.
     #[arg(skip)]
     pub oidc: Option<Oidc>,
+    /// The server through which users get mail.
     #[arg(skip)]
     pub smtp: Option<Smtp>,
+    /// The hosts to which users may have their notices sent, such as `*.slack.com`.
     #[arg(skip)]
+    #[serde(default)]
     pub notice_hosts: Vec<String>,
+    /// Whether users without a team are kept from each other's work. Default: true, unless the database is older than
+    /// this setting.
     #[arg(skip)]
     pub private_without_team: Option<Flag>,
-    /// Applied at each start.
+    /// Pools that are applied at each start.
     #[arg(skip)]
+    #[serde(default)]
     pub pools: Vec<PoolSpec>,
 }
 
@@ -108,8 +132,6 @@ impl Config {
             smtp: file.smtp.map(|smtp| Smtp { password: self.smtp_password.or(smtp.password), ..smtp }),
             ..file
         };
-        let is_url = |url: &String| reqwest::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-        ensure!(config.pod_url.iter().all(is_url), "pod_url: is not an address; write http://host:port");
         ensure!(
             config.tls_certificate.is_some() == config.tls_key.is_some(),
             "tls_certificate and tls_key go together; set both"
@@ -118,6 +140,8 @@ impl Config {
         config.settings()?.check()?;
         config.admin_token.as_deref().map_or(Ok(()), berth_master::check_admin_token)?;
         for (index, pool) in config.pools.iter().enumerate() {
+            let has_cluster = pool.cluster.is_own() || config.clusters.iter().any(|known| known.name == pool.cluster);
+            ensure!(has_cluster, "pools[{index}].cluster: `clusters` has no `{}`; add it there", pool.cluster);
             pool.check()
                 .and_then(|()| PoolTemplate::new(pool.clone()))
                 .map_err(|invalid| invalid.within(&format!("pools[{index}]")))?;
@@ -130,6 +154,7 @@ impl Config {
             pod_url: self.pod_url.clone(),
             agent_image: self.agent_image.clone(),
             agent: super::agent::PROGRAM,
+            clusters: self.clusters.clone(),
             limits: self.limits.clone(),
             retention: self.retention,
             oidc: self.oidc.clone(),

@@ -6,9 +6,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use berth_local::{
-    ClusterOptions, FakeNode, HUB_ADDRESS, Postgres, RACK_LABEL, image, private_dir, programs, write_private,
-};
+use berth_local::{HUB_ADDRESS, Postgres, image, private_dir, programs, write_private};
 use berth_master::{Cluster, Keyring, Master, Settings};
 use berth_model::{PoolSpec, TaskFile};
 use serde_json::json;
@@ -17,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::agent;
 use super::config::LogFormat;
+use super::local_clusters::LocalClusters;
 use super::serve::DEFAULT_ADDRESS;
 use crate::client::Client;
 use crate::client::endpoint::{self, Endpoint, Instance, running_instance};
@@ -24,9 +23,6 @@ use crate::client::source::Source;
 use crate::exit::OTHER_FAILURE;
 use crate::output::{Output, note};
 use crate::verbs::run;
-
-const REAL_NODES: u8 = 2;
-const FAKE_NODES_PER_RACK: u32 = 8;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -39,6 +35,9 @@ pub struct Args {
     /// Fake 8-GPU nodes in place of real ones. Needs no root, and runs no command
     #[arg(long, value_name = "N", conflicts_with = "kubeconfig", value_parser = clap::value_parser!(u32).range(1..=20_000))]
     fake_nodes: Option<u32>,
+    /// How many clusters to start. Each further one, `cluster-2` and so on, has a pool of its name
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "kubeconfig", value_parser = clap::value_parser!(u8).range(1..=8))]
+    clusters: u8,
     /// Your own cluster in place of a local one. Needs no root
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -91,7 +90,7 @@ pub async fn main(args: Args, output: Output) -> Result<u8> {
 #[derive(Default)]
 struct Parts {
     postgres: Option<Postgres>,
-    cluster: Option<berth_local::Cluster>,
+    clusters: LocalClusters,
 }
 
 struct Started {
@@ -120,25 +119,28 @@ impl Parts {
         let database_url = self.postgres.insert(Postgres::start(&dir.join("postgres")).await?).url("postgres");
         let mut program_dirs: Vec<PathBuf> =
             std::env::current_exe()?.parent().map(Path::to_owned).into_iter().collect();
-        let mut pool = json!({"defaults": {"image": "python:3.12-slim"}});
-        let (kubeconfig, pod_url) = match &args.kubeconfig {
+        let (kubeconfig, pod_url, pools) = match &args.kubeconfig {
             Some(path) => {
                 let pod_url = args.pod_url.clone().unwrap_or(format!("http://host.docker.internal:{}", address.port()));
-                (path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?, Some(pod_url))
+                let path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
+                (path, pod_url, vec![json!({"name": "default", "defaults": {"image": "python:3.12-slim"}})])
             }
             None => {
                 program_dirs.extend(programs::KUBECTL.locate().await?.parent().map(Path::to_owned));
-                let cluster = self.start_cluster(args.fake_nodes, &dir, address.port()).await?;
-                pool = local_pool(cluster, args.fake_nodes.is_none());
-                (cluster.kubeconfig().to_owned(), Some(format!("http://{HUB_ADDRESS}:{}", address.port())))
+                self.clusters.start(args.clusters, args.fake_nodes, &dir, address.port()).await?;
+                let kubeconfig = self.clusters.own_kubeconfig().context("no cluster has started")?;
+                let pod_url = format!("http://{HUB_ADDRESS}:{}", address.port());
+                (kubeconfig, pod_url, self.clusters.pools(args.fake_nodes.is_none()))
             }
         };
+        let pod_url = Some(pod_url);
         let has_real_nodes = args.kubeconfig.is_none() && args.fake_nodes.is_none();
         let agent_image = (has_real_nodes && !agent::PROGRAM.is_empty()).then(|| image::AGENT.to_owned());
         let settings = Settings {
             pod_url: pod_url.clone(),
             agent_image,
             agent: agent::PROGRAM,
+            clusters: self.clusters.further(),
             public_url: Some(format!("http://{address}")),
             keyring: Keyring::new(&super::stored_token(&dir.join("secrets-key"))?)?,
             ..Settings::default()
@@ -146,8 +148,11 @@ impl Parts {
         let master = Master::open(&database_url, Cluster::connect(Some(&kubeconfig)).await?, settings).await?;
         let token = super::stored_token(&dir.join("admin-token"))?;
         master.people.grant_admin(&token).await?;
-        if !master.pools.has_pool("default").await? {
-            master.pools.store_pool("default", serde_json::from_value::<PoolSpec>(pool)?).await?;
+        for pool in pools {
+            let pool: PoolSpec = serde_json::from_value(pool)?;
+            if !master.pools.has_pool(&pool.name).await? {
+                master.pools.store_pool(&pool.name.clone(), pool).await?;
+            }
         }
         Ok(Started {
             master,
@@ -158,65 +163,18 @@ impl Parts {
                 kubeconfig,
                 database_url,
                 pod_url,
+                clusters: self.clusters.further(),
                 program_dirs,
             },
         })
     }
 
-    async fn start_cluster(&mut self, fake_nodes: Option<u32>, dir: &Path, port: u16) -> Result<&berth_local::Cluster> {
-        let images = if fake_nodes.is_none() { real_nodes_images(dir).await? } else { Vec::new() };
-        note("Starting Kubernetes ...");
-        let options = ClusterOptions {
-            dir: dir.join("kubernetes"),
-            real_nodes: if fake_nodes.is_none() { REAL_NODES } else { 0 },
-            node_host: vec![std::env::current_exe()?.into(), "node-host".into()],
-            images,
-            outside_access: true,
-            throwaway: false,
-        };
-        let cluster = self.cluster.insert(berth_local::Cluster::start(options).await?);
-        let fake = |index: u32| FakeNode {
-            name: format!("{:04}", index + 1),
-            labels: [(RACK_LABEL.to_owned(), format!("rack-{}", index / FAKE_NODES_PER_RACK + 1))].into(),
-            gpus: 8,
-        };
-        match fake_nodes {
-            Some(count) => cluster.set_fake_nodes((0..count).map(fake).collect()).await?,
-            None => cluster.expose(port).await?,
-        }
-        Ok(cluster)
-    }
-
     async fn stop(self) {
-        if let Some(cluster) = self.cluster {
-            cluster.stop().await;
-        }
+        self.clusters.stop().await;
         if let Some(postgres) = self.postgres {
             postgres.stop().await;
         }
     }
-}
-
-async fn real_nodes_images(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut images = image::standard_images().await?;
-    if !agent::PROGRAM.is_empty() {
-        let folder = private_dir(&dir.join("agent"))?;
-        let program = folder.join("berth-agent");
-        agent::write(&program)?;
-        images.push(image::around(image::AGENT, &[&program], &folder).await?);
-    }
-    Ok(images)
-}
-
-fn local_pool(cluster: &berth_local::Cluster, has_real_nodes: bool) -> serde_json::Value {
-    let proxy = json!({"name": "HTTPS_PROXY", "value": format!("http://{HUB_ADDRESS}:{}", berth_local::PROXY_PORT)});
-    json!({
-        "topology": [{"name": "rack", "label": RACK_LABEL}],
-        "defaults": {"image": image::PYTHON},
-        "helper_image": image::BUSYBOX,
-        "checkpoint_volume": {"hostPath": {"path": cluster.shared_dir()}},
-        "pod_template": has_real_nodes.then(|| json!({"spec": {"containers": [{"name": "main", "env": [proxy]}]}})),
-    })
 }
 
 async fn serve(
@@ -254,7 +212,15 @@ async fn serve(
     tokio::join!(super::run(master, listeners, shutdown.clone()), session).1
 }
 
-fn welcome(Instance { url, token, .. }: &Instance) -> String {
+fn welcome(Instance { url, token, clusters, .. }: &Instance) -> String {
+    let further = clusters.iter().filter_map(|cluster| {
+        Some(format!(
+            "\nThe pool {0} is in the cluster {0}, with the kubeconfig {1}",
+            cluster.name,
+            cluster.kubeconfig.as_ref()?.display()
+        ))
+    });
+    let further: String = further.collect();
     let program = std::env::args().next().unwrap_or("berth".to_owned());
     format!(
         "Berth is running at {url}. In another terminal:
@@ -263,7 +229,7 @@ fn welcome(Instance { url, token, .. }: &Instance) -> String {
     berth run -- python3 -c 'print(\"hello\")'
     berth ps --all
 
-The dashboard: {url}/#/sign-in?token={token}
+The dashboard: {url}/#/sign-in?token={token}{further}
 
 Ctrl-C stops it."
     )

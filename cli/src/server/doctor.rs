@@ -19,6 +19,7 @@ pub async fn main(args: serve::Args, output: Output) -> Result<()> {
     if let (None, None, Some(instance)) = (&config.database_url, &config.kubeconfig, running_instance()) {
         (config.database_url, config.kubeconfig) = (Some(instance.database_url), Some(instance.kubeconfig));
         config.pod_url = config.pod_url.or(instance.pod_url);
+        config.clusters = instance.clusters;
     }
     let mut findings = Vec::new();
     let mut report = |finding: Finding| {

@@ -1,10 +1,11 @@
 //! Running a master: what `berth serve` and `berth dev` share.
 
 pub mod agent;
-mod config;
+pub mod config;
 pub mod dev;
 pub mod doctor;
 mod http;
+mod local_clusters;
 pub mod serve;
 
 use std::io::IsTerminal;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use berth_master::PoolTemplate;
 use berth_model::api::Reservation;
-use berth_model::{IdleAction, Seconds, Submitter, TaskSpec};
+use berth_model::{ClusterName, IdleAction, Seconds, Submitter, TaskSpec};
 use berth_planner::ResourceList;
 use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, NodeFacts, PodRules, Replay, Scheduler, Work, check_fit};
@@ -66,7 +66,9 @@ impl Setting<'_> {
             list.clone().into_iter().filter(|(name, _)| name == "cpu" || name == "memory").collect()
         };
         let PodRules { extra, floor, .. } = &*self.pool.rules;
-        let rules = PodRules { extra: known(extra), floor: known(floor), ..PodRules::default() };
+        // The nodes are either invented, or those of the pool's cluster.
+        let cluster = self.nodes.first().map(|node| ClusterName::of_node(&node.name)).unwrap_or_default();
+        let rules = PodRules { cluster, extra: known(extra), floor: known(floor), ..PodRules::default() };
         scheduler.set_pools([(Arc::clone(&self.pool.spec), Arc::new(rules))]);
         self.nodes.iter().for_each(|node| scheduler.set_node(&node.name, Some(Arc::new(node.clone()))));
         scheduler.set_reservations(self.reservations.clone());

@@ -39,6 +39,9 @@ pub struct Args {
     /// Only those whose name holds this, in any letter case
     #[arg(short, long, value_name = "TEXT")]
     search: Option<String>,
+    /// Only those that are warned of idle GPUs
+    #[arg(long)]
+    idle: bool,
     /// The most tasks to show, the newest first
     #[arg(short = 'n', long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
@@ -57,8 +60,9 @@ pub async fn main(client: &Client, output: Output, args: Args) -> Result<()> {
     query.extend([("pool", args.pool.clone()), ("team", args.team.clone())]);
     query.push(("experiment", args.experiment.map(|id| id.to_string())));
     query.extend(args.label.iter().map(|label| ("label", Some(label.clone()))));
+    query.push(("idle", args.idle.then(|| "true".to_owned())));
     // Programs get every task, and people one line for each array.
-    let folds_arrays = args.experiment.is_none() && !output.json;
+    let folds_arrays = args.experiment.is_none() && !args.idle && !output.json;
     query.push(("elements", folds_arrays.then(|| "false".to_owned())));
     let limit = args.limit as usize;
     let page: Page<Task> = client.list(&[&"tasks"], &query, limit).await?;

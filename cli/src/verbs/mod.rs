@@ -1,6 +1,7 @@
 //! The client's verbs.
 
 pub mod audit;
+pub mod cluster;
 pub mod convert;
 pub mod cp;
 pub mod data;
@@ -12,6 +13,7 @@ pub mod interactive;
 pub mod list;
 pub mod login;
 pub mod logs;
+mod many;
 pub mod metrics;
 pub mod node;
 pub mod notify;

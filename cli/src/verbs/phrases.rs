@@ -1,6 +1,6 @@
 //! Sentences about a task that several verbs print.
 
-use berth_model::api::{State, Task, TrialCounts};
+use berth_model::api::{QueuePlace, State, Task, TrialCounts};
 use berth_model::{Prerequisites, excerpt};
 use jiff::Timestamp;
 
@@ -41,14 +41,19 @@ pub fn prerequisites(needs: &Prerequisites) -> String {
     excerpt(&parts.join("; "), 500)
 }
 
-/// Its position and its start, as sentences.
+/// Its position and its start, as sentences. A task with several pools gets a line for each.
 pub fn place(task: &Task) -> String {
-    let Some((queue, position)) = task.queue.as_ref().and_then(|queue| Some((queue, queue.position?))) else {
-        return String::new();
-    };
+    if task.pools.is_empty() {
+        return or_empty(task.queue.as_ref().and_then(|queue| place_in(&task.pool, queue)));
+    }
+    let lines: Vec<String> = task.pools.iter().filter_map(|pool| place_in(&pool.name, pool.queue.as_ref()?)).collect();
+    lines.join("\n")
+}
+
+fn place_in(pool: &str, queue: &QueuePlace) -> Option<String> {
     let start = match (queue.estimated_start, &queue.no_estimate) {
         (Some(time), _) => format!("Estimated start: {}, in {}.", clock(time), output::between(Timestamp::now(), time)),
         (None, why) => format!("No estimated start. {}", or_empty(why.as_ref())),
     };
-    format!("Position {position} in the pool {}. {start}", task.pool)
+    Some(format!("Position {} in the pool {pool}. {start}", queue.position?))
 }

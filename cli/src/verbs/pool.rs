@@ -108,6 +108,11 @@ fn table(pools: &[Pool]) -> String {
 fn describe(pool: &Pool) -> String {
     let (spec, status) = (&pool.spec, pool.status.clone().unwrap_or_default());
     let mut parts = vec![table(std::slice::from_ref(pool))];
+    parts.extend((!spec.cluster.is_own()).then(|| format!("Cluster: {}", spec.cluster)));
+    let held_by_others = status.held_by_pools.iter().filter(|(_, held)| held.gpus > 0);
+    parts.extend(
+        held_by_others.map(|(name, held)| format!("The pool {name} holds {} of its nodes.", plural(held.gpus, "GPU"))),
+    );
     parts.extend((!spec.limit.is_empty()).then(|| format!("Limit: {}", quota(spec.limit))));
     parts.extend((!spec.user_limit.is_empty()).then(|| format!("Limit for each user: {}", quota(spec.user_limit))));
     let teams: std::collections::BTreeSet<&String> = spec.teams.keys().chain(status.teams.keys()).collect();

@@ -104,7 +104,21 @@ fn hidden(id: i64, team: &str) -> String {
 
 async fn file_of_experiment(client: &Client, id: i64) -> Result<Value> {
     let experiment: Experiment = client.get(&[&"experiments", &id]).await?;
-    Ok(json!(experiment.spec.with_context(|| hidden(id, &experiment.team))?))
+    let mut stored = json!(experiment.spec.with_context(|| hidden(id, &experiment.team))?);
+    restore_pools(&mut stored, &experiment.pools, &experiment.by_pool);
+    Ok(stored)
+}
+
+/// Gives work with several pools its list again, and lets each of them fill in its own defaults.
+fn restore_pools(stored: &mut Value, pools: &[String], fields_by_pool: &[String]) {
+    if !pools.is_empty() {
+        stored["pool"] = json!(pools);
+    }
+    for path in fields_by_pool {
+        if let Some(field) = stored.pointer_mut(&format!("/{}", path.replace('.', "/"))) {
+            *field = Value::Null;
+        }
+    }
 }
 
 async fn file_of_task(client: &Client, id: i64) -> Result<Value> {
@@ -117,6 +131,7 @@ async fn file_of_task(client: &Client, id: i64) -> Result<Value> {
         "{id} is stored data; give it to a task with `inputs: {{/data: {id}}}`"
     );
     let mut stored = json!(spec);
+    restore_pools(&mut stored, &task.pools.into_iter().map(|pool| pool.name).collect::<Vec<_>>(), &task.by_pool);
     // An element runs again as an array of one, and a trial as an experiment of one, for the sake of their variables.
     if let Some(index) = task.index {
         stored["array"] = json!({"indexes": index});

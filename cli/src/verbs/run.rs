@@ -56,7 +56,7 @@ pub struct Options {
     /// Default: the pool's
     #[arg(long)]
     image: Option<String>,
-    /// Default: the pool named `default`
+    /// One pool, or several with commas between, of which the first that can start it runs it. Default: `default`
     #[arg(long)]
     pool: Option<String>,
     /// What lists call the task
@@ -164,6 +164,7 @@ pub async fn main(client: &Client, output: Output, Args { file, dir, command, mu
     }
     let source = source.transpose()?;
     let pool = options.set.iter().rev().find_map(|it| it.strip_prefix("pool=")).or(options.pool.as_deref());
+    let pool = pool.and_then(|list| list.trim_start_matches('[').split([',', ']']).next());
     let mut task = match &source {
         Some(source) => convert::read(Some(client), source, pool).await?,
         None => TaskFile::default(),

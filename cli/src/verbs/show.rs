@@ -48,7 +48,8 @@ fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: Str
         ("Queue", place(task)),
         ("Exit code", or_empty(task.exit_code)),
         ("Owner", format!("{}, team {}", task.user, task.team)),
-        ("Pool", task.pool.clone()),
+        ("Pool", pool(task)),
+        ("Cluster", or_empty(task.allocation.as_ref().map(|it| &it.cluster).filter(|cluster| !cluster.is_own()))),
         ("Experiment", or_empty(task.experiment)),
         ("Index", or_empty(task.index)),
         ("After", or_empty(spec.map(|spec| prerequisites(&spec.prerequisites)))),
@@ -69,6 +70,15 @@ fn summary(task: &Task, used: Option<String>, metrics: Option<String>, link: Str
         ("Finished", or_empty(task.finished_at.map(clock))),
         ("Dashboard", link),
     ])
+}
+
+fn pool(task: &Task) -> String {
+    let names: Vec<&str> = task.pools.iter().map(|pool| pool.name.as_str()).collect();
+    match &task.allocation {
+        _ if names.is_empty() => task.pool.clone(),
+        Some(_) => format!("{}, of {}", task.pool, names.join(", ")),
+        None => names.join(" or "),
+    }
 }
 
 /// Each role's, if it has roles. A long script is cut short.
@@ -159,5 +169,9 @@ async fn why_experiment(client: &Client, output: Output, id: i64) -> Result<()> 
 }
 
 pub fn outlook(task: &Task) -> String {
-    format!("{}\n{}", task.message, place(task)).trim_end().to_owned()
+    let mut message = task.message.clone();
+    for pool in &task.pools {
+        message = message.replace(&format!("In {}: ", pool.name), &format!("\n  In {}: ", pool.name));
+    }
+    format!("{message}\n{}", place(task)).trim_end().to_owned()
 }

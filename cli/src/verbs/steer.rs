@@ -7,6 +7,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 use serde::Serialize;
 
+use super::many::{self, Filter};
 use super::phrases::headline;
 use super::work::Work;
 use super::{experiment, follow, list, pipeline};
@@ -36,16 +37,22 @@ impl Selection {
         if self.label.is_empty() {
             return Ok(named);
         }
-        let own = client.get::<berth_model::api::Info>(&[&"info"]).await?.user.name;
-        let user = self.user.clone().unwrap_or(own);
-        let mut query: Vec<_> =
-            self.label.iter().map(|label| ("label", label.clone())).chain([("user", user.clone())]).collect();
-        if client.list::<Task>(&[&"tasks"], &query, 1).await?.items.is_empty() {
-            bail!("no task of {user} has the label {}", self.label.join(" and "));
-        }
+        let mut query = self.filter(client).await?;
         query.extend(list::unfinished().filter(|_| !with_finished).map(|state| ("state", state.to_string())));
         let found: Vec<Task> = client.all(&[&"tasks"], &query).await?;
         Ok(named.into_iter().chain(found.iter().rev().map(|task| Work::Task(task.id))).collect())
+    }
+
+    /// For the labels. It fails if no task has them.
+    async fn filter(&self, client: &Client) -> Result<Filter> {
+        let own = client.get::<berth_model::api::Info>(&[&"info"]).await?.user.name;
+        let user = self.user.clone().unwrap_or(own);
+        let labels = self.label.iter().map(|label| ("label", label.clone()));
+        let filter: Filter = labels.chain([("user", user.clone())]).collect();
+        if client.list::<Task>(&[&"tasks"], &filter, 1).await?.items.is_empty() {
+            bail!("no task of {user} has the label {}", self.label.join(" and "));
+        }
+        Ok(filter)
     }
 
     /// One entry if one id was given, and else a list.
@@ -102,7 +109,15 @@ impl Standing {
 }
 
 /// Goes on past a refusal, and fails at the end if there was one.
-pub async fn steer(client: &Client, output: Output, verb: &str, selection: Selection) -> Result<()> {
+pub async fn steer(client: &Client, output: Output, verb: &str, mut selection: Selection) -> Result<()> {
+    // Programs get the answer about each task, however many there are.
+    if !selection.label.is_empty() && !output.json {
+        let filter = persist(3, async || selection.filter(client).await).await?;
+        if many::are_many(client, &filter).await? {
+            many::steer(client, verb, &filter).await?;
+            selection.label.clear();
+        }
+    }
     let send_once = async |work: Work| {
         let request = client.request(Method::POST, &[&work.route(), &work.id(), &verb]);
         Ok(match work {

@@ -9,7 +9,7 @@ use crate::output::{self, Output};
 
 #[derive(clap::Args, serde::Serialize)]
 pub struct Args {
-    /// Any of user, team, pool, day and one label:KEY
+    /// Any of user, team, pool, cluster, day and one label:KEY
     #[arg(long, alias = "by", value_delimiter = ',', default_value = "team,user", value_name = "GROUPS")]
     #[serde(skip)]
     group_by: Vec<Grouping>,
@@ -25,6 +25,8 @@ pub struct Args {
     team: Option<String>,
     #[arg(long)]
     pool: Option<String>,
+    #[arg(long)]
+    cluster: Option<String>,
     /// Print CSV
     #[arg(long)]
     #[serde(skip)]

@@ -67,13 +67,15 @@ secretKeyRef:
   key: {{ .Values.postgres.password.key | quote }}
 {{- end }}
 
-{{/* A JSON list of the namespaces in which the master runs tasks. */}}
+{{/* A JSON list of the namespaces of its own cluster in which the master runs tasks. */}}
 {{- define "berth.taskNamespaces" -}}
 {{- $all := .Values.extraNamespaces | default list -}}
 {{- range .Values.pools -}}
+{{- if eq (.cluster | default "local") "local" -}}
 {{- $all = append $all (.namespace | default "default") -}}
 {{- range .teams -}}
 {{- $all = append $all (get (. | default dict) "namespace") -}}
+{{- end -}}
 {{- end -}}
 {{- end -}}
 {{- $all | compact | uniq | sortAlpha | toJson -}}
@@ -105,6 +107,20 @@ notice_hosts: {{ toJson . }}
 {{- end }}
 {{- if kindIs "bool" .Values.privateWithoutTeam }}
 private_without_team: {{ .Values.privateWithoutTeam }}
+{{- end }}
+{{- with .Values.clusters }}
+clusters:
+{{- range . }}
+  - name: {{ quote .name }}
+    kubeconfig: /etc/berth/clusters/{{ .name }}/{{ .key | default "kubeconfig" }}
+    pod_url: {{ quote .podUrl }}
+    {{- with .context }}
+    context: {{ quote . }}
+    {{- end }}
+    {{- with .agentImage }}
+    agent_image: {{ quote . }}
+    {{- end }}
+{{- end }}
 {{- end }}
 {{- range $key, $value := pick .Values "limits" "oidc" "pools" "retention" "smtp" }}
 {{- if $value }}

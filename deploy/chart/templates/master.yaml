@@ -100,6 +100,9 @@ spec:
             {{- if .Values.tls.existingSecret }}
             - {name: tls, mountPath: /etc/berth/tls, readOnly: true}
             {{- end }}
+            {{- range $index, $cluster := .Values.clusters }}
+            - {name: cluster-{{ $index }}, mountPath: /etc/berth/clusters/{{ $cluster.name }}, readOnly: true}
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -108,6 +111,10 @@ spec:
         - {name: tmp, emptyDir: {}}
         {{- with .Values.tls.existingSecret }}
         - {name: tls, secret: {secretName: {{ quote . }}}}
+        {{- end }}
+        {{- range $index, $cluster := .Values.clusters }}
+        # Optional, so that a missing Secret makes one cluster away and does not stop the master.
+        - {name: cluster-{{ $index }}, secret: {secretName: {{ quote $cluster.existingSecret }}, optional: true}}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

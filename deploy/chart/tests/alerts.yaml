@@ -8,8 +8,8 @@ tests:
       - {series: 'up{job="berth", instance="b"}', values: 1x92}
       - {series: 'berth_leader{job="berth", instance="a"}', values: 1x10 0x81}
       - {series: 'berth_leader{job="berth", instance="b"}', values: 0x11 1x80}
-      - {series: 'berth_cluster_observed{job="berth", instance="a"}', values: 1x10 0x81}
-      - {series: 'berth_cluster_observed{job="berth", instance="b"}', values: 0x12 1x79}
+      - {series: 'berth_cluster_up{job="berth", instance="a", cluster="local"}', values: 1x10 stale}
+      - {series: 'berth_cluster_up{job="berth", instance="b", cluster="local"}', values: _x12 0 1x79}
       - {series: 'berth_stray_jobs{job="berth", instance="a"}', values: 1x92}
       - {series: 'berth_stray_jobs{job="berth", instance="b"}', values: 0x92}
       - {series: 'berth_pool_healthy{job="berth", pool="p"}', values: 1x92}
@@ -41,7 +41,6 @@ tests:
       - {series: 'up{job="berth", instance="a"}', values: 0x30}
       - {series: 'up{job="berth", instance="b"}', values: 1x30}
       - {series: 'berth_leader{job="berth", instance="b"}', values: 0x30}
-      - {series: 'berth_cluster_observed{job="berth", instance="b"}', values: 0x30}
       - {series: 'berth_http_request_seconds_count{job="berth", route="/api/v1/tasks", status="503"}', values: 0+1x30}
       - {series: 'berth_http_request_seconds_count{job="berth", route="/healthz", status="200"}', values: 0+99x30}
     promql_expr_test:
@@ -62,22 +61,23 @@ tests:
     input_series:
       - {series: 'up{job="berth"}', values: 1x30}
       - {series: 'berth_leader{job="berth"}', values: 1x30}
-      - {series: 'berth_cluster_observed{job="berth"}', values: 0x30}
+      - {series: 'berth_cluster_up{job="berth", cluster="local"}', values: 0x30}
       - {series: 'berth_pool_healthy{job="berth", pool="p"}', values: 0x30}
       - {series: 'berth_kubernetes_calls_total{job="berth", outcome="failed"}', values: 0+5x30}
     promql_expr_test:
       - expr: *firing
         eval_time: 20m
         exp_samples:
-          - {labels: '{alertname="BerthClusterNotObserved"}', value: 1}
+          - {labels: '{alertname="BerthClusterNotObserved", cluster="local"}', value: 1}
           - {labels: '{alertname="BerthKubernetesCallsFailing"}', value: 1}
 
-  - name: one pool is broken, and Jobs stray
+  - name: one pool is broken, a further cluster is away, and Jobs stray
     interval: 1m
     input_series:
       - {series: 'up{job="berth", instance="a"}', values: 1x70}
       - {series: 'berth_leader{job="berth", instance="a"}', values: 1x70}
-      - {series: 'berth_cluster_observed{job="berth", instance="a"}', values: 1x70}
+      - {series: 'berth_cluster_up{job="berth", instance="a", cluster="local"}', values: 1x70}
+      - {series: 'berth_cluster_up{job="berth", instance="a", cluster="east"}', values: 0x70}
       - {series: 'berth_stray_jobs{job="berth", instance="a"}', values: 2x70}
       - {series: 'berth_pool_healthy{job="berth", pool="p"}', values: 0x70}
       - {series: 'berth_pool_healthy{job="berth", pool="q"}', values: 1x70}
@@ -89,6 +89,7 @@ tests:
       - expr: *firing
         eval_time: 65m
         exp_samples:
+          - {labels: '{alertname="BerthClusterNotObserved", cluster="east"}', value: 1}
           - {labels: '{alertname="BerthPoolUnhealthy", pool="p"}', value: 1}
           - {labels: '{alertname="BerthQueueStalled", pool="p"}', value: 1}
           - {labels: '{alertname="BerthStrayJobs"}', value: 1}

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::leader::Leader;
 use super::term::Term;
-use crate::store::{Bid, Epoch, LEASE, Store};
+use crate::store::{Bid, Blindness, Epoch, LEASE, Store};
 use crate::{Error, Result};
 
 const CANDIDATE_PAUSE: Duration = Duration::from_millis(500);
@@ -58,18 +58,28 @@ impl Leader {
                 }
                 return Ok(Some(epoch));
             }
-            Bid::Contestable if timeout(SIGHT_CHECK_LIMIT, self.cluster.can_be_watched()).await == Ok(true) => {
+            Bid::Contestable { leaders_sight } if self.would_see_more(leaders_sight.as_ref()).await => {
                 contested_since.get_or_insert_with(Instant::now);
             }
-            Bid::Contestable | Bid::Lost => *contested_since = None,
+            Bid::Contestable { .. } | Bid::Lost => *contested_since = None,
         }
         Ok(None)
+    }
+
+    /// A takeover must gain a cluster and lose none, or two replicas could take turns for ever. `leaders_sight` is None
+    /// if the leader sees nothing, or is of an older version.
+    async fn would_see_more(&self, leaders_sight: Option<&Blindness>) -> bool {
+        let own = self.fleet.within_sight(SIGHT_CHECK_LIMIT).await;
+        let Some(theirs) = leaders_sight else { return !own.is_empty() };
+        let (missed, seen): (Vec<_>, Vec<_>) =
+            self.fleet.names().into_iter().partition(|name| theirs.to(name).is_some());
+        missed.iter().any(|name| own.contains(&name)) && seen.iter().all(|name| own.contains(&name))
     }
 
     async fn lead(self: &Arc<Self>, epoch: Epoch) -> Result<()> {
         tracing::info!(?epoch, "leading");
         self.set_leading(true);
-        let starting = Sight { blindness: Some("The master is starting.".to_owned()), offers_lease: false };
+        let starting = Sight { blindness: Some("The master is starting.".to_owned()), ..Sight::default() };
         let (sight, to_publish) = watch::channel(starting);
         // Tasks of their own, so that a long step cannot delay a renewal and a panic ends only the term.
         let mut parts = tokio::task::JoinSet::new();
@@ -80,6 +90,7 @@ impl Leader {
         parts.spawn(Arc::clone(self).run_courier());
         parts.spawn(Arc::clone(self).run_retention());
         parts.spawn(Arc::clone(self).run_janitor());
+        parts.spawn(Arc::clone(self).sum_usage_by_day());
         parts.spawn(Arc::clone(self).keep_lease(epoch, to_publish));
         let ended = parts.join_next().await;
         parts.shutdown().await;
@@ -91,6 +102,7 @@ impl Leader {
         self.signals.set_leading(is_leader);
         self.metrics.leader.set(is_leader.into());
         self.metrics.cluster_observed.set(0);
+        self.metrics.cluster_up.reset();
         self.metrics.forget_pools();
     }
 

@@ -1,4 +1,4 @@
-//! Finishes removals, prunes ended searches, and takes doomed folders off their volumes.
+//! Finishes removals, prunes ended searches, takes doomed folders off their volumes, and sums usage by day.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +14,7 @@ use crate::Result;
 use crate::store::DoomedFolder;
 
 const LOOK_PAUSE: Duration = Duration::from_secs(1);
+const SUM_PAUSE: Duration = Duration::from_mins(10);
 const RETRY_PAUSE: Duration = Duration::from_mins(10);
 
 impl Leader {
@@ -25,6 +26,18 @@ impl Leader {
                 }
             }
             tokio::time::sleep(LOOK_PAUSE).await;
+        }
+    }
+
+    /// It has a loop of its own, since after an upgrade it has all history to get through.
+    pub(super) async fn sum_usage_by_day(self: Arc<Self>) -> Result<()> {
+        loop {
+            match gently(self.store.sum_some_holdings()).await {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(error) => tracing::warn!("cannot sum usage, and will try again: {error}"),
+            }
+            tokio::time::sleep(SUM_PAUSE).await;
         }
     }
 
@@ -79,7 +92,7 @@ impl Leader {
 
     async fn wipe(&self, pool: &PoolTemplate, first: &DoomedFolder, folders: &[DoomedFolder]) -> Result<(), String> {
         let place = Folder {
-            installation: &self.installation.id,
+            installation: &self.installation,
             pool,
             namespace: first.namespace.as_deref().unwrap_or(pool.spec.namespace_for(&first.team)),
             queue: pool.spec.queue_for(&first.team),
@@ -90,6 +103,7 @@ impl Leader {
             node: first.node.as_deref(),
         };
         let names: Vec<&str> = folders.iter().map(|folder| folder.name.as_str()).collect();
-        self.cluster.remove_folders(&place, &names).await.map_err(|error| error.to_string())
+        let member = self.fleet.get(&pool.spec.cluster).map_err(|error| error.to_string())?;
+        member.cluster.remove_folders(&place, &names).await.map_err(|error| error.to_string())
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use berth_kubernetes::{Cluster, Installation};
-
+use crate::fleet::Fleet;
 use crate::signals::Signals;
 use crate::store::Store;
 use crate::{Metrics, Settings};
 
 pub struct Leader {
     pub store: Store,
-    pub cluster: Cluster,
-    pub installation: Installation,
+    pub fleet: Fleet,
+    /// The id that labels its objects in every cluster.
+    pub installation: String,
     pub settings: Arc<Settings>,
     pub metrics: Arc<Metrics>,
     pub signals: Arc<Signals>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use berth_core::{LogOrder, PodLog};
 use berth_kubernetes::logs::PodLife;
-use berth_model::TaskId;
+use berth_model::{ClusterName, TaskId};
 
 use crate::store::LiveFollower;
 
@@ -85,17 +85,19 @@ impl LogBook {
         changed.into_iter().map(|key| (key.clone(), self.entries.get(&key).cloned())).collect()
     }
 
-    /// Gives each log that has no live holder to the follower with the fewest, and then evens their shares out.
-    pub fn deal(&mut self, followers: &[&str]) {
+    /// Gives each of a cluster's logs that has no live holder to the follower with the fewest, and then evens their
+    /// shares out. `followers` are those that can reach the cluster.
+    pub fn deal(&mut self, cluster: &ClusterName, followers: &[&str]) {
+        let entries: Vec<_> = self.entries.iter_mut().filter(|(_, entry)| entry.log.cluster == *cluster).collect();
         let mut shares: BTreeMap<&str, usize> = followers.iter().map(|name| (*name, 0)).collect();
-        for holder in self.entries.values().filter_map(|entry| entry.holder.as_deref()) {
+        for holder in entries.iter().filter_map(|(_, entry)| entry.holder.as_deref()) {
             if let Some(share) = shares.get_mut(holder) {
                 *share += 1;
             }
         }
-        let tolerance = TOLERANCE.max(self.entries.len() / followers.len().max(1) / 10);
+        let tolerance = TOLERANCE.max(entries.len() / followers.len().max(1) / 10);
         let mut moves = 0;
-        for (key, entry) in &mut self.entries {
+        for (key, entry) in entries {
             let Some((&emptiest, &least)) = shares.iter().min_by_key(|(_, share)| **share) else { return };
             if let Some(share) = entry.holder.as_deref().and_then(|holder| shares.get_mut(holder)) {
                 if *share <= least + tolerance || entry.life != PodLife::Running || moves == MOVES_AT_ONCE {
@@ -147,6 +149,7 @@ mod tests {
             task,
             attempt: 1,
             rank,
+            cluster: ClusterName::default(),
             namespace: String::new(),
             name: format!("{task}-{rank}"),
             uid: String::new(),
@@ -167,10 +170,10 @@ mod tests {
     fn only_a_dead_followers_logs_change_hands() {
         let mut book = LogBook::default();
         (0..99).for_each(|task| follow(&mut book, task, 0));
-        book.deal(&["a", "b", "c"]);
+        book.deal(&ClusterName::default(), &["a", "b", "c"]);
         assert_eq!((shares(&book, &["a", "b", "c"]), book.take_changes().len()), (vec![33, 33, 33], 99));
-        book.deal(&[]);
-        book.deal(&["a", "c"]);
+        book.deal(&ClusterName::default(), &[]);
+        book.deal(&ClusterName::default(), &["a", "c"]);
         assert_eq!((shares(&book, &["a", "c"]), book.take_changes().len()), (vec![50, 49], 33));
     }
 
@@ -184,9 +187,9 @@ mod tests {
                 book.obey(random.random_range(0..9), LogOrder::Forget);
                 let count = random.random_range(1..=4);
                 let followers: Vec<&str> = ["a", "b", "c", "d"].choose_multiple(&mut random, count).copied().collect();
-                (0..10).for_each(|_| book.deal(&followers));
+                (0..10).for_each(|_| book.deal(&ClusterName::default(), &followers));
                 book.take_changes();
-                book.deal(&followers);
+                book.deal(&ClusterName::default(), &followers);
                 let (shares, total) = (shares(&book, &followers), book.entries.len());
                 let spread = shares.iter().max().unwrap() - shares.iter().min().unwrap();
                 assert!(spread <= TOLERANCE.max(total / count / 10), "seed {seed}: {shares:?}");
@@ -199,9 +202,10 @@ mod tests {
     fn a_task_stalls_only_if_its_ranks_are_known_to_be_silent_at_the_same_time() {
         let mut book = LogBook::default();
         (0..2).for_each(|rank| follow(&mut book, 7, rank));
-        book.deal(&["a", "b"]);
+        book.deal(&ClusterName::default(), &["a", "b"]);
         let follower = |name: &str, pod: &str, seen_at, length| LiveFollower {
             name: name.to_owned(),
+            clusters: Vec::new(),
             seen_at,
             silences: [(pod.to_owned(), length)].into(),
         };

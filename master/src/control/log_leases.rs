@@ -150,7 +150,10 @@ impl Granter {
             // The first follower that is back must not get the logs of the others, which may hold the only copy.
             let is_recovering = self.outage_at.is_some_and(|time| time.elapsed() < LOG_LEASE);
             if !is_recovering || book.holders().iter().all(|holder| names.contains(holder)) {
-                book.deal(&names);
+                for cluster in self.leader.fleet.names() {
+                    let able = followers.iter().filter(|follower| follower.clusters.contains(&cluster));
+                    book.deal(&cluster, &able.map(|follower| follower.name.as_str()).collect::<Vec<_>>());
+                }
             }
             events.extend(book.stalled_tasks(&followers).into_iter().map(Event::LogsStalled));
             book.take_changes()

@@ -14,6 +14,7 @@ mod publisher;
 mod reader;
 mod retention;
 mod site;
+mod sites;
 mod surveys;
 mod term;
 mod webhook_format;

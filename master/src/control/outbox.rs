@@ -69,7 +69,7 @@ impl Leader {
         receiver: &Receiver,
         delivery: &Delivery,
     ) -> Result<(), Miss> {
-        let id = format!("msg_{}_{}", self.installation.id, delivery.id);
+        let id = format!("msg_{}_{}", self.installation, delivery.id);
         let kind: AddressKind = receiver.format.parse()?;
         let is_own = receiver.user_name.is_some();
         if is_own {

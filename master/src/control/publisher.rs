@@ -5,16 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_core::Core;
-use berth_model::api::ClusterQueue;
-use berth_planner::scheduler::{Report, Snapshot};
+use berth_model::api::{Census, ClusterQueue, Node, NodeState};
+use berth_model::{ClusterName, TaskId};
+use berth_planner::scheduler::{Head, Report, Snapshot};
 use jiff::Timestamp;
 use serde::Serialize;
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::Instant;
 
 use super::leader::Leader;
-use super::site::Site;
-use crate::store::{Epoch, PoolRecord, ReportKind, group_key, line_key, patiently};
+use super::sites::Sites;
+use crate::store::{Epoch, Heads, PoolRecord, ReportKind, group_key, line_key, patiently};
 use crate::{Error, Result};
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
@@ -84,7 +85,13 @@ impl Pace {
     }
 }
 
+/// What the scheduler does not know.
 struct Health {
+    pools: BTreeMap<String, PoolHealth>,
+    versions: Vec<(ClusterName, Option<String>)>,
+}
+
+struct PoolHealth {
     version: i64,
     problems: Vec<String>,
     cluster_queues: Vec<ClusterQueue>,
@@ -133,13 +140,14 @@ impl Publisher {
 
     /// How long until a round may be due.
     pub fn pause(&self, core: &Core) -> Duration {
-        let due_at = self.counts.due_at().into_iter().chain(self.queues.due_at()).min().filter(|_| core.is_observed());
+        let due_at =
+            self.counts.due_at().into_iter().chain(self.queues.due_at()).min().filter(|_| core.sees_any_cluster());
         let wait = due_at.map(|time| time.saturating_duration_since(Instant::now()));
         wait.map_or(Duration::MAX, |wait| wait.max(Duration::from_millis(10)))
     }
 
-    pub fn publish_if_due(&mut self, core: &mut Core, site: &Site) {
-        if !core.is_observed() || core.has_uncommitted() {
+    pub fn publish_if_due(&mut self, core: &mut Core, sites: &Sites) {
+        if !core.sees_any_cluster() || core.has_uncommitted() {
             return;
         }
         if self.has_previews && !self.is_previewing {
@@ -163,7 +171,7 @@ impl Publisher {
             parts.queues = self.queues.begin(now);
         }
         if parts.counts.is_some() || parts.queues.is_some() {
-            let health = health(core, site);
+            let health = Health { pools: pool_health(core, sites), versions: sites.versions().collect() };
             self.rounds.spawn(publish(Arc::clone(&self.leader), self.epoch, core.snapshot(), health, parts));
         }
     }
@@ -187,13 +195,13 @@ impl Publisher {
     }
 }
 
-fn health(core: &Core, site: &Site) -> BTreeMap<String, Health> {
+fn pool_health(core: &Core, sites: &Sites) -> BTreeMap<String, PoolHealth> {
     let nodes = core.nodes();
     let mut all = BTreeMap::new();
     for (pool, mut known) in core.pool_health() {
-        let (problems, cluster_queues) = site.health(&pool, &nodes);
+        let (problems, cluster_queues) = sites.health(&pool, &nodes);
         known.problems.extend(problems);
-        all.insert(pool, Health { version: known.version, problems: known.problems, cluster_queues });
+        all.insert(pool, PoolHealth { version: known.version, problems: known.problems, cluster_queues });
     }
     all
 }
@@ -216,7 +224,7 @@ async fn publish(
     leader: Arc<Leader>,
     epoch: Epoch,
     mut snapshot: Snapshot,
-    health: BTreeMap<String, Health>,
+    health: Health,
     parts: Parts,
 ) -> Result<Round> {
     let worker = Arc::clone(&leader);
@@ -255,10 +263,14 @@ fn entry(kind: ReportKind, key: impl ToString, report: &impl Serialize) -> ((Rep
 
 fn render_queues(report: &Report) -> Published {
     let mut published = Published::new();
+    let mut by_task: HashMap<TaskId, Vec<Head>> = HashMap::new();
+    for head in report.pools.values().flat_map(|pool| &pool.heads) {
+        by_task.entry(head.task).or_default().push(head.clone());
+    }
+    published.extend(by_task.into_iter().map(|(task, heads)| entry(ReportKind::Head, task, &Heads::of(heads))));
     for (name, pool) in &report.pools {
         published.extend(pool.groups.iter().map(|(demand, cause)| entry(ReportKind::Group, group_key(demand), cause)));
         published.extend(pool.lines.iter().map(|(line, cause)| entry(ReportKind::Group, line_key(line), cause)));
-        published.extend(pool.heads.iter().map(|head| entry(ReportKind::Head, head.task, head)));
         published.extend([entry(
             ReportKind::Queue,
             name,
@@ -268,11 +280,30 @@ fn render_queues(report: &Report) -> Published {
     published
 }
 
-fn render_counts(leader: &Leader, mut report: Report, health: BTreeMap<String, Health>) -> Published {
+fn take_census(versions: Vec<(ClusterName, Option<String>)>, nodes: &[Node]) -> BTreeMap<ClusterName, Census> {
+    let blank = |(name, version)| (name, Census { version, ..Census::default() });
+    let mut clusters: BTreeMap<ClusterName, Census> = versions.into_iter().map(blank).collect();
+    for node in nodes {
+        let Some(census) = clusters.get_mut(&node.cluster) else { continue };
+        census.nodes += 1;
+        census.ready_nodes += u32::from(node.state == NodeState::Ready);
+        census.capacity += node.capacity;
+        census.used += node.used;
+    }
+    clusters
+}
+
+fn render_counts(leader: &Leader, mut report: Report, health: Health) -> Published {
     let mut published: Published = report.nodes.iter().map(|node| entry(ReportKind::Node, &node.name, node)).collect();
     let metrics = &leader.metrics;
     metrics.forget_pools();
-    for (name, Health { version, problems, cluster_queues }) in health {
+    for (name, census) in take_census(health.versions, &report.nodes) {
+        for (kind, count) in [("all", census.nodes), ("ready", census.ready_nodes)] {
+            metrics.cluster_nodes.with_label_values(&[name.as_str(), kind]).set(count.into());
+        }
+        published.extend([entry(ReportKind::Cluster, name, &census)]);
+    }
+    for (name, PoolHealth { version, problems, cluster_queues }) in health.pools {
         let Some(mut pool) = report.pools.remove(&name) else { continue };
         let status = &mut pool.status;
         status.problems.extend(problems);

@@ -1,10 +1,10 @@
 //! What the leader reads from the database: at the start of a term all of it, and then what is new.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use berth_core::{Event, Intent, NewWish, TaskRecord};
-use berth_model::TaskId;
 use berth_model::api::Reservation;
+use berth_model::{ClusterName, TaskId};
 use berth_planner::scheduler::NodeControl;
 use futures::{StreamExt, TryStreamExt, stream};
 
@@ -27,6 +27,7 @@ pub struct StoredSettings {
     pub pools: Vec<PoolRow>,
     pub controls: HashMap<String, NodeControl>,
     pub reservations: Vec<Reservation>,
+    pub losses: BTreeMap<ClusterName, i64>,
 }
 
 pub struct Reading {
@@ -58,7 +59,8 @@ impl Reader {
         let pools = patiently(|| self.store.pools_for_leader()).await?;
         let controls = patiently(|| self.store.node_controls()).await?;
         let reservations = patiently(|| self.store.reservations_for_leader()).await?;
-        Ok(StoredSettings { version, pools, controls, reservations })
+        let losses = patiently(|| self.store.losses_for_leader()).await?;
+        Ok(StoredSettings { version, pools, controls, reservations, losses })
     }
 
     /// The next page of the tasks that have a Job or a timer, and its last id. None after the last.

@@ -15,7 +15,7 @@ use super::leader::Leader;
 use super::log_leases::LogLeases;
 use super::publisher::Publisher;
 use super::reader::{Reader, StoredSettings};
-use super::site::Site;
+use super::sites::Sites;
 use super::surveys::Surveys;
 use crate::Result;
 use crate::store::{Epoch, patiently};
@@ -30,7 +30,7 @@ pub struct Term {
     epoch: Epoch,
     core: Core,
     wake_at: Timestamp,
-    site: Site,
+    sites: Sites,
     reader: Reader,
     logs: LogLeases,
     publisher: Publisher,
@@ -42,9 +42,9 @@ impl Term {
     pub async fn serve(leader: Arc<Leader>, epoch: Epoch, sight: watch::Sender<Sight>) -> Result<()> {
         let mut term = Self {
             epoch,
-            core: Core::new(&leader.installation.id, rand::random(), Timestamp::now()),
+            core: Core::new(&leader.installation, &leader.fleet.names(), rand::random(), Timestamp::now()),
             wake_at: Timestamp::now(),
-            site: Site::open(&leader),
+            sites: Sites::open(&leader),
             reader: Reader::new(leader.store.clone()),
             logs: LogLeases::open(&leader, epoch).await?,
             publisher: Publisher::new(&leader, epoch).await?,
@@ -83,13 +83,14 @@ impl Term {
     fn take_settings(&mut self, stored: StoredSettings) -> berth_core::Settings {
         self.budgets.take_pools(&stored.pools);
         self.surveys.take_pools(&stored.pools);
-        let pools = self.site.take_pools(stored.pools);
+        let pools = self.sites.take_pools(stored.pools);
         self.publisher.await_probes();
         berth_core::Settings {
             version: stored.version,
             pools,
             controls: stored.controls,
             reservations: stored.reservations,
+            losses: stored.losses,
         }
     }
 
@@ -98,7 +99,7 @@ impl Term {
         let until_step = self.wake_at.duration_since(Timestamp::now()).try_into().unwrap_or(Duration::ZERO);
         let pause = until_step.min(LONGEST_SLEEP).min(self.publisher.pause(&self.core));
         let first = tokio::select! {
-            event = self.site.next() => event,
+            event = self.sites.next() => event,
             event = self.logs.next() => Some(event?),
             published = self.publisher.next() => published.map(|()| None)?,
             spending = self.budgets.next() => Some(Event::Spending(spending)),
@@ -107,9 +108,9 @@ impl Term {
             () = rest(pause) => None,
         };
         first.into_iter().for_each(|event| self.tell(event));
+        self.sites.take_ready(EVENTS_PER_STEP).into_iter().for_each(|event| self.tell(event));
         for _ in 0..EVENTS_PER_STEP {
-            let ready = self.site.try_next().or_else(|| self.logs.try_next()).or_else(|| self.surveys.try_next());
-            let Some(event) = ready else { break };
+            let Some(event) = self.logs.try_next().or_else(|| self.surveys.try_next()) else { break };
             self.tell(event);
         }
         if self.leader.signals.news.notified().now_or_never().is_some() {
@@ -151,10 +152,10 @@ impl Term {
         for effect in self.core.handle(event, Timestamp::now()) {
             match effect {
                 Effect::Ask(ask) => return Some(ask),
-                Effect::Call(call) => self.site.call(call),
-                Effect::DeleteStray(call) => self.site.delete_stray(call),
-                Effect::Probe { pool, version } => self.site.probe(pool, version),
-                Effect::Cordon(changes) => self.site.cordon(changes),
+                Effect::Call(call) => self.sites.call(call),
+                Effect::DeleteStray(call) => self.sites.delete_stray(call),
+                Effect::Probe { pool, version } => self.sites.probe(&pool, version),
+                Effect::Cordon(cluster, changes) => self.sites.cordon(&cluster, changes),
                 Effect::Log(task, order) => self.logs.obey(task, order),
                 Effect::ReportsChanged => self.publisher.mark_changed(),
                 Effect::Unreadable(_) => crate::metrics::count_unreadable_row(),
@@ -181,16 +182,19 @@ impl Term {
 
     /// Tells the other replicas and the metrics how things stand.
     fn report(&mut self, sight: &watch::Sender<Sight>) {
-        if self.site.take_health_change() {
+        if self.sites.take_health_change() {
             self.publisher.mark_changed();
         }
-        self.publisher.publish_if_due(&mut self.core, &self.site);
+        self.publisher.publish_if_due(&mut self.core, &self.sites);
         self.budgets.sum_if_due();
         let metrics = &self.leader.metrics;
-        metrics.cluster_observed.set(self.core.is_observed().into());
         metrics.stray_jobs.set(self.core.stray_jobs() as i64);
         let latest = self.core.sight(Timestamp::now());
         if *sight.borrow() != latest {
+            metrics.cluster_observed.set(latest.away.is_empty().into());
+            for cluster in self.leader.fleet.names().iter().chain(latest.away.keys()) {
+                metrics.cluster_up.with_label_values(&[cluster]).set((!latest.away.contains_key(cluster)).into());
+            }
             sight.send_replace(latest);
         }
     }

@@ -1,11 +1,15 @@
 //! Renews this replica's leases, and keeps a follower running for each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use berth_core::PodLog;
+use berth_kubernetes::Cluster;
 use berth_kubernetes::logs::{Follower, PodLife, Silence};
+use berth_model::ClusterName;
+use futures::future::join_all;
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -31,27 +35,33 @@ const STOP_LIMIT: Duration = Duration::from_secs(1);
 pub async fn follow_logs(replica: Arc<Replica>, shutdown: CancellationToken) {
     let (sink, pieces) = mpsc::channel(PIECES);
     let writer = AbortOnDropHandle::new(tokio::spawn(Writer::new(Arc::clone(&replica)).run(pieces)));
-    let sight = Sight::default();
-    let leases = Leases { replica: &replica, sight: &sight, sink, followed: HashMap::new() };
-    shutdown.run_until_cancelled(async { tokio::join!(leases.keep(), sight.watch(&replica)) }).await;
+    let sights = replica.fleet.members().map(|(name, member)| (name.clone(), Sight::of(member.cluster.clone())));
+    let sights: BTreeMap<ClusterName, Sight> = sights.collect();
+    let leases = Leases { replica: &replica, sights: &sights, sink, followed: HashMap::new() };
+    let watching = join_all(sights.values().map(Sight::watch));
+    shutdown.run_until_cancelled(async { tokio::join!(leases.keep(), watching) }).await;
     let _ = timeout(STOP_LIMIT, writer).await;
     let _ = timeout(STOP_LIMIT, replica.store.give_up_log_leases(&replica.name)).await;
 }
 
-/// A replica that cannot reach the cluster says so, and the leader gives its logs to others.
-#[derive(Default)]
+/// A replica that cannot reach a cluster says so, and the leader gives those logs to others.
 struct Sight {
+    cluster: Cluster,
     trouble: Arc<Notify>,
     is_blind: AtomicBool,
 }
 
 impl Sight {
-    async fn watch(&self, replica: &Replica) {
+    fn of(cluster: Cluster) -> Self {
+        Self { cluster, trouble: Arc::default(), is_blind: AtomicBool::default() }
+    }
+
+    async fn watch(&self) {
         loop {
             if !self.is_blind.load(Ordering::Relaxed) {
                 self.trouble.notified().await;
             }
-            let can_see = timeout(SIGHT_CHECK_LIMIT, replica.cluster.can_be_watched()).await == Ok(true);
+            let can_see = timeout(SIGHT_CHECK_LIMIT, self.cluster.can_be_watched()).await == Ok(true);
             self.is_blind.store(!can_see, Ordering::Relaxed);
             sleep(SIGHT_CHECK_PAUSE).await;
         }
@@ -67,7 +77,7 @@ struct Followed {
 
 struct Leases<'a> {
     replica: &'a Arc<Replica>,
-    sight: &'a Sight,
+    sights: &'a BTreeMap<ClusterName, Sight>,
     sink: mpsc::Sender<StreamPiece>,
     /// By pod name.
     followed: HashMap<String, Followed>,
@@ -92,8 +102,9 @@ impl Leases<'_> {
 
     async fn renew(&mut self) -> Result<()> {
         let Replica { name, store, metrics, .. } = &**self.replica;
-        let is_blind = self.sight.is_blind.load(Ordering::Relaxed);
-        let leases = store.renew_log_leases(name, is_blind, &self.silences()).await?;
+        let seen = self.sights.iter().filter(|(_, sight)| !sight.is_blind.load(Ordering::Relaxed));
+        let seen: Vec<&ClusterName> = seen.map(|(cluster, _)| cluster).collect();
+        let leases = store.renew_log_leases(name, &seen, &self.silences(&seen)).await?;
         let leases: HashMap<&str, &Lease> = leases.iter().map(|lease| (lease.pod_name.as_str(), lease)).collect();
         self.followed.retain(|pod, followed| {
             if !leases.contains_key(pod.as_str()) {
@@ -120,12 +131,16 @@ impl Leases<'_> {
         Ok(())
     }
 
-    fn silences(&self) -> HashMap<&str, u64> {
-        let with_limit = self.followed.iter().filter(|(_, followed)| followed.stream.log.stall_timeout.is_some());
+    /// In a cluster that cannot be reached, silence says nothing.
+    fn silences(&self, seen: &[&ClusterName]) -> HashMap<&str, u64> {
+        let counts = |log: &PodLog| log.stall_timeout.is_some() && seen.contains(&&log.cluster);
+        let with_limit = self.followed.iter().filter(|(_, followed)| counts(&followed.stream.log));
         with_limit.map(|(pod, followed)| (pod.as_str(), followed.silence.length().as_millis() as u64)).collect()
     }
 
     fn follow(&mut self, LogStart { source, mut cursor, version }: LogStart, life: PodLife) {
+        let Some(sight) = self.sights.get(&source.cluster) else { return };
+        let cluster = sight.cluster.clone();
         let stream = Arc::new(Stream::new(source, version, cursor.announced));
         let log = &stream.log;
         let life = watch::Sender::new(life);
@@ -137,7 +152,7 @@ impl Leases<'_> {
             pod_uid: log.uid.clone(),
             life: life.subscribe(),
             silence: Arc::clone(&silence),
-            trouble: Arc::clone(&self.sight.trouble),
+            trouble: Arc::clone(&sight.trouble),
             recheck: log.stall_timeout.map_or(RECHECK, |limit| (Duration::from_secs(limit.0.into()) / 3).min(RECHECK)),
             line_bytes: self.replica.settings.limits.log_line_size.0 as usize,
             time_metric: log.time_metric.clone(),
@@ -150,7 +165,7 @@ impl Leases<'_> {
             if log.has_run_before && cursor.count == 0 {
                 cursor.reports = replica.store.reports_so_far(log.task).await.unwrap_or(0);
             }
-            follower.run(replica.cluster.clone(), cursor).await;
+            follower.run(cluster, cursor).await;
         });
         let pod = log.name.clone();
         self.followed.insert(pod, Followed { stream, life, silence, _follower: AbortOnDropHandle::new(running) });

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use berth_kubernetes::Cluster;
-
+use crate::fleet::Fleet;
 use crate::signals::Signals;
 use crate::store::Store;
 use crate::{Metrics, Settings};
@@ -12,7 +11,7 @@ pub struct Replica {
     /// Its name in the leases, which is new at each start.
     pub name: String,
     pub store: Store,
-    pub cluster: Cluster,
+    pub fleet: Fleet,
     pub settings: Arc<Settings>,
     pub metrics: Arc<Metrics>,
     pub signals: Arc<Signals>,

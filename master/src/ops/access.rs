@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use berth_kubernetes::Cluster;
+use berth_kubernetes::task_named_in;
 use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 
@@ -12,6 +12,7 @@ use super::guesses::Guesses;
 use super::limits::RequestRate;
 use super::sessions::SESSION_PREFIX;
 use super::vouchers::Vouchers;
+use crate::fleet::Fleet;
 use crate::oidc::{Identity, Issuer};
 use crate::recent::Recent;
 use crate::sign_in::RelyingParty;
@@ -26,7 +27,7 @@ pub struct Access {
     pub(super) store: Store,
     pub(super) settings: Arc<Settings>,
     pub(super) vouchers: Vouchers,
-    cluster: Cluster,
+    fleet: Fleet,
     issuer: Option<Arc<Issuer>>,
     is_private_without_team: bool,
     requests: RequestRate,
@@ -37,7 +38,7 @@ pub struct Access {
 }
 
 impl Access {
-    pub(crate) fn new(store: Store, cluster: Cluster, settings: &Arc<Settings>, is_private_without_team: bool) -> Self {
+    pub(crate) fn new(store: Store, fleet: Fleet, settings: &Arc<Settings>, is_private_without_team: bool) -> Self {
         let issuer = settings.oidc.clone().map(Issuer::new).map(Arc::new);
         let party = issuer
             .as_ref()
@@ -47,7 +48,7 @@ impl Access {
             vouchers: Vouchers { store: store.clone(), settings: Arc::clone(settings), party: party.map(Arc::new) },
             settings: Arc::clone(settings),
             store,
-            cluster,
+            fleet,
             issuer,
             is_private_without_team,
             requests: RequestRate::new(settings.limits.requests_per_second),
@@ -144,15 +145,19 @@ impl Access {
         Ok(hex::encode(signer.chain_update(format!("launch {id} {attempt}")).finalize().into_bytes()))
     }
 
+    /// The token goes only to the cluster in which its task runs. So no cluster sees another's tokens, or can vouch
+    /// for another's pods.
     async fn authenticate_pod(&self, token: &str) -> Result<Actor> {
-        let review = self.cluster.review_token(token).await;
-        let pod = review.map_err(|error| Error::Unavailable(format!("the token cannot be checked: {error}")))?;
-        let pod = pod.ok_or_else(|| {
+        let foreign = || {
             Error::Unauthenticated("the token is neither a task's pod's nor from the master's OIDC issuer".to_owned())
-        })?;
-        let task = self.store.tasks(&[pod.task]).await?.pop().map(|row| row.read()).transpose()?;
-        let task = task.filter(|task| task.status.trusts_pod(&pod.uid));
+        };
         let stale = || Error::Unauthenticated("the pod is no longer part of its task's live allocation".to_owned());
-        task.map(|task| Actor::Pod(Box::new(task))).ok_or_else(stale)
+        let id = task_named_in(token).ok_or_else(foreign)?;
+        let task = self.store.tasks(&[id]).await?.pop().map(|row| row.read()).transpose()?.ok_or_else(stale)?;
+        let cluster = &task.status.live_allocation().ok_or_else(stale)?.cluster;
+        let review = self.fleet.get(cluster)?.cluster.review_token(token).await;
+        let pod = review.map_err(|error| Error::Unavailable(format!("the token cannot be checked: {error}")))?;
+        let pod = pod.ok_or_else(foreign)?;
+        if pod.task == id && task.status.trusts_pod(&pod.uid) { Ok(Actor::Pod(Box::new(task))) } else { Err(stale()) }
     }
 }

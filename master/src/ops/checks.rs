@@ -5,22 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use berth_core::TaskRecord;
-use berth_kubernetes::Installation;
 use berth_model::api::UserRole;
 use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
 use berth_model::slurm::array_variables;
 use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
-use berth_planner::lifecycle::Status;
+use berth_planner::lifecycle::{Phase, Status};
 use berth_planner::scheduler::{Demand, NodeShape, check_fit};
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
-use super::pools::no_such_pool;
 use super::prerequisites::NamedWork;
+use crate::fleet::Fleet;
 use crate::recent::Recent;
 use crate::store::{ExperimentRecord, NewTask, NewWork, Store, WorkSpec};
 use crate::{Error, Result, Settings};
 
 const UNFINISHED_STATES: [&str; 6] = ["Queued", "Starting", "Running", "Pausing", "Paused", "Stopping"];
+const NO_POD_URL: &str = "pods have no address at which to fetch it; ask an admin to set the master's pod_url";
 
 /// What checking a request has looked up so far.
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Lookups {
         folder.and_then(|id| self.folders.get(&id)).is_some_and(|folder| folder.is_sealed)
     }
 
-    pub fn warnings(&self, spec: &TaskSpec, folder: Option<TaskId>) -> Vec<String> {
+    fn warnings(&self, spec: &TaskSpec, folder: Option<TaskId>) -> Vec<String> {
         let mut warnings = self.pools.get(&spec.pool).map(|pool| spec.warnings(&pool.0)).unwrap_or_default();
         warnings.extend(self.named_work.warning(spec));
         warnings.extend(folder.and_then(|id| match self.folders.get(&id)? {
@@ -71,15 +71,15 @@ impl Lookups {
 pub type KnownPool = Arc<(PoolSpec, Vec<NodeShape>)>;
 
 pub struct Checks {
-    store: Store,
+    pub(super) store: Store,
     settings: Arc<Settings>,
-    installation: Installation,
+    fleet: Fleet,
     recent_pools: Recent<KnownPool>,
 }
 
 impl Checks {
-    pub fn new(store: Store, settings: Arc<Settings>, installation: Installation) -> Self {
-        Self { store, settings, installation, recent_pools: Recent::default() }
+    pub fn new(store: Store, settings: Arc<Settings>, fleet: Fleet) -> Self {
+        Self { store, settings, fleet, recent_pools: Recent::default() }
     }
 
     /// For a task's file or an experiment's. Also returns the warnings.
@@ -92,8 +92,7 @@ impl Checks {
         if file.is_experiment() {
             return self.check_experiment(actor, file, lookups).await;
         }
-        let NewTask { spec, checkpoint_of, gate } = self.check_task(actor, file, lookups).await?;
-        let warnings = lookups.warnings(&spec, checkpoint_of);
+        let NewTask { spec, checkpoint_of, gate, warnings } = self.check_task(actor, file, lookups).await?;
         Ok((NewWork { spec: WorkSpec::Task(spec.into()), checkpoint_of, gate }, warnings))
     }
 
@@ -119,8 +118,9 @@ impl Checks {
             warnings = advice(&hyperparameters, &space, &searcher);
             searcher = searcher.resolve(&space, rand::random())?;
         }
-        let NewTask { spec: task, checkpoint_of, gate } = self.check_task(actor, file, lookups).await?;
-        warnings.splice(..0, lookups.warnings(&task, checkpoint_of));
+        let NewTask { spec: task, checkpoint_of, gate, warnings: of_task } =
+            self.check_task(actor, file, lookups).await?;
+        warnings.splice(..0, of_task);
         let spec = ExperimentSpec { task, hyperparameters, searcher, array };
         if checkpoint_of.is_some() {
             check_shared_folder(spec.size(), lookups.is_sealed(checkpoint_of))?;
@@ -166,7 +166,7 @@ impl Checks {
         Ok(())
     }
 
-    async fn known_pool(&self, name: &str) -> Result<Option<KnownPool>> {
+    pub(super) async fn known_pool(&self, name: &str) -> Result<Option<KnownPool>> {
         let reading = async {
             let Some(row) = self.store.pools(Some(&[name])).await?.pop() else { return Ok(None) };
             let shapes = row.record.filter(|record| record.version >= row.version).map(|record| record.shapes);
@@ -175,17 +175,22 @@ impl Checks {
         self.recent_pools.get(name.as_bytes(), reading).await
     }
 
-    pub(super) async fn check_task(&self, actor: &Actor, file: TaskFile, lookups: &mut Lookups) -> Result<NewTask> {
+    pub(super) async fn check_in_pool(
+        &self,
+        actor: &Actor,
+        file: TaskFile,
+        known: &KnownPool,
+        lookups: &mut Lookups,
+    ) -> Result<NewTask> {
         let user = actor.writer()?;
-        let name = file.pool_name().to_owned();
-        if !lookups.pools.contains_key(&name)
-            && let Some(pool) = self.known_pool(&name).await?
-        {
-            lookups.pools.insert(name.clone(), pool);
-        }
-        let Some((pool, shapes)) = lookups.pools.get(&name).map(|known| &**known) else {
-            return Err(Invalid::new("pool", no_such_pool(&self.store, &name).await?).into());
-        };
+        let (pool, shapes) = &**known;
+        self.fleet.check_has(&pool.cluster).map_err(|_| {
+            Invalid::new(
+                "pool",
+                format!("its cluster, {}, is not in the master's configuration; tell an admin", pool.cluster),
+            )
+        })?;
+        let has_pod_url = self.fleet.get(&pool.cluster)?.installation.pod_url.is_some();
         let spec =
             TaskSpec::resolve(file, pool, &Submitter { teams: &user.teams, is_admin: user.role == UserRole::Admin })?;
         let (size, most) = (spec.size(), self.settings.limits.replicas.0);
@@ -193,24 +198,25 @@ impl Checks {
             format!("asks for {size} pods, above the limit of {most}; use fewer")
         })?;
         check_fit(&Demand::of(&spec, &user.name, &Status::default()), shapes)?;
-        if let Some(workdir) = spec.workdir.as_ref().filter(|workdir| lookups.workdirs.insert((*workdir).clone())) {
-            Invalid::unless(self.installation.pod_url.is_some(), "workdir", || {
-                "pods have no address at which to fetch it; ask an admin to set the master's pod_url".into()
-            })?;
+        Invalid::unless(spec.workdir.is_none() || has_pod_url, "workdir", || NO_POD_URL.into())?;
+        if let Some(workdir) = spec.workdir.as_ref().filter(|workdir| !lookups.workdirs.contains(*workdir)) {
             let is_stored = self.store.touch_workdir(workdir).await?.is_some();
             Invalid::unless(is_stored, "workdir", || {
                 "is not stored here, or no longer; upload it with `--workdir DIR` or POST /workdirs".into()
             })?;
+            lookups.workdirs.insert(workdir.clone());
         }
-        let can_get_key = size == 1 || self.installation.pod_url.is_some();
+        let can_get_key = size == 1 || has_pod_url;
         Invalid::unless(spec.launch.is_all() || can_get_key, "launch", || {
             "pods have no address at which to fetch their key; ask an admin to set the master's pod_url".into()
         })?;
-        self.check_secrets(&user.name, &spec, &mut lookups.secrets).await?;
+        self.check_secrets(&user.name, &spec, has_pod_url, &mut lookups.secrets).await?;
         self.check_folders(actor, &spec, &mut lookups.usable_folders).await?;
         let gate = lookups.named_work.first_gate(&self.store, actor, &spec, pool).await?;
-        let Some(source) = spec.checkpoint_from else { return Ok(NewTask { checkpoint_of: None, spec, gate }) };
-        let folder = match lookups.checkpoints.entry((source, spec.team.clone(), name)) {
+        let Some(source) = spec.checkpoint_from else {
+            return Ok(NewTask { checkpoint_of: None, warnings: lookups.warnings(&spec, None), spec, gate });
+        };
+        let folder = match lookups.checkpoints.entry((source, spec.team.clone(), pool.name.clone())) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(unknown) => {
                 let TaskRecord { checkpoint_of, is_sealed, .. } = self.checkpoint_source(source, &spec, pool).await?;
@@ -222,10 +228,16 @@ impl Checks {
         Invalid::unless(spec.outputs.is_empty() || !lookups.is_sealed(Some(folder)), "outputs", || {
             format!("cannot be kept, since the folder of task {folder} is sealed; remove them, or unseal it")
         })?;
-        Ok(NewTask { checkpoint_of: Some(folder), spec, gate })
+        Ok(NewTask { checkpoint_of: Some(folder), warnings: lookups.warnings(&spec, Some(folder)), spec, gate })
     }
 
-    async fn check_secrets(&self, user: &str, spec: &TaskSpec, known: &mut Option<Vec<String>>) -> Result<()> {
+    async fn check_secrets(
+        &self,
+        user: &str,
+        spec: &TaskSpec,
+        has_pod_url: bool,
+        known: &mut Option<Vec<String>>,
+    ) -> Result<()> {
         for (variable, name) in spec.own_secrets() {
             let field = format!("secrets.{variable}");
             if known.is_none() {
@@ -237,9 +249,7 @@ impl Checks {
                  of the pool's"
                     .into()
             })?;
-            Invalid::unless(self.installation.pod_url.is_some(), &field, || {
-                "pods have no address at which to fetch it; ask an admin to set the master's pod_url".into()
-            })?;
+            Invalid::unless(has_pod_url, &field, || NO_POD_URL.into())?;
         }
         Ok(())
     }
@@ -248,7 +258,7 @@ impl Checks {
     async fn check_folders(&self, actor: &Actor, spec: &TaskSpec, checked: &mut BTreeSet<i64>) -> Result<()> {
         let inputs = spec.prerequisites.inputs.iter().map(|(path, id)| (format!("inputs.{path}"), *id));
         for (field, id) in inputs.chain(spec.checkpoint_from.map(|id| ("checkpoint_from".to_owned(), id.into()))) {
-            if !checked.insert(id) {
+            if checked.contains(&id) {
                 continue;
             }
             let Some(folder) = self.store.named_folder(id).await? else { continue };
@@ -257,6 +267,7 @@ impl Checks {
                 format!("{id} is not yours, and a user without a team may use only their own work's files")
             })?;
             Invalid::unless(!folder.is_cleared, &field, || format!("the checkpoints of {id} have been removed"))?;
+            checked.insert(id);
         }
         Ok(())
     }
@@ -276,12 +287,16 @@ impl Checks {
                 source.spec.team
             )));
         }
-        let place = |pool: &PoolSpec| (pool.checkpoint_volume.clone(), pool.namespace_for(&spec.team).to_owned());
-        let theirs = self.store.pools(Some(&[&source.spec.pool])).await?.pop().and_then(|row| row.spec.ok());
-        if theirs.is_some_and(|theirs| place(&theirs) != place(pool)) {
+        let is_settled = source.status.started_at.is_some() || matches!(source.status.phase, Phase::Finished { .. });
+        let names = if is_settled { std::slice::from_ref(&source.spec.pool) } else { source.spec.pools() };
+        let theirs = self.store.pools(Some(&names.iter().map(String::as_str).collect::<Vec<_>>())).await?;
+        let mut theirs = theirs.into_iter().filter_map(|row| row.spec.ok());
+        if let Some(other) = theirs.find(|other| !pool.shares_folders(&spec.team, other, &spec.team)) {
+            let (verb, fix) =
+                if names.len() == 1 { ("ran", "use that pool") } else { ("may run", "wait until it has started") };
             return Err(refuse(format!(
-                "task {id} ran in the pool {}, which has another checkpoint volume; use that pool",
-                source.spec.pool
+                "task {id} {verb} in the pool {}, which has another checkpoint volume; {fix}",
+                other.name
             )));
         }
         Ok(source)

@@ -20,16 +20,16 @@ pub struct Data {
 impl Data {
     pub async fn make_folder(&self, actor: &Actor, NewData { name, pool, team, labels }: NewData) -> Result<Task> {
         let user = actor.writer()?;
+        let pool = pool.unwrap_or_else(|| "default".to_owned());
         let mut file = TaskFile {
             name: name.or(Some("data".to_owned())),
-            pool,
             team,
             labels: Some(labels),
             run: Some(Command::Script("true".to_owned())),
             ..TaskFile::default()
         };
-        let Some(row) = self.store.pools(Some(&[file.pool_name()])).await?.pop() else {
-            return Err(Invalid::new("pool", no_such_pool(&self.store, file.pool_name()).await?).into());
+        let Some(row) = self.store.pools(Some(&[&pool])).await?.pop() else {
+            return Err(Invalid::new("pool", no_such_pool(&self.store, &pool).await?).into());
         };
         let pool = row.spec?;
         Invalid::unless(pool.checkpoint_volume.is_some(), "pool", || {

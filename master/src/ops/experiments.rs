@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use berth_model::TaskFile;
 use berth_model::api::{Experiment, FailureGroup, Page, State, Task, TrialCounts};
 use berth_model::experiment::determined::{Converted, DeterminedFile};
 use berth_model::experiment::{ExperimentSpec, Hparams, Space};
+use berth_model::{TaskFile, TaskSpec};
 use berth_planner::gate::Gate;
 use berth_planner::lifecycle::Wish;
 use berth_planner::search::{Progress, hparams_of};
@@ -222,9 +222,11 @@ pub(super) fn show(
         message: if is_insider { cause.text() } else { cause.message },
         team: spec.task.team.clone(),
         pool: spec.task.pool.clone(),
+        pools: spec.task.choices.iter().flat_map(|_| spec.task.pools()).cloned().collect(),
+        by_pool: if is_insider { spec.task.fields_by_pool() } else { Vec::new() },
         is_array: spec.array.is_some(),
         counts: TrialCounts { total: spec.size(), ..progress.counts },
-        spec: is_insider.then_some(spec),
+        spec: is_insider.then_some(ExperimentSpec { task: TaskSpec { choices: None, ..spec.task }, ..spec }),
         user,
         best_trial,
         created_at,

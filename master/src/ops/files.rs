@@ -7,26 +7,36 @@ use berth_model::{Invalid, Pattern, TaskId, excerpt};
 use futures::StreamExt;
 
 use super::actor::Actor;
-use super::folders::{Folders, Work};
+use super::folders::{Folders, Place, Work};
 use super::reach;
 use super::slots::Slots;
+use crate::fleet::Fleet;
 use crate::{Error, Result};
 
 const MAX_PATH_BYTES: usize = 4000;
 
 pub struct Files {
-    pub(crate) cluster: Cluster,
+    pub(crate) fleet: Fleet,
     pub(crate) folders: Folders,
     pub(crate) pod_streams: Slots,
 }
 
 impl Files {
+    fn cluster_of(&self, place: &Place) -> Result<&Cluster> {
+        Ok(&self.fleet.get(place.cluster())?.cluster)
+    }
+
     pub async fn read_files(&self, actor: &Actor, id: TaskId, reading: Reading<'_>) -> Result<Found> {
         let path = reading.path;
         check_path("path", path)?;
         let place = self.folders.for_reading(actor, Work::Task(id)).await?;
         let slot = self.pod_streams.take(actor)?;
-        match self.cluster.read_path(&place.folder(), reading).await.map_err(|error| explain(id, path, error))? {
+        match self
+            .cluster_of(&place)?
+            .read_path(&place.folder(), reading)
+            .await
+            .map_err(|error| explain(id, path, error))?
+        {
             Found::File(file) => Ok(Found::File(File { bytes: slot.held_by(file.bytes).boxed(), ..file })),
             listing => Ok(listing),
         }
@@ -39,7 +49,7 @@ impl Files {
         let place = self.folders.for_reading(actor, work).await?;
         let _slot = self.pod_streams.take(actor)?;
         let names: Vec<&str> = place.folders.iter().map(|(_, name)| name.as_str()).collect();
-        let found = self.cluster.search_folders(&place.folder(), &names, &pattern, recursive).await;
+        let found = self.cluster_of(&place)?.search_folders(&place.folder(), &names, &pattern, recursive).await;
         let shown = |(position, entry): (usize, FileEntry)| match work {
             Work::Task(_) => Some(entry),
             Work::Experiment(_) => {
@@ -70,7 +80,7 @@ impl Files {
             wanted.push(in_folder.ok_or_else(|| Invalid::new(&field, "must start with the id of one of its trials"))?);
         }
         let _slot = self.pod_streams.take(actor)?;
-        let files = self.cluster.gather_files(&place.folder(), &wanted).await;
+        let files = self.cluster_of(&place)?.gather_files(&place.folder(), &wanted).await;
         pack(paths, files.map_err(|error| explain(id_of(work), "", error))?).map_err(Error::internal)
     }
 
@@ -86,14 +96,14 @@ impl Files {
         Invalid::unless(u32::try_from(piece.modified).is_ok(), "modified", || "must be in Unix seconds".into())?;
         let place = self.folders.for_writing(actor, id).await?;
         let _slot = self.pod_streams.take(actor)?;
-        let received = self.cluster.write_piece(&place.folder(), piece, upload).await;
+        let received = self.cluster_of(&place)?.write_piece(&place.folder(), piece, upload).await;
         Ok(Sent { received: received.map_err(|error| explain(id, piece.path, error))? })
     }
 
     pub async fn unpack_files(&self, actor: &Actor, id: TaskId, upload: Upload) -> Result<()> {
         let place = self.folders.for_writing(actor, id).await?;
         let _slot = self.pod_streams.take(actor)?;
-        self.cluster.unpack_archive(&place.folder(), upload).await.map_err(|error| explain(id, "", error))
+        self.cluster_of(&place)?.unpack_archive(&place.folder(), upload).await.map_err(|error| explain(id, "", error))
     }
 }
 

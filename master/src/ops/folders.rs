@@ -1,11 +1,11 @@
 //! Finds checkpoint folders, and says who may read and write them.
 
 use berth_core::TaskRecord;
+use berth_kubernetes::PoolTemplate;
 use berth_kubernetes::files::{Folder, Purpose};
-use berth_kubernetes::{Installation, PoolTemplate};
-use berth_model::{TaskId, TaskSpec};
+use berth_model::{ClusterName, TaskId, TaskSpec};
 use berth_planner::Reason;
-use berth_planner::lifecycle::View;
+use berth_planner::lifecycle::{Phase, View};
 
 use super::actor::{Actor, Owner};
 use super::audit::Audit;
@@ -26,7 +26,7 @@ pub enum Work {
 
 pub struct Folders {
     pub(crate) store: Store,
-    pub(crate) installation: Installation,
+    pub(crate) installation: String,
     pub(crate) audit: Audit,
     pub(crate) tasks: Tasks,
     pub(crate) experiments: Experiments,
@@ -47,6 +47,10 @@ pub(super) struct Place {
 }
 
 impl Place {
+    pub fn cluster(&self) -> &ClusterName {
+        &self.pool.spec.cluster
+    }
+
     pub fn folder(&self) -> Folder<'_> {
         Folder {
             installation: &self.installation,
@@ -98,6 +102,11 @@ impl Folders {
                 "experiment {id} uses the folder of task {source}; ask for that task's files"
             )));
         }
+        if !self.has_one_volume(&record.spec.task).await? {
+            return Err(Error::Conflict(format!(
+                "the pools of experiment {id} have different checkpoint volumes; ask for one trial's files"
+            )));
+        }
         let folders = self.store.trial_folders(id, MOST_TRIALS + 1).await?;
         if folders.len() as i64 > MOST_TRIALS {
             return Err(Error::TooLarge(format!(
@@ -118,12 +127,29 @@ impl Folders {
                 "the folder of task {id} is sealed; `berth update {id} --set sealed=false` opens it"
             )));
         }
+        let is_settled = task.status.started_at.is_some() || matches!(task.status.phase, Phase::Finished { .. });
+        if !is_settled && !self.has_one_volume(&task.spec).await? {
+            return Err(Error::Conflict(format!(
+                "task {id} may yet run on any of its pools' checkpoint volumes; wait until it has started, or store the \
+                 files with `berth data put` and name them under `inputs`"
+            )));
+        }
         self.place_of(if named.status.allocation.is_some() { &named } else { &task }, Purpose::Write).await
+    }
+
+    /// Whether its folders are in the same place in whichever pool it runs.
+    async fn has_one_volume(&self, spec: &TaskSpec) -> Result<bool> {
+        if spec.choices.is_none() {
+            return Ok(true);
+        }
+        let names: Vec<&str> = spec.pools().iter().map(String::as_str).collect();
+        let pools: Vec<_> = self.store.pools(Some(&names)).await?.into_iter().filter_map(|row| row.spec.ok()).collect();
+        Ok(pools.windows(2).all(|pair| pair[0].shares_folders(&spec.team, &pair[1], &spec.team)))
     }
 
     async fn place_of(&self, task: &TaskRecord, purpose: Purpose) -> Result<Place> {
         let mut place = self.place(&task.spec, task.checkpoint_of, purpose).await?;
-        if let Some(allocation) = &task.status.allocation {
+        if let Some(allocation) = task.status.allocation.as_ref().filter(|it| it.cluster == *place.cluster()) {
             place.namespace.clone_from(&allocation.job.namespace);
         }
         place.name_on_volume.clone_from(&task.folder);
@@ -140,7 +166,7 @@ impl Folders {
             ))
         })?;
         Ok(Place {
-            installation: self.installation.id.clone(),
+            installation: self.installation.clone(),
             team: spec.team.clone(),
             namespace: pool.namespace_for(&spec.team).to_owned(),
             pool: PoolTemplate::new(pool)?,

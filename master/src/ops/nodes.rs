@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use berth_model::api::{Node, NodeState, Page};
-use berth_model::{Invalid, names};
+use berth_model::{ClusterName, Invalid, names};
 use berth_planner::scheduler::NodeControl;
 
 use super::actor::Actor;
@@ -86,6 +86,7 @@ impl Nodes {
         self.signals.wake_leader();
         Ok(Node {
             name: name.to_owned(),
+            cluster: ClusterName::of_node(name),
             state: NodeState::NotReady,
             message: Some("It is not in the cluster, and takes work if it joins again.".to_owned()),
             pools: Vec::new(),

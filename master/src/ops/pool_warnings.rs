@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_core::Alike;
-use berth_kubernetes::{AgentSource, Cluster, Installation, PoolTemplate};
+use berth_kubernetes::{AgentSource, PoolTemplate};
 use berth_model::{PoolSpec, TaskId, plural};
 use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, NodeFacts, Rehearsal};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
+use crate::fleet::{Fleet, Member};
 use crate::store::Store;
 use crate::{Error, Result};
 
@@ -22,15 +23,15 @@ const REASONS_LISTED: usize = 10;
 
 pub struct Advisor {
     pub(crate) store: Store,
-    pub(crate) cluster: Cluster,
-    pub(crate) installation: Installation,
+    pub(crate) fleet: Fleet,
 }
 
 impl Advisor {
     pub(super) async fn pool_warnings(&self, before: Option<PoolSpec>, pool: &PoolTemplate) -> Result<Vec<String>> {
         let mut warnings = pool.spec.warnings();
-        warnings.extend(AgentSource::of(&self.installation, pool).problem());
-        let asking = async { tokio::join!(self.cluster.nodes(), self.cluster.probe(&self.installation, pool)) };
+        let Member { cluster, installation } = self.fleet.get(&pool.spec.cluster)?;
+        warnings.extend(AgentSource::of(installation, pool).problem());
+        let asking = async { tokio::join!(cluster.nodes(&pool.spec.cluster), cluster.probe(installation, pool)) };
         let nodes = match timeout(CLUSTER_PATIENCE, asking).await {
             Ok((Ok(nodes), probe)) => {
                 warnings.extend(probe.uncounted_gpus(&pool.spec, &pool.rules, nodes.iter().map(|node| &**node)));
@@ -44,10 +45,12 @@ impl Advisor {
         };
         let waiting = self.store.waiting_in(&pool.spec.name, TASKS_CHECKED).await?;
         let before = before.and_then(|spec| PoolTemplate::new(spec).ok());
+        // The nodes at hand say nothing of what another cluster could run.
+        let has_moved = before.as_ref().is_some_and(|before| before.spec.cluster != pool.spec.cluster);
         let pool = pool.clone();
         let rehearsing = spawn_blocking(move || {
             let after = Prospect::new(&pool, nodes.as_deref());
-            let before = before.as_ref().map(|before| Prospect::new(before, nodes.as_deref()));
+            let before = before.as_ref().map(|before| Prospect::new(before, nodes.as_deref().filter(|_| !has_moved)));
             let of_nodes = after.rehearsal.iter().flat_map(Rehearsal::warnings);
             of_nodes.chain(stranded(&waiting, before.as_ref(), &after)).collect::<Vec<_>>()
         });

@@ -9,24 +9,16 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::actor::Actor;
 use super::audit::{Act, Audit};
+use super::clusters::standing;
 use super::patience::await_leader;
 use super::pool_warnings::Advisor;
 use super::view::Views;
 use crate::signals::Signals;
-use crate::store::Store;
+use crate::store::{Expected, Store};
 use crate::{Error, Paging, Result, recent};
 
 /// Three times the longest pause between two counts.
 const STALE_AFTER: SignedDuration = SignedDuration::from_secs(30);
-
-fn checked(name: &str, mut spec: PoolSpec) -> Result<PoolTemplate, Invalid> {
-    Invalid::unless(spec.name.is_empty() || spec.name == name, "name", || {
-        format!("is not `{name}`, as in the address")
-    })?;
-    spec.name = name.to_owned();
-    spec.check()?;
-    PoolTemplate::new(spec)
-}
 
 pub(super) async fn no_such_pool(store: &Store, name: &str) -> Result<String> {
     let fix = match &store.pools(None).await?[..] {
@@ -36,10 +28,12 @@ pub(super) async fn no_such_pool(store: &Store, name: &str) -> Result<String> {
     Ok(format!("there is no pool `{name}`; {fix}"))
 }
 
-fn scheduler_is_in_use(name: &str) -> Error {
-    Error::Conflict(format!(
-        "scheduler: cannot change while tasks of the pool {name} have Jobs; let them end, or cancel them"
-    ))
+/// A pool, with what its reader may need beside.
+struct Reading {
+    pool: Pool,
+    version: i64,
+    /// Its status reflects its latest change.
+    is_current: bool,
 }
 
 /// Without their values, since a pod template or a volume may hold credentials.
@@ -63,30 +57,33 @@ pub struct Pools {
 
 impl Pools {
     pub async fn list_pools(&self, actor: &Actor, paging: &Paging<String>) -> Result<Page<Pool>> {
-        let mut pools = self.read_pools(actor, None).await?;
-        pools.retain(|(pool, _)| Some(&pool.spec.name) > paging.cursor.as_ref());
-        Ok(paging.page(pools.into_iter().map(|(pool, _)| pool).collect(), |pool| pool.spec.name.clone()))
+        let pools = self.read_pools(actor, None).await?.into_iter().map(|reading| reading.pool);
+        let pools = pools.filter(|pool| Some(&pool.spec.name) > paging.cursor.as_ref());
+        Ok(paging.page(pools.collect(), |pool| pool.spec.name.clone()))
     }
 
-    pub async fn pool(&self, actor: &Actor, name: &str) -> Result<Pool> {
+    /// With the version of its file.
+    pub async fn pool(&self, actor: &Actor, name: &str) -> Result<(Pool, i64)> {
         match self.read_pools(actor, Some(&[name])).await?.pop() {
-            Some((pool, _)) => Ok(pool),
+            Some(Reading { pool, version, .. }) => Ok((pool, version)),
             None => Err(Error::NotFound(no_such_pool(&self.store, name).await?)),
         }
     }
 
-    /// Each pool, and whether its status reflects its latest change.
-    async fn read_pools(&self, actor: &Actor, names: Option<&[&str]>) -> Result<Vec<(Pool, bool)>> {
+    async fn read_pools(&self, actor: &Actor, names: Option<&[&str]>) -> Result<Vec<Reading>> {
         actor.user()?;
-        let (rows, blindness) = tokio::try_join!(self.store.pools(names), self.store.blindness())?;
+        let (rows, blindness, losses) =
+            tokio::try_join!(self.store.pools(names), self.store.blindness(), self.store.losses())?;
         let pools = rows.into_iter().map(|row| {
             let is_current = row.record.as_ref().is_some_and(|record| record.version >= row.version);
             let unreadable = row.spec.as_ref().err().map(ToString::to_string);
+            let cluster = row.spec.as_ref().map(|spec| spec.cluster.clone()).unwrap_or_default();
+            let (_, why_away) = standing(&cluster, &blindness, losses.contains_key(&cluster));
             let mut status = row.record.map(|record| record.status);
             if let Some(status) = &mut status {
                 status.stale = status.as_of.is_some_and(|time| Timestamp::now().duration_since(time) > STALE_AFTER);
             }
-            for problem in blindness.iter().chain(&unreadable) {
+            for problem in why_away.iter().chain(&unreadable) {
                 let status = status.get_or_insert_default();
                 status.problems.push(problem.clone());
                 status.healthy = false;
@@ -99,44 +96,93 @@ impl Pools {
                 let sources = spec.volumes.values_mut().chain(of_teams).chain(&mut spec.checkpoint_volume);
                 sources.for_each(|source| *source = serde_json::json!({}));
             }
-            (Pool { spec, status, warnings: Vec::new() }, is_current)
+            Reading { pool: Pool { spec, status, warnings: Vec::new() }, version: row.version, is_current }
         });
         Ok(pools.collect())
     }
 
-    /// Answers once the leader has seen the pool, so that the next request can rely on its nodes.
-    pub async fn put_pool(&self, actor: &Actor, name: &str, spec: PoolSpec, dry_run: bool) -> Result<Pool> {
+    /// Answers once the leader has seen the pool, so that the next request can rely on its nodes. It gives the version
+    /// that it has stored, which is none for a dry run.
+    pub async fn put_pool(
+        &self,
+        actor: &Actor,
+        name: &str,
+        spec: PoolSpec,
+        expected: Expected,
+        dry_run: bool,
+    ) -> Result<(Pool, Option<i64>)> {
         actor.admin()?;
         let before = self.store.pools(Some(&[name])).await?.pop().and_then(|row| row.spec.ok());
         if dry_run {
-            let pool = checked(name, spec)?;
-            let changes_scheduler = before.as_ref().is_some_and(|before| before.scheduler != pool.spec.scheduler);
-            if changes_scheduler && self.store.has_jobs(name).await? {
-                return Err(scheduler_is_in_use(name));
-            }
+            let pool = self.checked(name, spec)?;
+            self.check_may_replace(&pool.spec, expected).await?;
             let warnings = self.advisor.pool_warnings(before, &pool).await?;
-            return Ok(Pool { spec: (*pool.spec).clone(), status: None, warnings });
+            return Ok((Pool { spec: (*pool.spec).clone(), status: None, warnings }, None));
         }
         // A file that is refused goes on the record all the same.
-        let warnings = match checked(name, spec.clone()) {
+        let warnings = match self.checked(name, spec.clone()) {
             Ok(pool) => self.advisor.pool_warnings(before.clone(), &pool).await?,
             Err(_) => Vec::new(),
         };
         let act = Act::new("pool.put", name).with(changed_keys(before.as_ref(), &spec));
-        self.audit.as_admin(actor, act, self.store_pool(name, spec)).await?;
+        let version = self.audit.as_admin(actor, act, self.replace_pool(name, spec, expected)).await?;
         let names = [name];
-        let mut pools =
-            await_leader(|| self.read_pools(actor, Some(&names)), |pools| pools.iter().all(|it| it.1)).await?;
-        let (pool, _) = pools.pop().ok_or_else(|| Error::Conflict(format!("the pool {name} was deleted meanwhile")))?;
+        let is_shown = |readings: &Vec<Reading>| readings.iter().all(|reading| reading.is_current);
+        let reading = await_leader(|| self.read_pools(actor, Some(&names)), is_shown).await?.pop();
+        let reading = reading.ok_or_else(|| Error::Conflict(format!("the pool {name} was deleted meanwhile")))?;
         recent::outlast().await;
-        Ok(Pool { warnings, ..pool })
+        Ok((Pool { warnings, ..reading.pool }, Some(version)))
     }
 
     /// For whoever runs the master, as for the pools in its configuration.
     pub async fn store_pool(&self, name: &str, spec: PoolSpec) -> Result<()> {
-        self.store.put_pool(&checked(name, spec)?.spec).await?.ok_or_else(|| scheduler_is_in_use(name))?;
+        self.replace_pool(name, spec, Expected::Anything).await.map(drop)
+    }
+
+    async fn replace_pool(&self, name: &str, spec: PoolSpec, expected: Expected) -> Result<i64> {
+        let pool = self.checked(name, spec)?;
+        let Some(version) = self.store.put_pool(&pool.spec, expected).await? else {
+            self.check_may_replace(&pool.spec, expected).await?;
+            return Err(Error::Conflict(format!("the pool {name} was changing just now; try again")));
+        };
         self.signals.wake_leader();
-        Ok(())
+        Ok(version)
+    }
+
+    fn checked(&self, name: &str, mut spec: PoolSpec) -> Result<PoolTemplate, Invalid> {
+        Invalid::unless(spec.name.is_empty() || spec.name == name, "name", || {
+            format!("is not `{name}`, as in the address")
+        })?;
+        spec.name = name.to_owned();
+        spec.check()?;
+        self.advisor.fleet.check_has(&spec.cluster)?;
+        PoolTemplate::new(spec)
+    }
+
+    /// Puts into words what the store refuses.
+    async fn check_may_replace(&self, spec: &PoolSpec, expected: Expected) -> Result<()> {
+        let name = &spec.name;
+        let stored = self.store.pools(Some(&[name])).await?.pop();
+        let surprise = match (expected, &stored) {
+            (Expected::Nothing, Some(_)) => Some("exists already"),
+            (Expected::Version(_), None) => Some("has been deleted since you read it"),
+            (Expected::Version(read), Some(row)) if read != row.version => Some("has been changed since you read it"),
+            _ => None,
+        };
+        if let Some(surprise) = surprise {
+            return Err(Error::Outdated(format!("the pool {name} {surprise}, so nothing was stored")));
+        }
+        let field = match stored.and_then(|row| row.spec.ok()) {
+            Some(before) if before.scheduler != spec.scheduler => "scheduler",
+            Some(before) if before.cluster != spec.cluster => "cluster",
+            _ => return Ok(()),
+        };
+        match self.store.has_jobs(name).await? {
+            true => Err(Error::Conflict(format!(
+                "{field}: cannot change while tasks of the pool {name} have Jobs; let them end, or cancel them"
+            ))),
+            false => Ok(()),
+        }
     }
 
     pub async fn has_pool(&self, name: &str) -> Result<bool> {
@@ -170,6 +216,10 @@ impl Pools {
         let ids: Vec<i64> = page.items.iter().map(|(id, _)| *id).collect();
         let records = self.store.tasks(&ids).await?.into_iter().filter_map(|row| row.read_or_report()).collect();
         let mut items = self.views.show_tasks(actor, records).await?;
+        for task in &mut items {
+            let here = task.pools.iter().find(|outlook| outlook.name == name).and_then(|outlook| outlook.queue.clone());
+            task.queue = here.or(task.queue.take());
+        }
         items.retain(|task| task.queue.is_some());
         items.sort_by_cached_key(|task| ids.iter().position(|id| *id == task.id));
         Ok(Page { items, next_cursor: page.next_cursor })

@@ -89,10 +89,38 @@ impl NamedWork {
         if !self.specs.contains_key(&id) {
             self.specs.extend(store.work_spec(id).await?.map(|spec| (id, spec)));
         }
-        if let Some(name) =
-            self.specs.get(&id).map(|spec| &spec.task().pool).filter(|name| !self.pools.contains_key(*name))
-        {
-            self.pools.insert(name.clone(), store.pools(Some(&[name])).await?.pop().and_then(|row| row.spec.ok()));
+        for name in self.specs.get(&id).into_iter().flat_map(|spec| spec.task().pools()) {
+            if !self.pools.contains_key(name) {
+                self.pools.insert(name.clone(), store.pools(Some(&[name])).await?.pop().and_then(|row| row.spec.ok()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The pools in which an input's files are, or may come to be.
+    fn pools_of(&self, id: i64) -> Vec<&PoolSpec> {
+        let Some(source) = self.specs.get(&id) else { return Vec::new() };
+        let state = self.upstreams.get(&id).map_or(State::Queued, |upstream| upstream.state);
+        let is_settled = matches!(source, WorkSpec::Task(_)) && (state == State::Running || state.is_final());
+        let names = if is_settled { std::slice::from_ref(&source.task().pool) } else { source.task().pools() };
+        names.iter().filter_map(|name| self.pools.get(name)?.as_ref()).collect()
+    }
+
+    /// A task goes where its inputs are, so one of its `pools` must be able to follow them wherever they may be.
+    pub fn check_reaches_inputs(&self, spec: &TaskSpec, pools: &[&PoolSpec]) -> Result<(), Invalid> {
+        for (path, id) in &spec.prerequisites.inputs {
+            let Some(source) = self.specs.get(id) else { continue };
+            let TaskSpec { name, team, .. } = source.task();
+            let is_reached = |theirs: &PoolSpec| pools.iter().any(|own| own.shares_folders(&spec.team, theirs, team));
+            if let Some(unreached) = self.pools_of(*id).into_iter().find(|theirs| !is_reached(theirs)) {
+                let why = format!(
+                    "the {} `{name}` may keep its files in the pool {}, whose checkpoint volume none of this task's pools \
+                     has; add that pool to `pool`",
+                    kind_of(source),
+                    unreached.name
+                );
+                return Err(Invalid::new(format!("inputs.{path}"), why));
+            }
         }
         Ok(())
     }
@@ -104,9 +132,12 @@ impl NamedWork {
         if !actor.sees_team(team) && *team != spec.team {
             return Err(format!("{who} is of the team {team}, and only your own teams' work can be an input"));
         }
-        let place = |pool: &PoolSpec, team: &str| (pool.checkpoint_volume.clone(), pool.namespace_for(team).to_owned());
-        let theirs = self.pools.get(their_pool).and_then(Option::as_ref);
-        if theirs.is_some_and(|theirs| place(theirs, team) != place(pool, &spec.team)) {
+        let theirs = self.pools_of(id);
+        let shared = theirs.iter().filter(|theirs| pool.shares_folders(&spec.team, theirs, team)).count();
+        if kind_of(source) == WorkKind::Array && (1..theirs.len()).contains(&shared) {
+            return Err(format!("the elements of {who} may run on different checkpoint volumes; name one of them"));
+        }
+        if shared == 0 && !theirs.is_empty() {
             return Err(format!(
                 "{who} keeps its files on another checkpoint volume, or in another namespace; use its pool {their_pool} and its team"
             ));

@@ -13,6 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use super::actor::{Actor, Owner};
 use super::slots::{Slot, Slots};
 use super::tasks::Tasks;
+use crate::fleet::Fleet;
 use crate::{Error, Result};
 
 const ASKING_LIMIT: Duration = Duration::from_secs(25);
@@ -21,7 +22,7 @@ const RANKS_AT_ONCE: usize = 32;
 const ANSWER_BYTES: usize = 16 << 20;
 
 pub struct Reach {
-    pub(crate) cluster: Cluster,
+    pub(crate) fleet: Fleet,
     pub(crate) tasks: Tasks,
     pub(crate) pod_streams: Slots,
 }
@@ -32,7 +33,7 @@ impl Reach {
         Invalid::unless(!exec.command.is_empty(), "command", || "is missing; give it once for each word".into())?;
         Invalid::unless(!exec.command.concat().contains('\0'), "command", || "holds a NUL character".into())?;
         let (pod, slot) = (live_pod(&task, rank)?, self.pod_streams.take(actor)?);
-        self.cluster
+        self.cluster_of(&task)?
             .run_command(pod, exec)
             .await
             .map(|channel| counted(channel, slot))
@@ -43,7 +44,11 @@ impl Reach {
         let task = self.tasks.owned_task(actor, "task.port-forward", id).await?;
         Invalid::unless(port > 0, "port", || "use 1 to 65535".into())?;
         let (pod, slot) = (live_pod(&task, rank)?, self.pod_streams.take(actor)?);
-        self.cluster.forward(&pod, port).await.map(|channel| counted(channel, slot)).map_err(|it| unreachable(id, &it))
+        self.cluster_of(&task)?
+            .forward(&pod, port)
+            .await
+            .map(|channel| counted(channel, slot))
+            .map_err(|it| unreachable(id, &it))
     }
 
     /// Each running rank's Python stacks, or one's.
@@ -73,10 +78,11 @@ impl Reach {
             pods = vec![(rank, live_pod(task, rank)?)];
         }
         let _slot = self.pod_streams.take(actor)?;
+        let cluster = self.cluster_of(task)?;
         let deadline = Instant::now() + ASKING_LIMIT;
         let most_bytes = ANSWER_BYTES / pods.len();
         let ask = |(rank, pod)| async move {
-            let (done, text) = match timeout_at(deadline, self.cluster.ask_agent(pod, words, most_bytes)).await {
+            let (done, text) = match timeout_at(deadline, cluster.ask_agent(pod, words, most_bytes)).await {
                 Ok(Ok(answer)) => answer,
                 Ok(Err(error)) => (false, format!("its pod cannot be reached: {error}")),
                 Err(_) => (false, format!("no answer came in {} s", ASKING_LIMIT.as_secs())),
@@ -86,6 +92,11 @@ impl Reach {
         let mut answers: Vec<RankAnswer> = stream::iter(pods).map(ask).buffer_unordered(RANKS_AT_ONCE).collect().await;
         answers.sort_by_key(|answer| answer.rank);
         Ok(answers)
+    }
+
+    fn cluster_of(&self, task: &TaskRecord) -> Result<&Cluster> {
+        let name = task.status.allocation.as_ref().map(|allocation| allocation.cluster.clone()).unwrap_or_default();
+        Ok(&self.fleet.get(&name)?.cluster)
     }
 
     pub async fn check_owner(&self, actor: &Actor, id: TaskId) -> Result<()> {

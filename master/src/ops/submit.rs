@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use berth_core::TaskRecord;
-use berth_kubernetes::Installation;
 use berth_model::api::QueuePlace;
 use berth_model::api::{Task, User};
 use berth_model::{Invalid, TaskFile, TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, Wish};
 use berth_planner::scheduler::{Demand, Head};
 use berth_planner::{Cause, Reason};
+use futures::future::try_join_all;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
@@ -18,8 +18,9 @@ use super::checks::{Checks, Lookups};
 use super::limits::Backlogs;
 use super::patience::await_leader;
 use super::view::{Context, Views};
+use crate::fleet::Fleet;
 use crate::signals::Signals;
-use crate::store::{Idempotency, Intake, NewTask, Store};
+use crate::store::{Heads, Idempotency, Intake, NewTask, Store};
 use crate::{Error, Result, Settings};
 
 const MAX_KEY_BYTES: usize = 255;
@@ -46,13 +47,13 @@ impl Submissions {
     pub(crate) fn new(
         store: Store,
         settings: Arc<Settings>,
-        installation: Installation,
+        fleet: Fleet,
         signals: Arc<Signals>,
         views: Views,
     ) -> Self {
         let intake = Intake::start(&store);
         let backlogs = Backlogs::new(store.clone(), settings.limits.waiting_tasks);
-        let checks = Checks::new(store.clone(), Arc::clone(&settings), installation);
+        let checks = Checks::new(store.clone(), Arc::clone(&settings), fleet);
         Self { store, settings, signals, views, intake, backlogs, checks }
     }
 
@@ -95,10 +96,14 @@ impl Submissions {
         let mut context =
             Context { checkpointed: with_checkpoints.map(|pool| pool.0.name.clone()).collect(), ..Context::default() };
         if let (true, [task @ NewTask { gate: None, .. }]) = (dry_run, &tasks[..]) {
-            context.heads.insert(DRY_RUN_ID.to_string(), self.preview(user, &task.spec).await?);
+            let previews = task.spec.in_each_pool().map(async |spec| self.preview(user, &spec).await);
+            let heads = Heads::of(try_join_all(previews).await?);
+            context.queues.heads.extend(heads.map(|heads| (DRY_RUN_ID.to_string(), heads)));
         }
-        let shown = ids.into_iter().zip(tasks).map(|(id, NewTask { spec, checkpoint_of, gate })| {
-            let warnings = lookups.warnings(&spec, checkpoint_of);
+        if tasks.iter().any(|task| task.spec.choices.is_some()) {
+            context.queues.pools = lookups.pools.values().map(|pool| pool.0.clone()).collect();
+        }
+        let shown = ids.into_iter().zip(tasks).map(|(id, NewTask { spec, checkpoint_of, gate, warnings })| {
             let record = TaskRecord {
                 id,
                 created_at,
@@ -108,6 +113,7 @@ impl Submissions {
                 folder: String::new(),
                 gate,
                 inputs: Default::default(),
+                sources: Vec::new(),
                 spec,
                 wish: Wish::Run,
                 generation: 1,
@@ -177,7 +183,8 @@ impl Submissions {
             let no_estimate = Some("The scheduler did not answer in time; try again.".to_owned());
             let cause =
                 Cause::new(Reason::Waiting, "It would be accepted. Whether it would start at once is not known.");
-            Head { task: DRY_RUN_ID, place: QueuePlace { no_estimate, ..QueuePlace::default() }, cause: Some(cause) }
+            let place = QueuePlace { no_estimate, ..QueuePlace::default() };
+            Head { task: DRY_RUN_ID, pool: spec.pool.clone(), place, cause: Some(cause) }
         }))
     }
 }

@@ -85,12 +85,7 @@ impl Tasks {
     }
 
     async fn wish(&self, actor: &Actor, id: TaskId, wish: Wish) -> Result<Task> {
-        let action = match wish {
-            Wish::Run => "task.resume",
-            Wish::Pause => "task.pause",
-            Wish::Cancel | Wish::StopEarly => "task.cancel",
-        };
-        let before = self.owned_task(actor, action, id).await?;
+        let before = self.owned_task(actor, action_of(wish), id).await?;
         self.store.set_wishes(&[id], wish).await?;
         self.signals.wake_leader();
         let task = self.record(actor, id).await?;
@@ -109,7 +104,7 @@ impl Tasks {
             time: task.created_at,
             state: State::Queued,
             reason: Reason::Submitted.to_string(),
-            message: format!("Submitted by {} to the pool {}.", task.user, task.spec.pool),
+            message: format!("Submitted by {} to the pool {}.", task.user, task.spec.pools().join(" or ")),
             attempt: None,
         });
         let stored = self.store.events(id, paging.cursor.unwrap_or(0), paging.fetch()).await?;
@@ -133,6 +128,15 @@ impl Tasks {
     ) -> Result<Page<Allocation>> {
         actor.user()?;
         Ok(paging.page(self.store.list_allocations(filter, paging).await?, |allocation| allocation.id))
+    }
+}
+
+/// As the audit log has it.
+pub(super) fn action_of(wish: Wish) -> &'static str {
+    match wish {
+        Wish::Run => "task.resume",
+        Wish::Pause => "task.pause",
+        Wish::Cancel | Wish::StopEarly => "task.cancel",
     }
 }
 

@@ -34,7 +34,7 @@ impl Updates {
         Invalid::unless(update.sealed.is_none() || task.checkpoint_of == id, "sealed", || {
             format!("task {id} uses the folder of task {}; update that one", task.checkpoint_of)
         })?;
-        let updated = updated_spec(&task.spec, update, self.pool_of(&task.spec).await?.as_ref())?;
+        let updated = updated_spec(&task.spec, update, &self.pools_of(&task.spec).await?)?;
         if update.changes_the_run() {
             refuse_if_over(&task)?;
         }
@@ -47,16 +47,14 @@ impl Updates {
         let before = self.experiments.owned_experiment(actor, "experiment.update", id).await?;
         check_is_a_change(update)?;
         // Whatever needs another connection comes before the lock.
-        let pool = self.pool_of(&before.spec.task).await?;
+        let pools = self.pools_of(&before.spec.task).await?;
         if update.changes_the_search() {
             self.make_room_for_trials(actor, &before, update).await?;
         }
         let mut change = self.store.begin_experiment_change(id).await?;
         let record = &mut change.experiment;
-        let updated = ExperimentSpec {
-            task: updated_spec(&record.spec.task, update, pool.as_ref())?,
-            ..resized(record, update)?
-        };
+        let updated =
+            ExperimentSpec { task: updated_spec(&record.spec.task, update, &pools)?, ..resized(record, update)? };
         if let Some(max_trials) = update.max_trials {
             record.progress.resize(&record.spec.searcher, max_trials.0);
         }
@@ -67,8 +65,8 @@ impl Updates {
         self.experiments.experiment(actor, id).await
     }
 
-    async fn pool_of(&self, spec: &TaskSpec) -> Result<Option<PoolRow>> {
-        Ok(self.store.pools(Some(&[&spec.pool])).await?.pop())
+    async fn pools_of(&self, spec: &TaskSpec) -> Result<Vec<PoolRow>> {
+        self.store.pools(Some(&spec.pools().iter().map(String::as_str).collect::<Vec<_>>())).await
     }
 
     /// Checks for further trials what a submission checks.
@@ -86,10 +84,19 @@ fn check_is_a_change(update: &Update) -> Result<(), Invalid> {
     Invalid::unless(*update != Update::default(), "", || "names nothing to change; give a field such as `name`".into())
 }
 
+fn updated_spec(spec: &TaskSpec, update: &Update, pools: &[PoolRow]) -> Result<TaskSpec> {
+    let find = |name: &str| pools.iter().find(|row| row.name == name);
+    let default_limit = find(&spec.pool).and_then(|row| row.spec.as_ref().ok()?.defaults.time_limit);
+    let updated = spec.updated(update, default_limit)?;
+    for (before, after) in spec.in_each_pool().zip(updated.in_each_pool()) {
+        check_extension(&before, &after, find(&before.pool))?;
+    }
+    Ok(updated)
+}
+
 /// A budget and `max_hold` keep work from starting. A longer limit would get round them.
-fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Result<TaskSpec> {
+fn check_extension(spec: &TaskSpec, updated: &TaskSpec, pool: Option<&PoolRow>) -> Result<()> {
     let pool_spec = pool.and_then(|row| row.spec.as_ref().ok());
-    let updated = spec.updated(update, pool_spec.and_then(|pool| pool.defaults.time_limit))?;
     if let Some(pool) = pool_spec.filter(|_| updated.outlasts(spec) || updated.grace_period > spec.grace_period) {
         updated.check_hold(pool)?;
     }
@@ -102,7 +109,7 @@ fn updated_spec(spec: &TaskSpec, update: &Update, pool: Option<&PoolRow>) -> Res
                 "it cannot be given more time, since the team {team} has used its {budget} GPU-hours for this month; ask an admin"
             )))
         }
-        _ => Ok(updated),
+        _ => Ok(()),
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use berth_kubernetes::Installation;
 use berth_model::api::{Info, Page, User, UserChange, UserRole};
 use berth_model::{Invalid, names};
 
@@ -17,7 +16,7 @@ const MAX_TEAMS: usize = 256;
 pub struct People {
     pub(crate) store: Store,
     pub(crate) settings: Arc<Settings>,
-    pub(crate) installation: Installation,
+    pub(crate) installation: String,
     pub(crate) signals: Arc<Signals>,
     pub(crate) audit: Audit,
 }
@@ -30,7 +29,7 @@ impl People {
     pub fn info(&self, actor: &Actor) -> Result<Info> {
         Ok(Info {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            installation: self.installation.id.clone(),
+            installation: self.installation.clone(),
             user: actor.user()?.clone(),
             max_workdir_size: self.settings.limits.workdir_size,
         })

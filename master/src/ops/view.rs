@@ -3,34 +3,27 @@
 use std::collections::{HashMap, HashSet};
 
 use berth_core::TaskRecord;
-use berth_kubernetes::{Installation, checkpoint_dir};
-use berth_model::TaskId;
+use berth_kubernetes::checkpoint_dir;
 use berth_model::api::{Allocation, Event, Point, State, Task};
-use berth_planner::lifecycle::{Phase, Standing, Status, View};
-use berth_planner::scheduler::{Demand, Head, LineKey, beyond_positions};
+use berth_model::{TaskId, TaskSpec};
+use berth_planner::lifecycle::{Phase, View};
 use berth_planner::{Cause, Reason};
 use jiff::Timestamp;
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
+use super::outlook::{Outlook, Queues};
 use super::warnings;
 use crate::Result;
-use crate::store::{ReportKind, Store, group_key, line_key};
+use crate::store::{Blindness, Store};
 
 #[derive(Default)]
 pub(super) struct Context {
-    pub blindness: Option<String>,
+    pub blindness: Blindness,
     /// The pools that have a checkpoint volume.
     pub checkpointed: HashSet<String>,
     pub allocations: HashMap<TaskId, Allocation>,
     pub metrics: HashMap<TaskId, Point>,
-    pub heads: HashMap<String, Head>,
-    pub groups: HashMap<String, Cause>,
-}
-
-/// Where the cause of its wait is published: for its group, or if that is too far back, for its line.
-fn cause_keys(task: &TaskRecord) -> [String; 2] {
-    let demand = Demand::of(&task.spec, &task.user, &task.status);
-    [group_key(&demand), line_key(&LineKey::of(&demand))]
+    pub queues: Queues,
 }
 
 /// Leaves only what somebody outside the task's team may see.
@@ -41,7 +34,7 @@ pub(super) fn hide_quote(event: &mut Event) {
 #[derive(Clone)]
 pub struct Views {
     pub(crate) store: Store,
-    pub(crate) installation: Installation,
+    pub(crate) installation: String,
 }
 
 impl Views {
@@ -51,11 +44,6 @@ impl Views {
     }
 
     pub(super) async fn show_tasks(&self, actor: &Actor, tasks: Vec<TaskRecord>) -> Result<Vec<Task>> {
-        let has_place =
-            |status: &Status| status.standing() == Standing::Waiting || status.is_in_window() || status.is_set_back();
-        let waiting = || tasks.iter().filter(|task| has_place(&task.status) && task.gate.is_none());
-        let ids: Vec<String> = waiting().map(|task| task.id.to_string()).collect();
-        let groups: Vec<String> = waiting().flat_map(cause_keys).collect::<HashSet<_>>().into_iter().collect();
         let attempts: Vec<_> =
             tasks.iter().filter_map(|task| Some((task.id, task.status.allocation.as_ref()?.attempt))).collect();
         let trials = tasks.iter().filter_map(|task| Some((task.id, task.trial.as_ref()?)));
@@ -66,26 +54,22 @@ impl Views {
             blindness: self.store.blindness().await?,
             checkpointed: self.store.checkpointed_pools().await?,
             allocations: self.store.attempts(&attempts).await?.into_iter().map(|it| (it.task_id, it)).collect(),
-            heads: self.store.reports(ReportKind::Head, &ids).await?,
-            groups: self.store.reports(ReportKind::Group, &groups).await?,
+            queues: Queues::read(&self.store, &tasks).await?,
         };
         Ok(tasks.into_iter().map(|task| self.show_task(actor, task, &mut context)).collect())
     }
 
     pub(super) fn show_task(&self, actor: &Actor, task: TaskRecord, context: &mut Context) -> Task {
         let mut view = View::of(&task.status, &task.spec);
-        let head = context.heads.remove(&task.id.to_string());
-        let keys = (view.state == State::Queued && !context.groups.is_empty()).then(|| cause_keys(&task));
-        let of_group = keys.iter().flatten().find_map(|key| context.groups.get(key));
-        // Without a cause, the leader has yet to publish anything of such a task.
-        let place = head.as_ref().map(|head| head.place.clone()).or_else(|| of_group.map(|_| beyond_positions()));
-        if let Some(why) = head.and_then(|head| head.cause).or_else(|| of_group.cloned()) {
+        let (Outlook { cause, place }, pools) = context.queues.outlook(&task);
+        if let Some(why) = cause {
             view.waiting_because(&task.status, why);
         }
         if let Some(gate) = &task.gate {
             view.held_at(gate);
         }
-        if let Some(why) = &context.blindness {
+        let of_job = task.status.tended_allocation().and_then(|allocation| context.blindness.to(&allocation.cluster));
+        if let Some(why) = of_job.or(context.blindness.to_all.as_ref()) {
             view.unobserved(why);
         }
         let is_insider = actor.is_insider(Owner::of(&task), &task.spec.team);
@@ -120,12 +104,14 @@ impl Views {
             user: task.user,
             team: task.spec.team.clone(),
             pool: task.spec.pool.clone(),
-            spec: is_insider.then_some(task.spec),
+            pools,
+            by_pool: if is_insider { task.spec.fields_by_pool() } else { Vec::new() },
+            spec: is_insider.then_some(TaskSpec { choices: None, ..task.spec }),
             generation: task.generation,
             observed_generation: task.observed_generation,
             restarts: task.status.restarts,
             exit_code,
-            checkpoint_dir: has_checkpoints.then(|| checkpoint_dir(&self.installation.id, task.checkpoint_of)),
+            checkpoint_dir: has_checkpoints.then(|| checkpoint_dir(&self.installation, task.checkpoint_of)),
             allocation,
             queue: (view.state == State::Queued && task.gate.is_none()).then(|| place.unwrap_or_default()),
             created_at: task.created_at,

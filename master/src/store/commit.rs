@@ -17,10 +17,10 @@ impl Store {
             ", changed_tasks AS (
                 UPDATE tasks SET observed_generation = coalesce(new.observed_generation, tasks.observed_generation),
                     state = coalesce(new.state, tasks.state), status = coalesce(new.status, tasks.status),
-                    attention = coalesce(new.attention, tasks.attention),
+                    attention = coalesce(new.attention, tasks.attention), pool = coalesce(new.pool, tasks.pool),
                     wish = CASE WHEN new.pauses AND wish = 'run' THEN 'pause' ELSE wish END
                 FROM fence, jsonb_to_recordset($2)
-                    AS new(id bigint, observed_generation bigint, state text, status jsonb, attention boolean, pauses boolean)
+                    AS new(id bigint, observed_generation bigint, state text, status jsonb, attention boolean, pool text, pauses boolean)
                 WHERE tasks.id = new.id AND tasks.id = ANY($7)
             ), changed_allocations AS (
                 INSERT INTO allocations (task_id, attempt, pool, state, nodes, view)
@@ -28,10 +28,10 @@ impl Store {
                     AS new(task_id bigint, attempt integer, pool text, state text, nodes text[], view jsonb)
                 ON CONFLICT (task_id, attempt) DO UPDATE SET state = excluded.state, nodes = excluded.nodes, view = excluded.view
             ), changed_holdings AS (
-                INSERT INTO holdings (pod_uid, task_id, node, gpus, cpu_millis, memory_bytes, since, until)
+                INSERT INTO holdings (pod_uid, task_id, pool, node, gpus, cpu_millis, memory_bytes, since, until)
                 SELECT new.* FROM fence, jsonb_to_recordset($4)
                     AS new(
-                        pod_uid text, task_id bigint, node text, gpus bigint, cpu_millis bigint, memory_bytes bigint,
+                        pod_uid text, task_id bigint, pool text, node text, gpus bigint, cpu_millis bigint, memory_bytes bigint,
                         since timestamptz, until timestamptz
                     )
                 ON CONFLICT (pod_uid) DO UPDATE SET until = excluded.until
@@ -47,6 +47,8 @@ impl Store {
                 SELECT task_id, attempt, 0, 1, data FROM fence, unnest($10, $11, $12) AS new(task_id, attempt, data)
             ), seen AS (
                 DELETE FROM arrivals USING fence WHERE task_id = ANY($9)
+            ), recoveries AS (
+                DELETE FROM lost_clusters USING fence WHERE declaration = ($13 ->> name)::bigint
             ), quarantines AS (
                 INSERT INTO node_controls SELECT new.* FROM fence, jsonb_each($6) AS new
                 ON CONFLICT (name) DO UPDATE SET control = excluded.control WHERE node_controls.control ->> 'state' = 'Quarantined'
@@ -64,7 +66,8 @@ impl Store {
             .bind(&batch.arrivals)
             .bind(batch.log_notes.iter().map(|note| note.task_id).collect::<Vec<_>>())
             .bind(batch.log_notes.iter().map(|note| note.attempt as i32).collect::<Vec<_>>())
-            .bind(batch.log_notes.iter().map(|note| notice_chunk(note.time, &note.text)).collect::<Vec<_>>());
+            .bind(batch.log_notes.iter().map(|note| notice_chunk(note.time, &note.text)).collect::<Vec<_>>())
+            .bind(Json(&batch.recoveries));
         check_fence(bounded(query.fetch_one(&self.leader())).await?)
     }
 }

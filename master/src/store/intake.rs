@@ -23,6 +23,8 @@ pub struct NewTask {
     pub checkpoint_of: Option<TaskId>,
     /// Work with prerequisites has one until the leader has judged them.
     pub gate: Option<Gate>,
+    /// For its submitter. They are not stored.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use berth_core::PodLog;
 use berth_kubernetes::logs::{Cursor, PodLife};
-use berth_model::TaskId;
+use berth_model::{ClusterName, TaskId};
 use berth_planner::scheduler::Saves;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
@@ -41,6 +41,8 @@ pub struct FollowedLog {
 #[derive(Deserialize)]
 pub struct LiveFollower {
     pub name: String,
+    /// Those that it can reach.
+    pub clusters: Vec<ClusterName>,
     /// In milliseconds on the database's clock.
     pub seen_at: i64,
     /// For how many milliseconds each pod had been silent by then.
@@ -116,7 +118,8 @@ impl Store {
     /// It has the pods that have saved within `saved_within`, or with None all that ever have.
     pub async fn survey_logs(&self, saved_within: Option<Duration>) -> Result<LogSurvey> {
         let sql = "SELECT ARRAY(
-                SELECT jsonb_build_object('name', name, 'seen_at', (extract(epoch FROM seen_at) * 1000)::bigint, 'silences', silences)::text
+                SELECT jsonb_build_object('name', name, 'clusters', clusters, 'silences', silences,
+                    'seen_at', (extract(epoch FROM seen_at) * 1000)::bigint)::text
                 FROM log_followers WHERE seen_at > now() - $1 AND NOT is_blind ORDER BY name
             ), ARRAY(
                 SELECT jsonb_build_object('task_id', task_id, 'pod_name', pod_name, 'last_lines', cursor -> 'last_lines')::text
@@ -143,18 +146,19 @@ impl Store {
     pub async fn renew_log_leases(
         &self,
         name: &str,
-        is_blind: bool,
+        clusters_seen: &[&ClusterName],
         silences: &HashMap<&str, u64>,
     ) -> Result<Vec<Lease>> {
         let sql = "WITH renewed AS (
-                INSERT INTO log_followers VALUES ($1, now(), $2, $3)
-                ON CONFLICT (name) DO UPDATE SET seen_at = now(), is_blind = $2, silences = $3
+                INSERT INTO log_followers VALUES ($1, now(), cardinality($2::text[]) = 0, $3, $2)
+                ON CONFLICT (name) DO UPDATE SET seen_at = now(), is_blind = excluded.is_blind, silences = $3, clusters = $2
                 RETURNING set_config('synchronous_commit', 'off', true)
             )
             SELECT task_id, pod_name, life,
                 EXISTS (SELECT FROM log_readers WHERE log_readers.task_id = log_cursors.task_id AND until > now()) AS has_reader
             FROM renewed, log_cursors WHERE source IS NOT NULL AND NOT is_whole AND holder = $1";
-        bounded(sqlx::query_as(sql).bind(name).bind(is_blind).bind(Json(silences)).fetch_all(&self.leader())).await
+        let clusters: Vec<&str> = clusters_seen.iter().map(|cluster| cluster.as_str()).collect();
+        bounded(sqlx::query_as(sql).bind(name).bind(clusters).bind(Json(silences)).fetch_all(&self.leader())).await
     }
 
     pub async fn give_up_log_leases(&self, name: &str) -> Result<()> {

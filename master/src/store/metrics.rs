@@ -60,13 +60,61 @@ macro_rules! insert_points {
 }
 pub(super) use insert_points;
 
-/// Picks up to `$3` evenly spaced points of a series by their `index` and its `total`, with the first and the last.
-macro_rules! is_kept {
-    () => {
-        "(total <= $3 OR index = 0 OR index * ($3 - 1) / greatest(total - 1, 1) > (index - 1) * ($3 - 1) / greatest(total - 1, 1))"
+/// Thins the rows of `$points`, which have a `name`, `rank`, `step`, `value` and `attempt`, to at most `$3` for each name
+/// and rank, and `$4` in all. It keeps the first and the last point. Of each even stretch between them it keeps the lowest,
+/// the highest, and one that is not finite, so that no spike is lost.
+macro_rules! thinned {
+    ($points:literal) => {
+        concat!(
+            "WITH numbered AS (
+                SELECT *, abs(value) < 'infinity' AS is_finite, row_number() OVER series - 1 AS index, count(*) OVER series AS total,
+                    ($3 - 2) / CASE WHEN bool_and(abs(value) < 'infinity') OVER series THEN 2 ELSE 3 END AS stretches
+                FROM (",
+            $points,
+            ") AS points
+                WINDOW series AS (PARTITION BY name, rank ORDER BY step ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+            ), extremes AS (
+                SELECT name, rank, total, is_finite, min(ARRAY[value, step, attempt]) AS lowest, max(ARRAY[value, step, attempt]) AS highest
+                FROM numbered, LATERAL (SELECT total <= $3 OR index IN (0, total - 1)) AS place(stands_alone)
+                WHERE stands_alone OR stretches > 0
+                GROUP BY 1, 2, 3, 4, CASE WHEN stands_alone THEN -1 - index ELSE (index - 1) * stretches / (total - 2) END
+            )
+            SELECT name, rank, total, point[2] AS step, point[1] AS value, point[3]::integer AS attempt
+            FROM extremes, LATERAL (VALUES (highest), (CASE WHEN is_finite THEN nullif(lowest, highest) END)) AS kept(point)
+            WHERE point IS NOT NULL ORDER BY name, rank, step LIMIT $4"
+        )
     };
 }
-pub(super) use is_kept;
+pub(super) use thinned;
+
+/// A row of [`thinned`].
+#[derive(sqlx::FromRow)]
+pub(super) struct KeptPoint {
+    name: String,
+    rank: Option<i32>,
+    total: i64,
+    step: f64,
+    value: f64,
+    attempt: Option<i32>,
+}
+
+impl KeptPoint {
+    fn point(&self) -> Point {
+        Point { step: self.step, value: Number(self.value), attempt: self.attempt.map(i32::unsigned_abs) }
+    }
+
+    pub(super) fn into_series(rows: &[Self]) -> Vec<Series> {
+        let series = rows.chunk_by(|a, b| a.name == b.name && a.rank == b.rank).map(|rows| Series {
+            name: rows[0].name.clone(),
+            rank: rows[0].rank.map(i32::unsigned_abs),
+            total: rows[0].total,
+            points: rows.iter().map(Self::point).collect(),
+            latest: rows.last().map(Self::point),
+            attempt: None,
+        });
+        series.collect()
+    }
+}
 
 impl Store {
     pub async fn insert_metrics(&self, task: TaskId, points: &MetricPoints, experiment: Option<i64>) -> Result<()> {
@@ -99,26 +147,26 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(task).fetch_one(&self.api())).await
     }
 
-    /// Up to `most` evenly spaced points of each series, with its first and its last.
+    /// Up to `most` points of each series.
     pub async fn series(&self, task: TaskId, names: &[String], most: u32, most_in_all: i64) -> Result<Vec<Series>> {
-        let sql = concat!(
-            "SELECT name, total, step, value FROM (
-                SELECT name, step, value, row_number() OVER (PARTITION BY name ORDER BY step) - 1 AS index,
-                    count(*) OVER (PARTITION BY name) AS total
-                FROM metrics WHERE task_id = $1 AND (cardinality($2) = 0 OR name = ANY($2))
-            ) AS points
-            WHERE ",
-            is_kept!(),
-            " ORDER BY name, step LIMIT $4"
+        let sql = thinned!(
+            "SELECT name, NULL::integer AS rank, step, value, attempt FROM metrics
+            WHERE task_id = $1 AND (cardinality($2) = 0 OR name = ANY($2))"
         );
         let query = sqlx::query_as(sql).bind(task).bind(names).bind(i64::from(most)).bind(most_in_all);
-        let rows: Vec<(String, i64, f64, f64)> = bounded(query.fetch_all(&self.api())).await?;
-        let series = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| Series {
-            name: rows[0].0.clone(),
-            rank: None,
-            total: rows[0].1,
-            points: rows.iter().map(|(_, _, step, value)| Point { step: *step, value: Number(*value) }).collect(),
-        });
-        Ok(series.collect())
+        let mut series = KeptPoint::into_series(&bounded(query.fetch_all(&self.api())).await?);
+
+        let sql = "SELECT latest.* FROM unnest($2) AS wanted, LATERAL (
+            SELECT name, NULL::integer AS rank, 0::bigint AS total, step, value, attempt FROM metrics
+            WHERE task_id = $1 AND name = wanted ORDER BY attempt DESC, step DESC LIMIT 1
+        ) AS latest";
+        let names: Vec<&str> = series.iter().map(|series| series.name.as_str()).collect();
+        let latest: Vec<KeptPoint> = bounded(sqlx::query_as(sql).bind(task).bind(names).fetch_all(&self.api())).await?;
+        let latest: HashMap<&str, Point> = latest.iter().map(|row| (row.name.as_str(), row.point())).collect();
+        for series in &mut series {
+            series.latest = latest.get(series.name.as_str()).cloned();
+            series.attempt = series.latest.as_ref().and_then(|point| point.attempt);
+        }
+        Ok(series)
     }
 }

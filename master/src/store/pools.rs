@@ -19,6 +19,14 @@ pub struct PoolRow {
     pub record: Option<PoolRecord>,
 }
 
+/// What a pool's file is meant to replace.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Expected {
+    Anything,
+    Nothing,
+    Version(i64),
+}
+
 macro_rules! with_new_version {
     ($rest:expr) => {
         concat!(
@@ -64,16 +72,22 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(pool).fetch_one(&self.api())).await
     }
 
-    /// Returns its new version. None if this would change the scheduler of a pool that has Jobs.
-    pub async fn put_pool(&self, spec: &PoolSpec) -> Result<Option<i64>> {
+    /// Returns its new version. None if the stored pool is not as expected, or if this would change the scheduler or
+    /// the cluster of a pool that has Jobs.
+    pub async fn put_pool(&self, spec: &PoolSpec, expected: Expected) -> Result<Option<i64>> {
         let sql = with_new_version!(
             "INSERT INTO pools SELECT $1, $2, settings_version FROM new
+            WHERE $3::bigint IS NULL OR EXISTS (SELECT FROM pools WHERE name = $1)
             ON CONFLICT (name) DO UPDATE SET spec = excluded.spec, version = excluded.version
-            WHERE pools.spec -> 'scheduler' = excluded.spec -> 'scheduler'
+            WHERE NOT $4 AND pools.version = coalesce($3, pools.version) AND (
+                (pools.spec -> 'scheduler', pools.spec -> 'cluster')
+                    IS NOT DISTINCT FROM (excluded.spec -> 'scheduler', excluded.spec -> 'cluster')
                 OR NOT EXISTS (SELECT FROM allocations WHERE pool = $1 AND state <> 'Terminated')
-            RETURNING version"
+            ) RETURNING version"
         );
-        bounded(sqlx::query_scalar(sql).bind(&spec.name).bind(Json(spec)).fetch_optional(&self.api())).await
+        let version = if let Expected::Version(version) = expected { Some(version) } else { None };
+        let query = sqlx::query_scalar(sql).bind(&spec.name).bind(Json(spec));
+        bounded(query.bind(version).bind(expected == Expected::Nothing).fetch_optional(&self.api())).await
     }
 
     /// Returns how many unfinished tasks and experiments the pool has, and deletes it only if none. None if it is unknown.

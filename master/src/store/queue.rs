@@ -7,26 +7,29 @@ use berth_model::TaskId;
 
 use super::Store;
 use super::calls::{bounded, read_or_report};
+use super::tasks::source_pools;
 use crate::{Error, Result};
 
 /// Groups the rows of `$tasks` by all that the scheduler could care about. Text compares faster than JSON.
 macro_rules! in_groups {
     ($tasks:literal) => {
         concat!(
-            "SELECT array_agg(id), user_name, (shape::jsonb || '{\"name\": \"\"}')::text FROM (
-                SELECT id, user_name, CASE
+            "SELECT array_agg(id), user_name, (shape::jsonb || '{\"name\": \"\"}')::text, sources FROM (
+                SELECT id, user_name, ",
+            source_pools!(),
+            " AS sources, CASE
                     WHEN status IS NOT NULL THEN NULL
                     WHEN jsonb_typeof(spec) = 'object' THEN spec - '{name,run,workdir,env,labels,after,start_after,inputs}'::text[]
                     ELSE spec
                 END::text COLLATE \"C\" AS shape FROM ",
             $tasks,
-            ") AS shapes GROUP BY user_name, shape"
+            ") AS shapes GROUP BY user_name, shape, sources"
         )
     };
 }
 
 #[derive(sqlx::FromRow)]
-struct Row(Vec<TaskId>, Option<String>, Option<String>);
+struct Row(Vec<TaskId>, Option<String>, Option<String>, Option<Vec<String>>);
 
 #[derive(Default)]
 pub struct QueuePage {
@@ -40,7 +43,7 @@ pub struct QueuePage {
 impl QueuePage {
     fn of(rows: Vec<Row>) -> Self {
         let mut page = Self::default();
-        for Row(ids, user, shape) in rows {
+        for Row(ids, user, shape, sources) in rows {
             page.ids.extend(&ids);
             let Some((user, shape)) = user.zip(shape) else {
                 page.with_status.extend(ids);
@@ -51,7 +54,7 @@ impl QueuePage {
                 Error::Internal(format!("the row of task {first} cannot be read: {error}"))
             };
             let spec = read_or_report(serde_json::from_str(&shape).map_err(unreadable));
-            page.groups.extend(spec.map(|spec| Alike { ids, user, spec }));
+            page.groups.extend(spec.map(|spec| Alike { ids, user, sources: sources.unwrap_or_default(), spec }));
         }
         page
     }
@@ -62,7 +65,9 @@ impl Store {
     pub async fn arrivals(&self, limit: usize) -> Result<QueuePage> {
         let sql = in_groups!(
             "(SELECT task_id AS id FROM arrivals ORDER BY task_id LIMIT $1) AS arrived
-            LEFT JOIN LATERAL (SELECT user_name, status, spec FROM tasks WHERE tasks.id = arrived.id LIMIT 1) AS task ON true"
+            LEFT JOIN LATERAL (
+                SELECT user_name, status, spec, inputs, checkpoint_of FROM tasks WHERE tasks.id = arrived.id LIMIT 1
+            ) AS tasks ON true"
         );
         bounded(sqlx::query_as(sql).bind(limit as i64).fetch_all(&self.leader())).await.map(QueuePage::of)
     }
@@ -77,8 +82,8 @@ impl Store {
     /// The pool's oldest tasks that are Queued or Paused.
     pub async fn waiting_in(&self, pool: &str, limit: i64) -> Result<Vec<Alike>> {
         let sql = in_groups!(
-            "(SELECT id, user_name, NULL AS status, spec FROM tasks
-            WHERE pool = $1 AND state IN ('Queued', 'Paused') ORDER BY id LIMIT $2) AS waiting"
+            "(SELECT id, user_name, NULL AS status, spec, inputs, checkpoint_of FROM tasks
+            WHERE pool = $1 AND state IN ('Queued', 'Paused') ORDER BY id LIMIT $2) AS tasks"
         );
         let rows = bounded(sqlx::query_as(sql).bind(pool).bind(limit).persistent(false).fetch_all(&self.api())).await?;
         Ok(QueuePage::of(rows).groups)

@@ -60,7 +60,10 @@ impl Store {
             .bind(wanted.iter().map(|(_, metric, _)| *metric).collect::<Vec<_>>())
             .bind(wanted.iter().map(|(.., pick)| pick.as_str()).collect::<Vec<_>>());
         let rows: Vec<(TaskId, f64, f64)> = bounded(query.fetch_all(&self.api())).await?;
-        Ok(rows.into_iter().map(|(task, step, value)| (task, Point { step, value: Number(value) })).collect())
+        Ok(rows
+            .into_iter()
+            .map(|(task, step, value)| (task, Point { step, value: Number(value), attempt: None }))
+            .collect())
     }
 
     /// A page of trials, in the order in which they were made.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use berth_model::TaskId;
 use berth_model::api::PoolStatus;
-use berth_planner::scheduler::{Demand, LineKey, NodeShape};
+use berth_planner::scheduler::{Demand, Head, LineKey, NodeShape};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -24,18 +24,20 @@ pub enum ReportKind {
     Node,
     /// A `Cause`, by [`group_key`] or [`line_key`].
     Group,
-    /// A `Head`, by task id.
+    /// [`Heads`], by task id.
     Head,
+    /// An `api::Census`, by name.
+    Cluster,
 }
 
 impl ReportKind {
     /// Whether it tells who holds what, and not of the waiting tasks.
     pub fn is_of_counts(self) -> bool {
-        matches!(self, Self::Pool | Self::Node)
+        matches!(self, Self::Pool | Self::Node | Self::Cluster)
     }
 
     fn word(self) -> &'static str {
-        ["pool", "queue", "node", "group", "head"][self as usize]
+        ["pool", "queue", "node", "group", "head", "cluster"][self as usize]
     }
 }
 
@@ -45,6 +47,27 @@ pub struct PoolRecord {
     pub version: i64,
     pub status: PoolStatus,
     pub shapes: Vec<NodeShape>,
+}
+
+/// A task's place in each pool's queue in which it has one. Replicas of earlier versions read the first alone.
+#[derive(Serialize, Deserialize)]
+pub struct Heads {
+    #[serde(flatten)]
+    first: Head,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Head>,
+}
+
+impl Heads {
+    pub fn of(heads: Vec<Head>) -> Option<Self> {
+        let mut heads = heads.into_iter();
+        Some(Self { first: heads.next()?, others: heads.collect() })
+    }
+
+    /// A leader of an earlier version names no pool.
+    pub fn in_pool(&self, pool: &str) -> Option<&Head> {
+        std::iter::once(&self.first).chain(&self.others).find(|head| head.pool == pool || head.pool.is_empty())
+    }
 }
 
 pub fn group_key(demand: &Demand) -> String {
@@ -80,7 +103,14 @@ impl Store {
     pub async fn published_keys(&self) -> Result<Vec<(ReportKind, String)>> {
         let rows: Vec<(String, String)> =
             bounded(sqlx::query_as("SELECT kind, key FROM reports").fetch_all(&self.leader())).await?;
-        let kinds = [ReportKind::Pool, ReportKind::Queue, ReportKind::Node, ReportKind::Group, ReportKind::Head];
+        let kinds = [
+            ReportKind::Pool,
+            ReportKind::Queue,
+            ReportKind::Node,
+            ReportKind::Group,
+            ReportKind::Head,
+            ReportKind::Cluster,
+        ];
         Ok(rows
             .into_iter()
             .filter_map(|(word, key)| Some((kinds.into_iter().find(|kind| kind.word() == word)?, key)))

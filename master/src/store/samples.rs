@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use berth_kubernetes::logs::{Peaks, Used};
 use berth_model::TaskId;
-use berth_model::api::{Point, Series};
-use berth_model::metrics::Number;
+use berth_model::api::Series;
 
 use super::Store;
 use super::calls::{bounded, read_each};
-use super::metrics::is_kept;
+use super::metrics::{KeptPoint, thinned};
 use crate::Result;
 
 /// A large task that has often been restarted has more pods than are worth reading.
@@ -51,18 +50,13 @@ impl Store {
         most: u32,
         most_in_all: i64,
     ) -> Result<Vec<Series>> {
-        let sql = concat!(
-            "SELECT name, rank, total, round(extract(epoch FROM time - (SELECT min(time) FROM samples WHERE task_id = $1)), 1)::float8, value
-            FROM (
-                SELECT name, rank, time, value, row_number() OVER (PARTITION BY name, rank ORDER BY time) - 1 AS index,
-                    count(*) OVER (PARTITION BY name, rank) AS total
-                FROM samples, LATERAL (
-                    VALUES ('system.cpu', cpu), ('system.memory', memory), ('system.gpu', gpu), ('system.gpu_memory', gpu_memory)
-                ) AS figures(name, value)
-                WHERE task_id = $1 AND rank BETWEEN $5 AND $6 AND value IS NOT NULL AND (cardinality($2) = 0 OR name = ANY($2))
-            ) AS points WHERE ",
-            is_kept!(),
-            " ORDER BY name, rank, time LIMIT $4"
+        let sql = thinned!(
+            "SELECT name, rank, value, NULL::integer AS attempt,
+                round(extract(epoch FROM time - (SELECT min(time) FROM samples WHERE task_id = $1)), 1)::float8 AS step
+            FROM samples, LATERAL (
+                VALUES ('system.cpu', cpu), ('system.memory', memory), ('system.gpu', gpu), ('system.gpu_memory', gpu_memory)
+            ) AS figures(name, value)
+            WHERE task_id = $1 AND rank BETWEEN $5 AND $6 AND value IS NOT NULL AND (cardinality($2) = 0 OR name = ANY($2))"
         );
         let query = sqlx::query_as(sql)
             .bind(task)
@@ -71,12 +65,6 @@ impl Store {
             .bind(most_in_all)
             .bind(i64::from(rank.unwrap_or(0)))
             .bind(i64::from(rank.unwrap_or(u32::MAX)));
-        let rows: Vec<(String, i32, i64, f64, f64)> = bounded(query.fetch_all(&self.api())).await?;
-        let series = rows.chunk_by(|a, b| (&a.0, a.1) == (&b.0, b.1)).map(|rows| {
-            let (name, rank, total, ..) = rows[0].clone();
-            let points = rows.iter().map(|(.., step, value)| Point { step: *step, value: Number(*value) }).collect();
-            Series { name, rank: Some(rank.unsigned_abs()), total, points }
-        });
-        Ok(series.collect())
+        Ok(KeptPoint::into_series(&bounded(query.fetch_all(&self.api())).await?))
     }
 }

@@ -3,13 +3,27 @@
 use berth_core::TaskRecord;
 use berth_model::{TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, Wish};
+use sqlx::FromRow;
 use sqlx::types::Json;
-use sqlx::{FromRow, QueryBuilder};
 
 use super::Store;
 use super::calls::{bounded, read_optional, read_or_report};
-use crate::query::{Paging, TaskFilter};
 use crate::{Error, Result};
+
+/// For a row of `tasks` with several pools: the pools of the other work whose folders it mounts.
+macro_rules! source_pools {
+    () => {
+        "CASE WHEN tasks.spec ? 'choices' AND (tasks.inputs IS NOT NULL OR tasks.checkpoint_of IS NOT NULL) THEN ARRAY(
+            SELECT DISTINCT found.pool FROM (
+                SELECT (value ->> 'id')::bigint FROM json_each(tasks.inputs) UNION ALL SELECT tasks.checkpoint_of
+            ) AS named(id), LATERAL (
+                SELECT source.pool FROM tasks AS source WHERE source.id = named.id
+                UNION ALL SELECT experiments.pool FROM experiments WHERE experiments.id = named.id
+            ) AS found ORDER BY 1
+        ) END"
+    };
+}
+pub(super) use source_pools;
 
 /// A new task is stored as observed, and has a row in `arrivals` until it really is.
 macro_rules! select_tasks {
@@ -20,21 +34,14 @@ macro_rules! select_tasks {
                 coalesce(folder, coalesce(checkpoint_of, id)::text) AS folder, gate::text, inputs::text,
                 observed_generation - (
                     SELECT count(*) FROM arrivals WHERE task_id = id AND observed_generation = 1 AND status IS NULL
-                ) AS observed_generation, status::text, trial::text FROM tasks ",
+                ) AS observed_generation, status::text, trial::text, pool, ",
+            $crate::store::tasks::source_pools!(),
+            " AS sources FROM tasks ",
             $rest
         )
     };
 }
-
-const NEWEST_IDS: i64 = 4000;
-
-/// Where a list looks for its tasks.
-#[derive(PartialEq)]
-enum Among {
-    All,
-    Newest,
-    Labelled,
-}
+pub(super) use select_tasks;
 
 /// Its JSON is read later, so that one unreadable row spoils no other.
 #[derive(FromRow)]
@@ -53,6 +60,9 @@ pub struct TaskRow {
     observed_generation: i64,
     status: Option<String>,
     trial: Option<String>,
+    /// For a task with several pools, the stored spec stays that of the first.
+    pool: String,
+    sources: Option<Vec<String>>,
 }
 
 const WISHES: [(Wish, &str); 4] =
@@ -73,6 +83,8 @@ impl TaskRow {
         let unreadable =
             |error: &dyn std::fmt::Display| Error::Internal(format!("the row of task {id} cannot be read: {error}"));
         let status = self.status.as_deref().map(serde_json::from_str).transpose();
+        let mut spec: TaskSpec = serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?;
+        spec.move_to(&self.pool);
         Ok(TaskRecord {
             id,
             created_at: self.created_at.to_jiff(),
@@ -82,7 +94,8 @@ impl TaskRow {
             folder: self.folder,
             gate: read_optional(self.gate).map_err(|error| unreadable(&error))?,
             inputs: read_optional(self.inputs).map_err(|error| unreadable(&error))?.unwrap_or_default(),
-            spec: serde_json::from_str(&self.spec).map_err(|error| unreadable(&error))?,
+            sources: self.sources.unwrap_or_default(),
+            spec,
             wish: read_wish(&self.wish).map_err(|error| unreadable(&error))?,
             trial: self.trial.as_deref().map(serde_json::from_str).transpose().map_err(|error| unreadable(&error))?,
             generation: self.generation,
@@ -113,70 +126,6 @@ impl Store {
 
     pub async fn tasks(&self, ids: &[TaskId]) -> Result<Vec<TaskRow>> {
         bounded(sqlx::query_as(select_tasks!("WHERE id = ANY($1) ORDER BY id")).bind(ids).fetch_all(&self.api())).await
-    }
-
-    /// The newest first.
-    pub async fn list_tasks(&self, filter: &TaskFilter, paging: &Paging<i64>) -> Result<Vec<TaskRow>> {
-        if filter.labels.iter().all(|(_, value)| value.is_none()) {
-            return self.list_among(Among::All, filter, paging).await;
-        }
-        // The index of labels has no order, so it suits a rare label, and walking the ids a common one.
-        let newest = self.list_among(Among::Newest, filter, paging).await?;
-        if newest.len() as i64 == paging.fetch() {
-            return Ok(newest);
-        }
-        self.list_among(Among::Labelled, filter, paging).await
-    }
-
-    async fn list_among(&self, among: Among, filter: &TaskFilter, paging: &Paging<i64>) -> Result<Vec<TaskRow>> {
-        let (mut query, before) = (QueryBuilder::new(select_tasks!("WHERE id < ")), paging.cursor.unwrap_or(i64::MAX));
-        query.push_bind(before);
-        match among {
-            Among::All => &mut query,
-            Among::Newest => {
-                query.push(" AND id > (SELECT max(id) FROM tasks WHERE id < ").push_bind(before);
-                query.push(") - ").push_bind(NEWEST_IDS)
-            }
-            // The order is outside, so that Postgres picks its indexes for the filters alone.
-            Among::Labelled => query.push(" AND id = ANY(ARRAY(SELECT id FROM tasks WHERE id + 0 < ").push_bind(before),
-        };
-        for (column, value) in
-            [(" AND pool = ", &filter.pool), (" AND user_name = ", &filter.user), (" AND team = ", &filter.team)]
-        {
-            if let Some(value) = value {
-                query.push(column).push_bind(value);
-            }
-        }
-        if let Some(experiment) = filter.experiment {
-            query.push(" AND id IN (SELECT task_id FROM trials WHERE experiment_id = ").push_bind(experiment).push(")");
-        }
-        if let Some(part) = &filter.search {
-            query.push(" AND strpos(lower(spec ->> 'name'), lower(").push_bind(part).push(")) > 0");
-        }
-        if filter.without_elements {
-            query.push(" AND (trial IS NULL OR trial -> 'index' IS NULL)");
-        }
-        match &filter.states[..] {
-            [] => &mut query,
-            [state] => query.push(" AND state = ").push_bind(state.as_str()),
-            states => query
-                .push(" AND state = ANY(")
-                .push_bind(states.iter().map(|it| it.as_str()).collect::<Vec<_>>())
-                .push(")"),
-        };
-        for (key, value) in &filter.labels {
-            match value {
-                Some(value) if among == Among::Labelled => {
-                    query.push(" AND labels @> ").push_bind(serde_json::json!({key: value}))
-                }
-                Some(value) => query.push(" AND labels ->> ").push_bind(key).push(" = ").push_bind(value),
-                None => query.push(" AND labels ? ").push_bind(key),
-            };
-        }
-        query.push(if among == Among::Labelled { "))" } else { "" });
-        query.push(" ORDER BY id DESC LIMIT ").push_bind(paging.fetch());
-        // The best plan depends on the values.
-        bounded(query.build_query_as().persistent(false).fetch_all(&self.api())).await
     }
 
     /// The leader never sees it.

@@ -93,7 +93,10 @@ async fn change_tasks(
             ORDER BY id FOR UPDATE
         ), new AS (
             SELECT id, is_live, labels, jsonb_strip_nulls(
-                spec || jsonb_build_object('name', coalesce(name, spec ->> 'name'), 'labels', labels)
+                -- A term that is set holds in all of the task's pools.
+                spec #- ARRAY['choices', CASE WHEN is_live AND $4 ? 'time_limit' THEN 'time_limit' ELSE '' END]
+                    #- ARRAY['choices', CASE WHEN is_live AND $4 ? 'grace_period' THEN 'grace_period' ELSE '' END]
+                    || jsonb_build_object('name', coalesce(name, spec ->> 'name'), 'labels', labels)
                     || CASE WHEN is_live THEN $4 ELSE '{}' END
             ) AS spec FROM old
         )

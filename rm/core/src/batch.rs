@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use berth_model::api::{Allocation, Notice, State};
-use berth_model::{Amount, TaskId, TaskSpec};
+use berth_model::{Amount, ClusterName, TaskId, TaskSpec};
 use berth_planner::lifecycle::{Status, View, render_allocation};
 use berth_planner::scheduler::NodeControl;
 use berth_planner::{Cause, Reason};
@@ -26,6 +26,8 @@ pub struct Batch {
     /// New tasks that the scheduler now has.
     pub arrivals: Vec<TaskId>,
     pub quarantines: BTreeMap<String, NodeControl>,
+    /// The lost clusters that are back and have nothing left of the work that was given up, with their declarations.
+    pub recoveries: BTreeMap<ClusterName, i64>,
     pub notices: Vec<Notice>,
     /// Those of which a trial has a new event.
     pub experiments: BTreeSet<i64>,
@@ -39,6 +41,8 @@ pub struct TaskUpdate {
     pub state: Option<State>,
     pub status: Option<Status>,
     pub attention: Option<bool>,
+    /// For a task with several.
+    pub pool: Option<String>,
     pub pauses: bool,
 }
 
@@ -57,6 +61,8 @@ pub struct AllocationUpdate {
 pub struct Holding {
     pub pod_uid: String,
     pub task_id: TaskId,
+    /// For a task with several, since it may move on to another.
+    pub pool: Option<String>,
     pub node: String,
     pub gpus: i64,
     pub cpu_millis: i64,
@@ -91,12 +97,12 @@ impl Batch {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.tasks.is_empty() && self.arrivals.is_empty() && self.quarantines.is_empty()
+        self.tasks.is_empty() && self.arrivals.is_empty() && self.quarantines.is_empty() && self.recoveries.is_empty()
     }
 
     /// Whether it changes something that the core also reads back, which would undo it in memory.
     pub(crate) fn changes_intent(&self) -> bool {
-        !self.quarantines.is_empty() || self.tasks.values().any(|task| task.pauses)
+        !self.quarantines.is_empty() || !self.recoveries.is_empty() || self.tasks.values().any(|task| task.pauses)
     }
 
     fn task(&mut self, id: TaskId) -> &mut TaskUpdate {
@@ -118,6 +124,7 @@ impl Batch {
         update.state = Some(View::of(after, &task.spec).state);
         update.status = Some(after.clone());
         update.attention = Some(after.needs_attention());
+        update.pool = chosen_pool(&task.spec);
 
         let attempt = after.allocation.as_ref().map(|allocation| allocation.attempt);
         for (state, cause) in events {
@@ -140,6 +147,10 @@ impl Batch {
             let text = warning.message.clone();
             self.log_notes.push(LogNote { task_id: task.id, attempt: attempt.unwrap_or(1), time: now, text });
             self.notices.push(notices::idleness(task, warning, now));
+        }
+        if was_lost(after) && !was_lost(&task.status) && task.status.phase.has_pods() {
+            let text = "lines may be missing here, because the cluster was declared lost".to_owned();
+            self.log_notes.push(LogNote { task_id: task.id, attempt: attempt.unwrap_or(1), time: now, text });
         }
         if task.status.allocation.is_none() && after.allocation.is_some() {
             self.note_sharing(task, now);
@@ -195,8 +206,27 @@ impl Batch {
             let (Some(node), Some((since, until))) = (rank.node.clone(), rank.billed()) else { continue };
             let pod_uid = rank.uid.clone();
             let Amount { gpus, cpu_millis, memory_bytes } = each;
-            let holding = Holding { pod_uid, task_id, node, gpus, cpu_millis, memory_bytes, since, until };
+            let holding = Holding {
+                pod_uid,
+                task_id,
+                pool: chosen_pool(spec),
+                node,
+                gpus,
+                cpu_millis,
+                memory_bytes,
+                since,
+                until,
+            };
             self.holdings.insert(rank.uid.clone(), holding);
         }
     }
+}
+
+fn chosen_pool(spec: &TaskSpec) -> Option<String> {
+    spec.choices.as_ref().map(|_| spec.pool.clone())
+}
+
+fn was_lost(status: &Status) -> bool {
+    let closed = status.allocation.as_ref().and_then(|allocation| allocation.closed.as_ref());
+    closed.is_some_and(|closed| closed.reason == Reason::ClusterLost)
 }

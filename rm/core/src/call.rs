@@ -1,7 +1,7 @@
 //! What the core asks of a cluster, and the answers. Each call is safe to repeat, and names the UIDs that it means.
 
 use berth_model::experiment::Hparams;
-use berth_model::{Seconds, TaskId, TaskSpec, Workload};
+use berth_model::{ClusterName, Seconds, TaskId, TaskSpec, Workload};
 use berth_planner::lifecycle::{Allocation, JobName, OutsideQueue, Refusal};
 
 use crate::news::JobEntry;
@@ -21,8 +21,10 @@ pub fn job_name_in(part: &str) -> Option<&str> {
     task_in_name(part).map(|_| &part[..end])
 }
 
+/// It has the cluster's own names for the nodes.
 #[derive(Debug, Clone)]
 pub struct Call {
+    pub cluster: ClusterName,
     pub task: TaskId,
     pub job: JobName,
     pub form: Form,

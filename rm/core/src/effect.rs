@@ -1,6 +1,6 @@
 //! All that the core can want done.
 
-use berth_model::{Seconds, TaskId};
+use berth_model::{ClusterName, Seconds, TaskId};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub enum Effect {
         version: i64,
     },
     /// The changes that are due. What fails is asked for again.
-    Cordon(Vec<Cordon>),
+    Cordon(ClusterName, Vec<Cordon>),
     Log(TaskId, LogOrder),
     /// The scheduler's reports may be out of date.
     ReportsChanged,
@@ -69,6 +69,8 @@ pub struct PodLog {
     pub task: TaskId,
     pub attempt: u32,
     pub rank: u32,
+    #[serde(default, skip_serializing_if = "ClusterName::is_own")]
+    pub cluster: ClusterName,
     pub namespace: String,
     pub name: String,
     pub uid: String,

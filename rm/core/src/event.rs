@@ -1,9 +1,9 @@
 //! All that the core can be told.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use berth_model::TaskId;
 use berth_model::api::Reservation;
+use berth_model::{ClusterName, TaskId};
 use berth_planner::lifecycle::JobName;
 use berth_planner::scheduler::{NodeControl, Saves, Spending, UseSums};
 
@@ -28,8 +28,10 @@ pub enum Event {
     Waiting(Vec<Alike>, Vec<TaskRecord>),
     /// A hint that the store has new intent. The core also looks once a second.
     NewIntent,
-    News(News),
+    /// It has the cluster's own names for the nodes.
+    News(ClusterName, News),
     Answered {
+        cluster: ClusterName,
         task: TaskId,
         job: JobName,
         answer: Answer,
@@ -97,4 +99,6 @@ pub struct Settings {
     pub pools: Vec<Pool>,
     pub controls: HashMap<String, NodeControl>,
     pub reservations: Vec<Reservation>,
+    /// The clusters that are declared lost, each with the number of its declaration.
+    pub losses: BTreeMap<ClusterName, i64>,
 }

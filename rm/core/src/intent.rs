@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use berth_planner::later;
 use berth_planner::lifecycle::Status;
-use berth_planner::scheduler::Demand;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::event::{Intent, NewWish, Settings};
@@ -28,15 +27,16 @@ impl Core {
     pub(crate) fn restore_waiting(&mut self, groups: Vec<Alike>, records: Vec<TaskRecord>) {
         self.enqueue(groups);
         for task in records {
-            self.scheduler.wait(task.id, &Demand::of(&task.spec, &task.user, &task.status), task.spec.priority);
+            let demands = self.pools.demands(&task.spec, &task.user, &task.status, &task.sources);
+            self.scheduler.wait_in_any(task.id, &demands, task.spec.priority);
         }
     }
 
     fn enqueue(&mut self, groups: Vec<Alike>) {
-        for Alike { ids, user, spec } in groups {
-            let demand = Demand::of(&spec, &user, &Status::default());
+        for Alike { ids, user, sources, spec } in groups {
+            let demands = self.pools.demands(&spec, &user, &Status::default(), &sources);
             for id in ids.into_iter().filter(|id| !self.tracked.contains_key(id)) {
-                self.scheduler.wait(id, &demand, spec.priority);
+                self.scheduler.wait_in_any(id, &demands, spec.priority);
             }
         }
     }
@@ -63,16 +63,27 @@ impl Core {
     }
 
     /// Takes in a row. Of a task that is tracked already, only the intent is news.
-    pub(crate) fn adopt(&mut self, record: TaskRecord) {
+    pub(crate) fn adopt(&mut self, mut record: TaskRecord) {
         self.agenda.due.insert(record.id);
+        if let Some(allocation) = &record.status.allocation {
+            self.note_cluster(&allocation.cluster);
+        }
         match self.tracked.get_mut(&record.id) {
-            Some(known) => known.record = TaskRecord { status: std::mem::take(&mut known.record.status), ..record },
+            Some(known) => {
+                record.spec.move_to(&known.record.spec.pool);
+                known.record = TaskRecord { status: std::mem::take(&mut known.record.status), ..record };
+            }
             None => drop(self.tracked.insert(record.id, Tracked::new(record))),
         }
     }
 
     pub(crate) fn take_settings(&mut self, settings: Settings) {
         self.settings_version = settings.version;
+        let named = settings.pools.iter().map(|pool| &pool.spec.cluster).chain(settings.losses.keys());
+        named.for_each(|cluster| self.note_cluster(cluster));
+        for site in self.sites.values_mut() {
+            site.loss = settings.losses.get(&site.name).copied();
+        }
         self.pools.replace(settings.pools);
         self.scheduler.set_pools(self.pools.all().map(|pool| (Arc::clone(&pool.spec), Arc::clone(&pool.rules))));
         self.scheduler.set_controls(settings.controls);

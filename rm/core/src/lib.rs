@@ -15,6 +15,7 @@
 mod act;
 mod batch;
 mod call;
+mod choice;
 mod effect;
 mod event;
 mod gpu_use;
@@ -41,5 +42,5 @@ pub use self::news::{Change, ForeignPod, JobEntry, Meaning, News, OfferEntry, Po
 pub use self::pools::{Pool, PoolHealth};
 pub use self::probe::{Fault, Probe};
 pub use self::record::{Alike, TaskRecord, TrialInfo};
-pub use self::site::Sight;
+pub use self::site::{Sight, unconfigured};
 pub use self::state::Core;

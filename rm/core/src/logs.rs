@@ -120,6 +120,7 @@ fn pod_log(task: &TaskRecord, allocation: &Allocation, number: u32, rank: &Rank)
         task: task.id,
         attempt: allocation.attempt,
         rank: number,
+        cluster: allocation.cluster.clone(),
         namespace: allocation.job.namespace.clone(),
         name: rank.name.clone(),
         uid: rank.uid.clone(),

@@ -16,8 +16,9 @@ use crate::effect::Effect;
 use crate::notices;
 use crate::pools::{Blame, Pools};
 use crate::record::TaskRecord;
+use crate::site::Site;
 use crate::state::Core;
-use crate::tracked::Tracked;
+use crate::tracked::{LastCall, Tracked};
 
 impl Core {
     pub(crate) fn look(&mut self, task: TaskId, admission: Option<&Admission>, now: Timestamp) {
@@ -34,8 +35,9 @@ impl Core {
 
     fn gather_facts(&mut self, task: TaskId, now: Timestamp) -> Option<Facts> {
         let tracked = self.tracked.get_mut(&task)?;
-        let mut facts = self.site.take_facts(task, tracked.tended_job(), &tracked.record.spec, now);
-        facts.logs = tracked.logs.follow(&tracked.record, &facts, &self.site.index, &mut self.effects);
+        let site = self.sites.get_mut(self.pools.cluster_of(&tracked.record.spec, &tracked.record.status))?;
+        let mut facts = site.take_facts(task, tracked.tended_job(), &tracked.record.spec, now);
+        facts.logs = tracked.logs.follow(&tracked.record, &facts, &site.index, &mut self.effects);
         facts.call_error = tracked.last_call.error.clone();
         blame_refusal(&mut facts, tracked, &mut self.pools);
         Some(facts)
@@ -49,12 +51,16 @@ impl Core {
         facts: &Facts,
         now: Timestamp,
     ) -> Option<Decision> {
-        let TaskRecord { spec, user, status, wish, gate, .. } = &self.tracked.get(&task)?.record;
+        let record = &self.tracked.get(&task)?.record;
+        let TaskRecord { spec, user, status, wish, gate, sources, .. } = record;
         let pool = self.pools.get_or_blank(&spec.pool);
         let offer = pool.offer(spec);
         let withdrawn = self.pools.get(&spec.pool).and_then(|pool| spec.check_offers(&pool.spec).err());
+        let withdrawn = withdrawn.filter(|_| self.pools.open_choices(spec, status, sources).is_empty());
+        let scattered_inputs = self.pools.scattered_inputs(record);
         let inputs = Inputs {
             spec,
+            cluster: &pool.spec.cluster,
             deadlines: pool.spec.deadlines,
             idle: pool.spec.idle,
             offer: offer.as_ref(),
@@ -64,7 +70,7 @@ impl Core {
             fitting_nodes: &|| self.scheduler.fitting_nodes(&Demand::of(spec, user, status)),
             delays_reservation: &|until| self.scheduler.delays_reservation(task, until.map(|time| time.as_second())),
             wish: *wish,
-            unmet: if let Some(Gate::Failed(cause)) = gate { Some(cause) } else { None },
+            unmet: if let Some(Gate::Failed(cause)) = gate { Some(cause) } else { scattered_inputs.as_ref() },
             admission,
             facts,
             now,
@@ -75,7 +81,9 @@ impl Core {
     /// Holds back a call that would make pods until it is the task's turn.
     fn pace_start(&mut self, task: TaskId, decision: &mut Decision, facts: &Facts) {
         let Some(Tracked { record, .. }) = self.tracked.get(&task) else { return };
-        let pace = &mut self.site.pace;
+        let Some(Site { pace, .. }) = self.sites.get_mut(self.pools.cluster_of(&record.spec, &decision.status)) else {
+            return;
+        };
         let awaits_pods = matches!(decision.status.phase, Phase::Preparing(Preparation { since: Some(_), .. }));
         if matches!(decision.action, Some(Action::CreateJob | Action::Resume)) {
             if !pace.ask(task, &record.user, record.spec.size()) {
@@ -119,6 +127,10 @@ impl Core {
         }
         if decision.status != record.status {
             batch.change(record, &decision.status, &decision.events, now);
+            // What was called on one Job says nothing of the next.
+            if decision.status.next_attempt() != record.status.next_attempt() {
+                tracked.last_call = LastCall::default();
+            }
             record.status = decision.status;
         }
         tracked.logs.update(record, &mut self.effects);
@@ -132,14 +144,18 @@ impl Core {
 
     pub(crate) fn tell_scheduler(&mut self, task: TaskId, now: Timestamp) {
         let Some(tracked) = self.tracked.get(&task) else { return };
-        let TaskRecord { spec, user, status, gate, .. } = &tracked.record;
+        let TaskRecord { spec, user, status, gate, sources, .. } = &tracked.record;
         self.scheduler.mark_set_back(task, spec, user, status.is_set_back());
         match status.standing() {
             Standing::Idle => self.scheduler.forget(task),
             Standing::Waiting if gate.is_some() => self.scheduler.forget(task),
-            Standing::Waiting => self.scheduler.wait(task, &Demand::of(spec, user, status), spec.priority),
+            Standing::Waiting => {
+                self.scheduler.wait_in_any(task, &self.pools.demands(spec, user, status, sources), spec.priority);
+            }
             Standing::Holding => {
-                let requests = tracked.tended_job().map(|job| self.site.index.requests(job, spec)).unwrap_or_default();
+                let site = self.sites.get(self.pools.cluster_of(spec, status));
+                let requests = site.zip(tracked.tended_job()).map(|(site, job)| site.index.requests(job, spec));
+                let requests = requests.unwrap_or_default();
                 let hold = Hold::of(spec, status, requests, tracked.logs.saves);
                 self.scheduler.hold(task, &Demand::of(spec, user, status), spec.priority, &hold, now.as_second());
             }

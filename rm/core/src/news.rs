@@ -1,6 +1,6 @@
 //! What a cluster's watches tell.
 
-use berth_model::{TaskId, Workload};
+use berth_model::{ClusterName, TaskId, Workload};
 use berth_planner::ResourceList;
 use berth_planner::lifecycle::{JobFacts, JobName, Obstacle, OfferFacts, PodFacts, Refusal};
 use berth_planner::scheduler::NodeFacts;
@@ -8,6 +8,8 @@ use jiff::Timestamp;
 
 #[derive(Debug, Clone)]
 pub enum News {
+    /// Whether the API server answers at all. A watch takes far longer to notice that it hangs.
+    Pulse(Change<()>),
     Job(Change<JobEntry>),
     /// Berth sees the cluster without these, since it judges a task by its pods.
     OtherJob(Workload, Change<JobEntry>),
@@ -24,6 +26,22 @@ pub enum News {
     },
 }
 
+impl News {
+    /// Puts Berth's names for the nodes in place of the cluster's own.
+    pub(crate) fn qualify_nodes(&mut self, cluster: &ClusterName) {
+        let names: Vec<&mut String> = match self {
+            _ if cluster.is_own() => return,
+            Self::Node(change) => change.objects().iter_mut().map(|node| &mut node.name).collect(),
+            Self::ForeignPod(change) => change.objects().iter_mut().map(|pod| &mut pod.node).collect(),
+            Self::Pod(change) => change.objects().iter_mut().filter_map(|pod| pod.facts.node.as_mut()).collect(),
+            _ => return,
+        };
+        for name in names {
+            *name = cluster.qualify(name);
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum Change<T> {
     Apply(T),
@@ -35,6 +53,16 @@ pub enum Change<T> {
     Listing,
     /// The watch works again, and has told all that it had missed.
     Resumed,
+}
+
+impl<T> Change<T> {
+    fn objects(&mut self) -> &mut [T] {
+        match self {
+            Self::Apply(object) | Self::Delete(object) => std::slice::from_mut(object),
+            Self::Relist(objects) => objects,
+            Self::Broken(_) | Self::Listing | Self::Resumed => &mut [],
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

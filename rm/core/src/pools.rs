@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use berth_model::{PoolSpec, TaskSpec};
-use berth_planner::lifecycle::{Fingerprint, Offer, OutsideQueue};
+use berth_model::{ClusterName, PoolSpec, TaskSpec};
+use berth_planner::lifecycle::{Fingerprint, Offer, OutsideQueue, Status};
 use berth_planner::scheduler::{NodeFacts, PodRules};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
@@ -154,6 +154,11 @@ impl Pools {
         self.latest_probe
     }
 
+    /// That of the task's latest allocation, and before the first that of its pool.
+    pub fn cluster_of<'a>(&'a self, spec: &TaskSpec, status: &'a Status) -> &'a ClusterName {
+        status.allocation.as_ref().map_or(&self.get_or_blank(&spec.pool).spec.cluster, |allocation| &allocation.cluster)
+    }
+
     pub fn has_unprobed(&self) -> bool {
         self.pools.values().any(|watched| watched.last_probe.is_none())
     }
@@ -179,9 +184,14 @@ impl Pools {
         Blame::Unknown
     }
 
-    pub fn start_due_probes(&mut self, now: Timestamp, effects: &mut Vec<Effect>) {
+    pub fn start_due_probes(
+        &mut self,
+        now: Timestamp,
+        is_seen: impl Fn(&ClusterName) -> bool,
+        effects: &mut Vec<Effect>,
+    ) {
         for (name, watched) in &mut self.pools {
-            if watched.is_due_a_probe(now) {
+            if watched.is_due_a_probe(now) && is_seen(&watched.pool.spec.cluster) {
                 self.latest_probe.0 += 1;
                 watched.running_probe = Some(ProbeStart { number: self.latest_probe, at: now });
                 watched.is_suspect = false;

@@ -46,7 +46,9 @@ impl Probe {
         nodes: impl Iterator<Item = &'a NodeFacts>,
     ) -> Option<String> {
         let resource = &pool.gpu_resource;
-        let mut with_dra = nodes.filter(|node| self.dra_nodes.contains(&node.name) && rules.selects(node));
+        let has_dra =
+            |node: &NodeFacts| pool.cluster.plain_name(&node.name).is_some_and(|it| self.dra_nodes.contains(it));
+        let mut with_dra = nodes.filter(|node| has_dra(node) && rules.selects(node));
         let node = with_dra.find(|node| node.allocatable.get(resource).is_none_or(|count| *count == 0))?;
         Some(format!(
             "The node {} offers its GPUs only through DRA, where Berth cannot count them; use `scheduler: kubernetes` \

@@ -18,6 +18,8 @@ pub struct TaskRecord {
     pub folder: String,
     pub gate: Option<Gate>,
     pub inputs: Inputs,
+    /// For a task with several pools: those of the other work whose folders it mounts.
+    pub sources: Vec<String>,
     pub spec: TaskSpec,
     pub wish: Wish,
     pub generation: i64,
@@ -55,6 +57,8 @@ impl TaskRecord {
 pub struct Alike {
     pub ids: Vec<TaskId>,
     pub user: String,
+    /// As for a [`TaskRecord`].
+    pub sources: Vec<String>,
     /// Without name, command, code, variables, labels and prerequisites.
     pub spec: TaskSpec,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use berth_model::TaskId;
+use berth_model::{ClusterName, TaskId};
 use berth_planner::lifecycle::{Action, JobName};
 use berth_planner::scheduler::{NodeFacts, Order, Scheduler, Snapshot, Spending};
 use jiff::Timestamp;
@@ -18,7 +18,10 @@ use crate::tracked::Tracked;
 
 /// One term of the leader.
 pub struct Core {
-    pub(crate) site: Site,
+    /// The name under which Berth marks its objects.
+    pub(crate) installation: String,
+    /// There is one for each cluster that is configured, and for any other that a pool or an allocation names.
+    pub(crate) sites: BTreeMap<ClusterName, Site>,
     pub(crate) scheduler: Scheduler,
     pub(crate) pools: Pools,
     pub(crate) settings_version: i64,
@@ -63,7 +66,7 @@ pub(crate) struct Pending {
 
 impl Core {
     /// The same seed and the same events give the same effects.
-    pub fn new(installation: &str, seed: u64, now: Timestamp) -> Self {
+    pub fn new(installation: &str, clusters: &[ClusterName], seed: u64, now: Timestamp) -> Self {
         let agenda = Agenda {
             due: BTreeSet::new(),
             timers: BTreeSet::new(),
@@ -75,7 +78,8 @@ impl Core {
             last_step_at: now,
         };
         Self {
-            site: Site::new(installation, now),
+            installation: installation.to_owned(),
+            sites: clusters.iter().map(|name| (name.clone(), Site::new(name, true, now))).collect(),
             scheduler: Scheduler::default(),
             pools: Pools::default(),
             settings_version: 0,
@@ -89,11 +93,24 @@ impl Core {
     }
 
     pub fn sight(&self, now: Timestamp) -> Sight {
-        self.site.sight(now)
+        let blind_sites = self.sites.values().filter_map(|site| Some((site.name.clone(), site.blindness()?)));
+        let away: BTreeMap<ClusterName, String> = blind_sites.collect();
+        Sight {
+            blindness: away.get(&ClusterName::default()).filter(|_| !self.sees_any_cluster()).cloned(),
+            offers_lease: self.sites.values().any(|site| site.has_been_blind_for_long(now)),
+            away,
+        }
     }
 
-    pub fn is_observed(&self) -> bool {
-        self.site.index.is_observed()
+    pub fn sees_any_cluster(&self) -> bool {
+        self.sites.values().any(|site| site.index.is_observed())
+    }
+
+    /// Gives a cluster that is not configured a site, in which it is away for good.
+    pub(crate) fn note_cluster(&mut self, name: &ClusterName) {
+        if !self.sites.contains_key(name) {
+            self.sites.insert(name.clone(), Site::new(name, false, self.agenda.last_step_at));
+        }
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
@@ -101,7 +118,7 @@ impl Core {
     }
 
     pub fn nodes(&self) -> Vec<&NodeFacts> {
-        self.site.index.nodes().collect()
+        self.sites.values().flat_map(|site| site.index.nodes()).collect()
     }
 
     pub fn pool_health(&self) -> BTreeMap<String, PoolHealth> {
@@ -120,7 +137,7 @@ impl Core {
 
     /// How many Jobs have run that no allocation accounts for.
     pub fn stray_jobs(&self) -> usize {
-        self.site.reported_strays.len()
+        self.sites.values().map(|site| site.reported_strays.len()).sum()
     }
 
     /// Whether the core will move the task on without being reminded of it.
@@ -135,13 +152,15 @@ impl Core {
 
     /// Names something that the core still keeps for a task. There is nothing once all are cleaned up.
     pub fn leftover(&self) -> Option<&'static str> {
+        let in_any_site = |has: fn(&Site) -> bool| self.sites.values().any(has);
         let kept = [
             ("a tracked task", !self.tracked.is_empty()),
             ("a task in the scheduler", !self.scheduler.is_empty()),
             ("a timer", !self.agenda.timers.is_empty()),
-            ("a turn to start", !self.site.pace.is_empty()),
-            ("a call", !self.site.calling.is_empty()),
-            ("an entry in the index", !self.site.index.is_empty()),
+            ("a turn to start", in_any_site(|site| !site.pace.is_empty())),
+            ("a call", in_any_site(|site| !site.calling.is_empty())),
+            ("an entry in the index", in_any_site(|site| !site.index.is_empty())),
+            ("a lost cluster", in_any_site(|site| site.loss.is_some())),
         ];
         kept.into_iter().find(|(_, is_kept)| *is_kept).map(|(what, _)| what)
     }

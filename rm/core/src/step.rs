@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use berth_model::TaskId;
+use berth_model::{ClusterName, TaskId};
 use berth_planner::later;
 use berth_planner::lifecycle::{Action, Admission, JobName, Placement};
 use berth_planner::scheduler::Order;
@@ -39,8 +39,13 @@ impl Core {
             Event::Attended(records) => self.restore_attended(records, now),
             Event::Waiting(groups, records) => self.restore_waiting(groups, records),
             Event::NewIntent => self.agenda.has_new_intent = true,
-            Event::News(news) => self.site.index.apply(news, &mut self.scheduler, now),
-            Event::Answered { task, job, answer } => self.take_answer(task, &job, answer, now),
+            Event::News(cluster, mut news) => {
+                news.qualify_nodes(&cluster);
+                if let Some(site) = self.sites.get_mut(&cluster) {
+                    site.index.apply(news, &mut self.scheduler, now);
+                }
+            }
+            Event::Answered { cluster, task, job, answer } => self.take_answer(&cluster, task, &job, answer, now),
             Event::Probed { pool, version, probe } => self.take_probe(&pool, version, probe),
             Event::LogStored { task, pod, last_lines } => {
                 if let Some(tracked) = self.tracked.get_mut(&task) {
@@ -115,13 +120,18 @@ impl Core {
 
     fn decide(&mut self, now: Timestamp) {
         self.gather_due_tasks(now);
+        self.recover_lost_clusters();
         for _ in 0..LOOKS_PER_STEP {
             let Some(task) = self.agenda.due.pop_first() else { break };
             self.look(task, None, now);
         }
-        self.site.index.count_strays(|task, job| is_tended(&self.tracked, task, job), &mut self.scheduler);
+        for site in self.sites.values_mut() {
+            site.index.count_strays(|task, job| is_tended(&self.tracked, task, job), &mut self.scheduler);
+        }
+        let away = self.sites.values().filter_map(|site| Some((site.name.clone(), site.why_away()?)));
+        self.scheduler.set_away(away.collect());
         let is_plan_due = self.scheduler.needs_plan() || self.agenda.plan_at.is_some_and(|time| time <= now);
-        if self.is_observed() && is_plan_due {
+        if self.sees_any_cluster() && is_plan_due {
             self.plan(now);
         } else {
             self.commit(now);
@@ -136,11 +146,15 @@ impl Core {
             agenda.timers.pop_first();
             agenda.due.insert(task);
         }
-        agenda.due.extend(self.site.index.take_touched());
-        // Deadlines and missing objects count again, also for a task of which the index has nothing.
-        let regained_sight = self.site.note_sight(now);
-        if regained_sight {
-            agenda.due.extend(self.tracked.keys());
+        for site in self.sites.values_mut() {
+            agenda.due.extend(site.index.take_touched());
+            // Deadlines and missing objects count again, also for a task of which the index has nothing.
+            let regained_sight = site.note_sight(now);
+            if regained_sight {
+                let records = self.tracked.values().map(|tracked| &tracked.record);
+                let here = records.filter(|task| *self.pools.cluster_of(&task.spec, &task.status) == site.name);
+                agenda.due.extend(here.map(|task| task.id));
+            }
         }
     }
 
@@ -174,6 +188,7 @@ impl Core {
 
     /// None if the task's row or its pool cannot be read.
     fn admission(&mut self, task: TaskId, placement: Placement) -> Option<Admission> {
+        self.move_to_chosen_pool(task);
         let record = &self.tracked.get(&task)?.record;
         let pool = &self.pools.get(&record.spec.pool)?.spec;
         let job = JobName {
@@ -207,28 +222,29 @@ impl Core {
             self.act_on(task, action, now);
         }
         self.effects.extend(self.pending.stray_deletions.drain(..).map(Effect::DeleteStray));
-        if self.is_observed() {
-            self.pools.start_due_probes(now, &mut self.effects);
+        if self.sees_any_cluster() {
+            let is_seen = |cluster: &ClusterName| self.sites.get(cluster).is_some_and(|site| site.index.is_observed());
+            self.pools.start_due_probes(now, is_seen, &mut self.effects);
             self.sweep_if_due(now);
         }
         self.end_step(now);
     }
 
     fn end_step(&mut self, now: Timestamp) {
-        while let Some(task) = self.site.pace.call_next() {
-            self.agenda.due.insert(task);
+        for site in self.sites.values_mut() {
+            self.agenda.due.extend(std::iter::from_fn(|| site.pace.call_next()));
         }
         self.effects.push(Effect::WakeAt(self.next_step_at(now)));
     }
 
     fn next_step_at(&self, now: Timestamp) -> Timestamp {
         let agenda = &self.agenda;
-        if !agenda.due.is_empty() || (self.is_observed() && self.scheduler.needs_plan()) {
+        if !agenda.due.is_empty() || (self.sees_any_cluster() && self.scheduler.needs_plan()) {
             return now;
         }
         let times = [
             agenda.timers.first().map(|(time, _)| *time),
-            if self.is_observed() { agenda.plan_at } else { None },
+            if self.sees_any_cluster() { agenda.plan_at } else { None },
             agenda.has_new_intent.then_some(agenda.intent_not_before),
             self.pending.commit_by,
         ];

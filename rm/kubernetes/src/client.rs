@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use berth_model::{TaskId, excerpt, is_loopback, root_cause};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use berth_model::{TaskId, excerpt, root_cause};
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec};
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::ListParams;
-use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::{Api, Client, Config};
+use kube::{Api, Client};
 
+use crate::credentials::{Credentials, Source};
 use crate::names;
 
 /// Above the 10 s that the API server gives an admission webhook.
@@ -60,25 +61,16 @@ pub struct PodIdentity {
 }
 
 impl Cluster {
-    /// Makes no call, so that the master starts while the cluster is down.
+    /// Fails if the kubeconfig cannot be used. It makes no call, so that the master starts while the cluster is down.
     pub async fn connect(kubeconfig: Option<&Path>) -> Result<Self, Error> {
-        let unusable = |error: &dyn std::error::Error| Error::Configuration(error.to_string());
-        let mut config = match kubeconfig {
-            None => Config::infer().await.map_err(|error| unusable(&error))?,
-            Some(path) => {
-                let file = Kubeconfig::read_from(path).map_err(|error| unusable(&error))?;
-                Config::from_custom_kubeconfig(file, &KubeConfigOptions::default())
-                    .await
-                    .map_err(|error| unusable(&error))?
-            }
-        };
-        // Berth repeats calls itself, visibly, and from fresh facts.
-        config.default_retry = false;
-        config.connect_timeout = Some(Duration::from_secs(5));
-        if is_loopback(config.cluster_url.host()) {
-            config.proxy_url = None;
-        }
-        Ok(Self { client: Client::try_from(config).map_err(|error| unusable(&error))? })
+        let credentials = Credentials::new(Source { kubeconfig: kubeconfig.map(Path::to_owned), context: None });
+        credentials.current().await.map_err(Error::Configuration)?;
+        Ok(Self { client: credentials.client() })
+    }
+
+    /// While its kubeconfig cannot be used, each call fails and says so.
+    pub fn connect_when_used(source: Source) -> Self {
+        Self { client: Credentials::new(source).client() }
     }
 
     /// By a list, since the master has no right to get a pod.
@@ -98,9 +90,19 @@ impl Cluster {
             status.audiences?.iter().find(|audience| *audience == names::AUDIENCE)?;
             let extra = status.user?.extra?;
             let claim = |name: &str| extra.get(&format!("authentication.kubernetes.io/{name}"))?.first().cloned();
-            let task = claim("pod-name")?.strip_prefix(names::JOB_PREFIX)?.split('-').next()?.parse().ok()?;
-            Some(PodIdentity { task, uid: claim("pod-uid")? })
+            Some(PodIdentity { task: task_of_pod(&claim("pod-name")?)?, uid: claim("pod-uid")? })
         };
         Ok(identify())
     }
+}
+
+/// The task whose pod a projected token claims to be for. It only says which cluster can check the token.
+pub fn task_named_in(token: &str) -> Option<TaskId> {
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?;
+    let claims: serde_json::Value = serde_json::from_slice(&claims).ok()?;
+    task_of_pod(claims["kubernetes.io"]["pod"]["name"].as_str()?)
+}
+
+fn task_of_pod(name: &str) -> Option<TaskId> {
+    name.strip_prefix(names::JOB_PREFIX)?.split('-').next()?.parse().ok()
 }

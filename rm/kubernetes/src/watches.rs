@@ -20,6 +20,7 @@ use crate::backend::{BackendNews, BackendWatches, JobPart, SplitJobs};
 use crate::client::{Cluster, Error, bounded};
 use crate::informer::inform;
 use crate::kueue::{self, KueueNews, KueueSettings};
+use crate::pulse::take_pulse;
 use crate::volcano::{VolcanoNews, VolcanoWatches};
 use crate::{PoolTemplate, facts, names};
 
@@ -32,6 +33,8 @@ pub enum Update {
     Backend(BackendNews),
     Kueue(KueueNews),
     Volcano(VolcanoNews),
+    /// That of Kubernetes.
+    Version(String),
 }
 
 /// All of one term's watches on a cluster. They end when it is dropped.
@@ -45,23 +48,28 @@ pub struct Watches {
     backends: BackendWatches,
     kueue: KueueSettings,
     volcano: VolcanoWatches,
+    version: Option<String>,
 }
 
 impl Update {
     pub fn may_change_health(&self) -> bool {
         match self {
             Self::Kueue(news) => news.may_change_health(),
-            Self::Backend(_) | Self::Volcano(_) => true,
+            Self::Backend(_) | Self::Volcano(_) | Self::Version(_) => true,
             Self::News(_) | Self::Job(_) => false,
         }
     }
 }
 
 impl Watches {
-    pub fn open(cluster: &Cluster, installation: &str) -> Self {
+    /// `is_alone` says that the master has no other cluster.
+    pub fn open(cluster: &Cluster, installation: &str, is_alone: bool) -> Self {
         let (sender, updates) = mpsc::channel(UPDATES_BUFFERED);
+        let mut standing = cluster.watch(installation, &sender);
+        standing.spawn(take_pulse(cluster.clone(), is_alone, sender.clone()));
         Self {
-            _standing: cluster.watch(installation, &sender),
+            _standing: standing,
+            version: None,
             cluster: cluster.clone(),
             installation: installation.to_owned(),
             sender,
@@ -89,12 +97,20 @@ impl Watches {
             Update::Backend(news) => Some(self.backends.apply(news)),
             Update::Kueue(news) => self.kueue.apply(news),
             Update::Volcano(news) => self.volcano.apply(news),
+            Update::Version(version) => {
+                self.version = Some(version);
+                None
+            }
         }
     }
 
     /// Whether time alone can change a pool's health.
     pub fn awaits_controller(&self) -> bool {
         self.backends.awaits_controller() || self.volcano.awaits_scheduler()
+    }
+
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
     }
 
     pub fn kueue_version(&self) -> Option<&str> {

@@ -7,6 +7,7 @@
 pub mod api;
 mod archive;
 mod back_off;
+mod cluster_name;
 pub mod document;
 mod duration;
 pub mod experiment;
@@ -17,6 +18,7 @@ pub mod names;
 mod pattern;
 pub mod pipeline;
 mod pool;
+mod pool_names;
 mod prerequisite;
 mod quantity;
 mod quota;
@@ -29,6 +31,7 @@ mod task_spec;
 
 pub use archive::{ArchiveCheck, EntryKind};
 pub use back_off::BackOff;
+pub use cluster_name::ClusterName;
 pub use duration::Seconds;
 pub use git::Git;
 pub use invalid::{Invalid, one_of};
@@ -36,6 +39,7 @@ pub use pattern::Pattern;
 pub use pool::{
     Deadlines, Kueue, Level, PoolDefaults, PoolSpec, PriorityClass, SchedulerKind, Team, TeamQueue, Volcano, Workload,
 };
+pub use pool_names::PoolNames;
 pub use prerequisite::{After, On, Prerequisites, Reference, StartAfter, WrittenAfter};
 pub use quantity::{Bytes, Cpu, parse_milli};
 pub use quota::{Amount, Dimension, Quota};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Bytes, Count, Cpu, Dimension, FairShare, Flag, Idle, Invalid, Quota, Seconds, names};
+use crate::{Bytes, ClusterName, Count, Cpu, Dimension, FairShare, Flag, Idle, Invalid, Quota, Seconds, names};
 
 /// Pinned, so that no new release changes what pods run.
 const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
@@ -15,41 +15,67 @@ const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PoolSpec {
+    /// Up to 63 letters and digits, with `-`, `.` or `_` inside.
     pub name: String,
+    /// One of the master's `clusters`. Default: its own.
+    #[serde(skip_serializing_if = "ClusterName::is_own")]
+    pub cluster: ClusterName,
+    /// Who admits and places tasks. It cannot change while the pool's tasks have Jobs.
     pub scheduler: SchedulerKind,
+    /// What each attempt is in the cluster.
     #[serde(skip_serializing_if = "Workload::is_job")]
     pub workload: Workload,
+    /// Where Jobs are made. The master needs rights there.
     pub namespace: String,
+    /// Labels that the pool's nodes have. Pools may overlap. Default: all nodes.
     pub node_selector: BTreeMap<String, String>,
+    /// As in a pod. A node with any other taint than these and the GPUs' is not in the pool.
     pub tolerations: Vec<Value>,
+    /// The extended resource that `gpus` asks for.
     pub gpu_resource: String,
+    /// Other extended resources, as a count for each GPU.
     pub resources_per_gpu: BTreeMap<String, Count>,
-    /// From the widest level to the narrowest.
+    /// The levels that tasks may name, from the widest to the narrowest.
     pub topology: Vec<Level>,
     /// Names that a Slurm script's GPU type or constraint may ask for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
+    /// A quota for the whole pool.
     pub limit: Quota,
-    /// For each user, over all teams.
+    /// A quota for each user, over all teams.
     #[serde(skip_serializing_if = "Quota::is_empty")]
     pub user_limit: Quota,
+    /// With it, past use counts in the order of the queue.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fair_share: Option<FairShare>,
     /// A task's `time_limit` or its `slice` must be at most this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_hold: Option<Seconds>,
+    /// What happens to tasks whose GPUs are idle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idle: Option<Idle>,
+    /// Whether only the listed teams may submit.
     pub closed: Flag,
+    /// By name, each team's share and settings.
     pub teams: BTreeMap<String, Team>,
+    /// For the tasks that leave these out.
     pub defaults: PoolDefaults,
+    /// How long Berth bears with each kind of trouble.
     pub deadlines: Deadlines,
+    /// For Berth's own chores in the cluster. It must hold a static `/bin/busybox`, with its applets on PATH.
     pub helper_image: String,
+    /// How long a finished Job stays in the cluster.
     pub job_ttl: Seconds,
+    /// The names of the Secrets that tasks may use.
     pub secrets: Vec<String>,
+    /// Kubernetes volume sources, by the names that tasks use.
     pub volumes: BTreeMap<String, Value>,
+    /// A Kubernetes volume source that every node can write. Each task sees only its own folder of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_volume: Option<Value>,
+    /// Pools that give the same name here have the same files in their checkpoint volumes, in whichever cluster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint_store: Option<String>,
     /// In octal. An init container that runs as root gives each task's checkpoint folder this mode.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_mode: Option<String>,
@@ -59,10 +85,13 @@ pub struct PoolSpec {
     /// A pod's CPU request is also its limit.
     #[serde(skip_serializing_if = "is_off")]
     pub limit_cpu: Flag,
+    /// A Kubernetes pod template from which each pod is made. The task's container is named `main`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod_template: Option<Value>,
+    /// For `scheduler: kueue`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kueue: Option<Kueue>,
+    /// For `scheduler: volcano`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub volcano: Option<Volcano>,
 }
@@ -75,6 +104,7 @@ impl Default for PoolSpec {
     fn default() -> Self {
         Self {
             name: String::new(),
+            cluster: ClusterName::default(),
             scheduler: SchedulerKind::Berth,
             workload: Workload::Job,
             namespace: "default".to_owned(),
@@ -98,6 +128,7 @@ impl Default for PoolSpec {
             secrets: Vec::new(),
             volumes: BTreeMap::new(),
             checkpoint_volume: None,
+            checkpoint_store: None,
             checkpoint_mode: None,
             cordon: Flag(false),
             limit_cpu: Flag(false),
@@ -146,8 +177,9 @@ impl Workload {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Volcano {
+    /// The queue of the teams that have none of their own.
     pub queue: String,
-    /// How many waiting tasks of each namespace and queue have Jobs.
+    /// How many waiting tasks of each namespace and queue have Jobs. Default: 200.
     #[serde(default = "default_window")]
     pub window: Count,
 }
@@ -162,6 +194,7 @@ pub struct Kueue {
     /// The LocalQueue of the teams that have none of their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub queue: Option<String>,
+    /// Which WorkloadPriorityClass each priority gets.
     pub priority_classes: Vec<PriorityClass>,
     /// How many waiting tasks of each queue have Jobs.
     pub window: Count,
@@ -177,7 +210,9 @@ impl Default for Kueue {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PriorityClass {
+    /// The lowest priority that gets it.
     pub min: Count,
+    /// The WorkloadPriorityClass.
     pub name: String,
 }
 
@@ -185,32 +220,42 @@ pub struct PriorityClass {
 #[serde(deny_unknown_fields)]
 #[schema(as = TeamKueue)]
 pub struct TeamQueue {
+    /// The queue's name.
     pub queue: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
+    /// What tasks call it.
     pub name: String,
+    /// The node label whose values are its parts.
     pub label: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Team {
+    /// A quota that the team can take back from others. Only the resources that it names count.
     pub guaranteed: Quota,
+    /// A quota that the team never passes.
     pub limit: Quota,
     /// For each user's work in this team, in place of the pool's.
     #[serde(skip_serializing_if = "Quota::is_empty")]
     pub user_limit: Quota,
+    /// Its share of what is not guaranteed, from 0.001 to 1,000,000.
     pub weight: f64,
     /// Once it is spent, the team's tasks with GPUs wait for the next month.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub monthly_gpu_hours: Option<f64>,
+    /// For the team's Jobs. Its Secrets and claims must be there. Default: the pool's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
+    /// Offered to this team, beside the pool's.
     pub secrets: Vec<String>,
+    /// Offered to this team, beside the pool's.
     pub volumes: BTreeMap<String, Value>,
+    /// Its own LocalQueue in a Kueue pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kueue: Option<TeamQueue>,
     /// Its own queue in a Volcano pool.
@@ -241,6 +286,7 @@ impl Default for Team {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PoolDefaults {
+    /// The container image.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
     /// For a task without GPUs.
@@ -249,15 +295,19 @@ pub struct PoolDefaults {
     /// For a task without GPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<Bytes>,
+    /// A pod's cores, for each of its GPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_per_gpu: Option<Cpu>,
+    /// A pod's memory, for each of its GPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_per_gpu: Option<Bytes>,
+    /// The most time that a task runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
     /// For a task that can be preempted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Seconds>,
+    /// The time from SIGTERM to SIGKILL.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grace_period: Option<Seconds>,
 }
@@ -317,6 +367,19 @@ impl PoolSpec {
         self.teams.values().filter_map(|team| team.namespace.as_deref()).chain([self.namespace.as_str()]).collect()
     }
 
+    /// Whether the team's tasks in this pool can mount the checkpoint folders of `other_team` in `other`.
+    pub fn shares_folders(&self, team: &str, other: &Self, other_team: &str) -> bool {
+        let Some((volume, other_volume)) = self.checkpoint_volume.as_ref().zip(other.checkpoint_volume.as_ref()) else {
+            return false;
+        };
+        // A claim's name means another volume in each namespace.
+        let is_same_namespace = self.namespace_for(team) == other.namespace_for(other_team);
+        if let Some((store, other_store)) = self.checkpoint_store.as_ref().zip(other.checkpoint_store.as_ref()) {
+            return store == other_store && (team == other_team || is_same_namespace);
+        }
+        volume == other_volume && is_same_namespace && self.cluster == other.cluster
+    }
+
     /// The team's LocalQueue, in a Kueue pool.
     pub fn queue_for(&self, team: &str) -> Option<&str> {
         let shared = &self.kueue.as_ref().filter(|_| self.scheduler == SchedulerKind::Kueue)?.queue;
@@ -367,7 +430,9 @@ impl PoolSpec {
     pub fn check(&self) -> Result<(), Invalid> {
         let mut checks = vec![
             ("name".to_owned(), names::word(&self.name)),
+            ("cluster".to_owned(), names::dns_label(self.cluster.as_str())),
             ("namespace".to_owned(), names::dns_label(&self.namespace)),
+            ("checkpoint_store".to_owned(), self.checkpoint_store.as_deref().map_or(Ok(()), names::word)),
             ("gpu_resource".to_owned(), extended_resource(&self.gpu_resource)),
             ("helper_image".to_owned(), names::image(&self.helper_image)),
             ("checkpoint_mode".to_owned(), self.checkpoint_mode.as_deref().map_or(Ok(()), file_mode)),
@@ -510,8 +575,11 @@ impl PoolSpec {
             ));
         }
         warnings.extend(self.sharing_warnings());
-        if self.checkpoint_mode.is_some() && self.checkpoint_volume.is_none() {
-            warnings.push("checkpoint_mode: has no effect without a checkpoint_volume".to_owned());
+        for (field, value) in [("checkpoint_mode", &self.checkpoint_mode), ("checkpoint_store", &self.checkpoint_store)]
+        {
+            if value.is_some() && self.checkpoint_volume.is_none() {
+                warnings.push(format!("{field}: has no effect without a checkpoint_volume"));
+            }
         }
         if self.pod_template.as_ref().is_some_and(|template| !template["spec"]["resourceClaims"].is_null()) {
             warnings.push("pod_template.spec.resourceClaims: no quota or usage counts these devices".to_owned());

@@ -59,6 +59,7 @@ impl Reference {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct WrittenAfter {
     pub id: Reference,
+    /// Which end is waited for. Default: `success`.
     pub on: On,
 }
 

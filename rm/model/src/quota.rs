@@ -92,10 +92,13 @@ impl SubAssign for Amount {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Quota {
+    /// Whole GPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus: Option<Count>,
+    /// Cores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<Cpu>,
+    /// A size with its unit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<Bytes>,
 }

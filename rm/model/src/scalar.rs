@@ -50,7 +50,10 @@ macro_rules! lenient_scalar {
         impl utoipa::PartialSchema for $name {
             fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::schema::Schema> {
                 use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
-                let types = SchemaType::from_iter([Type::$unquoted, Type::String]);
+                let types = match Type::$unquoted {
+                    Type::String => SchemaType::new(Type::String),
+                    unquoted => SchemaType::from_iter([unquoted, Type::String]),
+                };
                 ObjectBuilder::new().schema_type(types).description(Some($expected)).into()
             }
         }

@@ -26,6 +26,7 @@ pub struct Idle {
     /// How long all of a task's GPUs must have been idle.
     #[serde(rename = "for")]
     pub lasting: Seconds,
+    /// `warn` or `pause`. Default: `warn`.
     #[serde(default)]
     pub then: IdleAction,
 }

@@ -11,97 +11,125 @@ use utoipa::ToSchema;
 use crate::api::Occasion;
 use crate::experiment::{Array, Hparams, Searcher};
 use crate::slurm::SlurmJob;
-use crate::{Amount, Bytes, Count, Cpu, Flag, Git, Invalid, Reference, Seconds, StartAfter, WrittenAfter, document};
+use crate::{
+    Amount, Bytes, Count, Cpu, Flag, Git, Invalid, PoolNames, Reference, Seconds, StartAfter, WrittenAfter, document,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TaskFile {
+    /// One line of up to 256 characters, which every user can see. Default: the program's or the script's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The container image. Its entrypoint is not run. Default: the pool's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
-    /// A script for each pod, before `run` and in its shell.
+    /// A script that runs in each pod before `run`, and in its shell. If it fails, so does the rank.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<String>,
+    /// A script for `bash -eo pipefail`, or for `sh -e` if the image has no bash. A list is a program and its
+    /// arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<Command>,
+    /// A folder to upload, in which the command starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workdir: Option<String>,
     /// Where `workdir` came from. The clients fill this in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub git: Option<Git>,
+    /// How many pods start and stop together, up to 4,096. Default: 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<Count>,
+    /// Different commands for different ranks, in place of `run` and `replicas`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roles: Option<Vec<Role>>,
+    /// Which roles must succeed. Default: all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub success_policy: Option<SuccessPolicy>,
+    /// With `leader`, only rank 0 runs the command, and starts the others. Default: `all`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<Launch>,
     /// Makes `run` a Slurm script.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slurm: Option<SlurmJob>,
+    /// What each pod needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resources: Option<Resources>,
+    /// Where it queues. With a list, it runs in whichever can start it first. Default: `default`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub pool: Option<String>,
+    pub pool: Option<PoolNames>,
+    /// One of your teams. Default: your first, or else `default`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// From 0 to 100, and higher goes first. Default: 50.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<Count>,
+    /// Whether it may be stopped and queued again to make room. Default: true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preemptible: Option<Flag>,
+    /// The most time that it runs, summed over pauses and attempts. Default: the pool's, or else none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
-    /// After running this long in one go, it yields if others need the room.
+    /// After running this long in one go, it yields if others need the room. Default: the pool's, or else none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Seconds>,
+    /// The time from SIGTERM to SIGKILL. Default: the pool's, or else 30s.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grace_period: Option<Seconds>,
+    /// How often it starts again after a failure. Interruptions are not counted. Default: 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_restarts: Option<Count>,
+    /// The attempt fails when no rank has logged for this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stall_timeout: Option<Seconds>,
+    /// How long a failed pod stays for `berth exec`, up to 24h.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep_on_failure: Option<Seconds>,
+    /// The id of a task whose checkpoint folder this one shares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_from: Option<Count>,
     /// Folders of the working folder that are kept in the checkpoint folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Vec<String>>,
+    /// Variables. Names that start with `BERTH_`, and `NVIDIA_VISIBLE_DEVICES`, are refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub env: Option<BTreeMap<String, String>>,
+    /// By variable, the name of one of your own secrets, or `secret/key` of a Secret that the pool offers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secrets: Option<BTreeMap<String, String>>,
+    /// By mount path, the name of a volume that the pool offers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub volumes: Option<BTreeMap<String, String>>,
+    /// Keeps the pods together in one rack, zone or other level of the pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topology: Option<Topology>,
+    /// Up to 64, for finding tasks. A key is as in Kubernetes, and a value is a line of up to 256 characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
-    /// What its user is told of. Default: the user's setting.
+    /// When you hear of it. Default: as you have set with `berth notify`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notify: Option<Vec<Occasion>>,
     /// Tasks or experiments to wait for. An entry may be an id alone.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::prerequisite::one_or_more")]
     pub after: Option<Vec<WrittenAfter>>,
+    /// A time before which it does not start, or a length from its submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_after: Option<StartAfter>,
     /// By mount path, work whose checkpoint folder is mounted read-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs: Option<BTreeMap<String, Reference>>,
-    /// For an array, which is an experiment.
+    /// Makes it an array: the same task once for each index.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub array: Option<Array>,
-    /// For a pipeline, whose other fields are defaults for each step.
+    /// Makes it a pipeline of these steps, by name. The other fields are then defaults for each step.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(no_recursion)]
     pub steps: Option<BTreeMap<String, TaskFile>>,
-    /// For an experiment.
+    /// Makes it an experiment over these values and ranges.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     pub hyperparameters: Option<Hparams>,
-    /// For an experiment.
+    /// How an experiment chooses its trials. Default: one trial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub searcher: Option<Searcher>,
 }
@@ -230,15 +258,20 @@ impl<'de> Visitor<'de> for CommandVisitor {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Role {
+    /// Pods find it in `BERTH_ROLE`.
     pub name: String,
+    /// Its number of pods. Default: 1.
     #[serde(default = "one")]
     pub replicas: Count,
+    /// As the task's `run`.
     pub run: Command,
+    /// Variables, which win over the task's.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
-    /// In place of the task's.
+    /// In place of the task's image.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
+    /// For each of its pods. What it leaves out is the task's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resources: Option<RoleResources>,
 }
@@ -261,14 +294,19 @@ impl Role {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoleResources {
+    /// Whole GPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus: Option<Count>,
+    /// Cores to request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<Cpu>,
+    /// The request and the limit, which includes `shm`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<Bytes>,
+    /// The size of `/dev/shm`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shm: Option<Bytes>,
+    /// The node's own disk: the container's files, its log and its workdir.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disk: Option<Bytes>,
 }
@@ -292,8 +330,9 @@ fn one() -> Count {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SuccessPolicy {
+    /// Whether all of the targets' pods must succeed, or any one.
     pub operator: Operator,
-    /// Role names. None means every role.
+    /// Role names. Default: every role.
     pub targets: Vec<String>,
 }
 
@@ -326,11 +365,15 @@ impl Launch {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Resources {
+    /// Whole GPUs.
     pub gpus: Count,
+    /// Cores to request. They are a limit too only in a pool with `limit_cpu`. Default: the pool's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<Cpu>,
+    /// The request and the limit, which includes `shm`. Default: the pool's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<Bytes>,
+    /// The size of `/dev/shm`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shm: Option<Bytes>,
     /// The node's own disk: the container's files, its log and its workdir.
@@ -352,8 +395,10 @@ impl Resources {
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Topology {
+    /// It waits until all its pods fit in one part of this level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub required: Option<String>,
+    /// Its pods go in one part of this level if they fit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preferred: Option<String>,
 }

@@ -8,6 +8,7 @@
 //! ```
 
 mod cause;
+pub mod choice;
 pub mod gate;
 pub mod lifecycle;
 pub mod pipeline;

@@ -41,12 +41,12 @@ reasons! {
     // Why a task waits.
     Submitted, Waiting, Quota, Budget, Resources, Fragmented, Topology, Priority, NoNodes, Preempting,
     ResourceQuota, PoolUnavailable, Window, Kueue, Volcano, AdmissionCheck, Admissible, Dependency, StartAfter,
-    Reserved,
+    Reserved, RuledOut,
     // How far it has got.
     CreatingPods, Scheduling, Pulling, Retrying, PodsRefused, Withdrawing, Running, PodsTerminating, Suspended,
     Deactivated, Completed, StoppedEarly, Cancelled, DependencyFailed, KeptOnFailure, Stored, Idle,
     // What has interrupted it.
-    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart, Requeued, SliceOver,
+    Preempted, Evicted, NodeLost, Unschedulable, StartFailed, PartialStart, Requeued, SliceOver, ClusterLost,
     // Why it has failed.
     NonZeroExit, OOMKilled, LimitExceeded, NodePressure, StartError, SetupFailed, SidecarFailed, Stalled, TimeLimit,
     ImagePull, MissingInput, JobRejected, JobDeleted,

@@ -73,7 +73,7 @@ impl Cluster {
                 targets: new.spec.target_ranks().count() as u32,
                 is_offered: new.allocation.offer.is_some(),
             };
-            slot.objects.job = Some(Job::new(format!("job-{}", self.jobs_made), template));
+            slot.objects.job = Some(Job::new(format!("job-{}-{}", self.site, self.jobs_made), template));
         }
         self.read_job(name)
     }

@@ -14,7 +14,7 @@ use super::workload::{EvictedFor, Workload};
 impl Cluster {
     fn pick_node(&mut self, fits: impl Fn(&Node) -> bool) -> Option<NodeId> {
         let is_candidate = |id: &NodeId| self.nodes[id.0].health == Health::Up && fits(&self.nodes[id.0]);
-        let candidates: Vec<NodeId> = NodeId::all().filter(is_candidate).collect();
+        let candidates: Vec<NodeId> = NodeId::all(self.site).filter(is_candidate).collect();
         self.dice.pick(&candidates).copied()
     }
 
@@ -31,7 +31,7 @@ impl Cluster {
         let node = &mut self.nodes[id.0];
         node.health = health;
         let change = if health == Health::Deleted { Change::Delete } else { Change::Apply };
-        self.news.push(News::Node(change(node.facts(id))));
+        self.news.push(News::Node(change(node.facts(self.site, id))));
     }
 
     /// Its containers die at once, and nothing says so.
@@ -86,12 +86,12 @@ impl Cluster {
     pub fn add_foreign_pod(&mut self) -> Option<NodeId> {
         let id = self.pick_node(|node| node.foreign_gpus == 0).filter(|id| self.free_gpus(*id) > 0)?;
         self.nodes[id.0].foreign_gpus = self.free_gpus(id);
-        self.news.push(News::ForeignPod(Change::Apply(self.nodes[id.0].foreign_pod(id))));
+        self.news.push(News::ForeignPod(Change::Apply(self.nodes[id.0].foreign_pod(self.site, id))));
         Some(id)
     }
 
     pub fn remove_foreign_pod(&mut self, id: NodeId) {
-        self.news.push(News::ForeignPod(Change::Delete(self.nodes[id.0].foreign_pod(id))));
+        self.news.push(News::ForeignPod(Change::Delete(self.nodes[id.0].foreign_pod(self.site, id))));
         self.nodes[id.0].foreign_gpus = 0;
     }
 

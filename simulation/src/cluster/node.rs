@@ -4,14 +4,14 @@ use berth_core::ForeignPod;
 use berth_planner::scheduler::NodeFacts;
 use jiff::Timestamp;
 
-use crate::setting::{GPU, GPUS_PER_NODE, NODES, POOL_LABEL};
+use crate::setting::{GPU, GPUS_PER_NODE, NODES, POOL_LABEL, SiteId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub usize);
 
 impl NodeId {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..NODES.len()).map(Self)
+    pub fn all(site: SiteId) -> impl Iterator<Item = Self> {
+        (0..NODES[site].len()).map(Self)
     }
 
     pub fn name(self) -> String {
@@ -22,8 +22,8 @@ impl NodeId {
         name.strip_prefix("node-")?.parse().ok().map(Self)
     }
 
-    pub fn pool(self) -> &'static str {
-        NODES[self.0]
+    pub fn pool(self, site: SiteId) -> &'static str {
+        NODES[site][self.0]
     }
 }
 
@@ -51,11 +51,11 @@ impl Node {
         matches!(self.health, Health::Up | Health::Down { unready_since: None })
     }
 
-    pub fn facts(&self, id: NodeId) -> NodeFacts {
+    pub fn facts(&self, site: SiteId, id: NodeId) -> NodeFacts {
         let room = [("cpu", 64_000), ("memory", 512 << 30), ("pods", 110), (GPU, GPUS_PER_NODE)];
         NodeFacts {
             name: id.name(),
-            labels: [(POOL_LABEL.to_owned(), id.pool().to_owned())].into(),
+            labels: [(POOL_LABEL.to_owned(), id.pool(site).to_owned())].into(),
             allocatable: room.map(|(name, amount)| (name.to_owned(), amount)).into(),
             unready_since: match self.health {
                 Health::Down { unready_since } => unready_since,
@@ -66,8 +66,8 @@ impl Node {
         }
     }
 
-    pub fn foreign_pod(&self, id: NodeId) -> ForeignPod {
+    pub fn foreign_pod(&self, site: SiteId, id: NodeId) -> ForeignPod {
         let request = [(GPU.to_owned(), self.foreign_gpus)].into();
-        ForeignPod { uid: format!("foreign-{}", id.0), node: id.name(), request }
+        ForeignPod { uid: format!("foreign-{site}-{}", id.0), node: id.name(), request }
     }
 }

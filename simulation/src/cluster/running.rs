@@ -16,7 +16,7 @@ use super::slot::Slot;
 use super::workload::QueueMove;
 use crate::dice::Dice;
 use crate::history::History;
-use crate::setting::{GPUS_PER_NODE, NODES, QUEUE_GPUS};
+use crate::setting::{GPUS_PER_NODE, NODES, QUEUE_GPUS, SiteId};
 use crate::timers::Timers;
 
 /// How soon a Job whose moves must all wait has another turn.
@@ -57,6 +57,7 @@ pub enum Deed {
 }
 
 pub struct Cluster {
+    pub site: SiteId,
     pub(super) dice: Dice,
     pub(super) slots: BTreeMap<JobName, Slot>,
     pub(super) nodes: Vec<Node>,
@@ -71,11 +72,12 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn new(dice: Dice) -> Self {
+    pub fn new(site: SiteId, dice: Dice) -> Self {
         Self {
+            site,
             dice,
             slots: BTreeMap::new(),
-            nodes: vec![Node::default(); NODES.len()],
+            nodes: vec![Node::default(); NODES[site].len()],
             jobs_made: 0,
             turns: Timers::default(),
             controller_sleeps_until: Timestamp::MIN,
@@ -96,7 +98,7 @@ impl Cluster {
 
     /// Everything of one kind, as a new watch gets it.
     pub fn list(&self, topic: Topic) -> News {
-        let nodes = NodeId::all().zip(&self.nodes).filter(|(_, node)| node.health != Health::Deleted);
+        let nodes = NodeId::all(self.site).zip(&self.nodes).filter(|(_, node)| node.health != Health::Deleted);
         match topic {
             Topic::Jobs => {
                 let jobs = self.slots().filter_map(|slot| Some(slot.job_entry(slot.objects.job.as_ref()?)));
@@ -105,9 +107,9 @@ impl Cluster {
             Topic::Pods => News::Pod(Change::Relist(self.pods().map(|(slot, pod)| slot.pod_entry(pod)).collect())),
             Topic::ForeignPods => {
                 let hosts = nodes.filter(|(_, node)| node.foreign_gpus > 0);
-                News::ForeignPod(Change::Relist(hosts.map(|(id, node)| node.foreign_pod(id)).collect()))
+                News::ForeignPod(Change::Relist(hosts.map(|(id, node)| node.foreign_pod(self.site, id)).collect()))
             }
-            Topic::Nodes => News::Node(Change::Relist(nodes.map(|(id, node)| node.facts(id)).collect())),
+            Topic::Nodes => News::Node(Change::Relist(nodes.map(|(id, node)| node.facts(self.site, id)).collect())),
             Topic::Warnings => News::Warning(Change::Relist(Vec::new())),
             Topic::Offers => {
                 let workloads = self.slots().filter_map(|slot| slot.objects.workload.as_ref());
@@ -191,7 +193,7 @@ impl Cluster {
 
     /// Where the cluster's scheduler could bind the pod.
     fn nodes_for(&self, slot: &Slot, pod: &Pod) -> impl Iterator<Item = NodeId> {
-        let allowed = NodeId::all().filter(|id| id.pool() == slot.pool && !pod.barred.contains(id));
+        let allowed = NodeId::all(self.site).filter(|id| id.pool(self.site) == slot.pool && !pod.barred.contains(id));
         let allowed = allowed.filter(|id| pod.pinned_to.is_none_or(|pinned| pinned == *id));
         allowed.filter(|id| self.nodes[id.0].looks_ready() && self.free_gpus(*id) >= slot.gpus)
     }

@@ -1,6 +1,6 @@
 //! What can befall the leader. Each mishap returns None if it has found no victim.
 
-use berth_core::Event;
+use berth_core::{Change, News};
 use berth_planner::later;
 use jiff::{SignedDuration, Timestamp};
 
@@ -8,11 +8,14 @@ use super::shell::Leaders;
 use super::term::Happening;
 use super::watch::{Flow, Signal, TOPICS};
 use crate::cluster::Topic;
+use crate::setting::SiteId;
 use crate::store::Epoch;
 
 const LEASE: SignedDuration = SignedDuration::from_secs(6);
 /// A connection that has gone silent is noticed within this many seconds.
 const LONGEST_SILENCE: u32 = 65;
+/// And a whole cluster that hangs within this many.
+const LONGEST_PULSE: u32 = 13;
 
 #[derive(Clone, Copy)]
 pub enum WatchFault {
@@ -48,11 +51,23 @@ impl Leaders {
         Some(())
     }
 
-    pub fn disturb_watch(&mut self, epoch: Epoch, fault: WatchFault, now: Timestamp) -> Option<Topic> {
+    /// No master reaches the cluster until `end`, while its pods run on. Returns when the leader notices.
+    pub fn cut_off(&mut self, epoch: Epoch, site: SiteId, now: Timestamp, end: Timestamp) -> Option<Timestamp> {
+        if self.cut_off_until[site] > now {
+            return None;
+        }
+        self.cut_off_until[site] = end;
+        let noticed_at = self.dice.seconds_after(now, 0..=LONGEST_PULSE).min(end);
+        self.plan(noticed_at, epoch, Happening::news(site, News::Pulse(Change::Broken("it hangs".to_owned()))));
+        self.plan(end, epoch, Happening::news(site, News::Pulse(Change::Resumed)));
+        Some(noticed_at)
+    }
+
+    pub fn disturb_watch(&mut self, epoch: Epoch, site: SiteId, fault: WatchFault, now: Timestamp) -> Option<Topic> {
         // Most of what can go wrong needs one of the first two.
         let topics = if self.dice.one_in(2) { &TOPICS[..2] } else { &TOPICS[..] };
         let topic = *self.dice.pick(topics)?;
-        let watch = self.terms.get_mut(&epoch)?.watch(topic);
+        let watch = self.terms.get_mut(&epoch)?.watch(site, topic);
         if watch.flow != Flow::Steady || watch.busy_until > now {
             return None;
         }
@@ -67,14 +82,14 @@ impl Leaders {
             WatchFault::Interruption => {
                 watch.flow = Flow::Behind;
                 watch.busy_until = mended_at;
-                Happening::CatchUp(topic)
+                Happening::CatchUp(site, topic)
             }
             WatchFault::Loss => {
                 watch.flow = Flow::Cut;
-                Happening::List(topic)
+                Happening::List(site, topic)
             }
         };
-        self.plan(noticed_at, epoch, Happening::Hear(Event::News(Signal::Broken.news(topic))));
+        self.plan(noticed_at, epoch, Happening::news(site, Signal::Broken.news(topic)));
         self.plan(mended_at, epoch, mending);
         Some(topic)
     }

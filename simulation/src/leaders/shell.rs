@@ -8,10 +8,11 @@ use jiff::Timestamp;
 
 use super::term::{Activity, Happening, Term};
 use super::watch::{Flow, Signal, TOPICS, topic_of};
-use crate::cluster::{Cluster, Topic};
+use crate::cluster::Cluster;
 use crate::dice::Dice;
 use crate::history::History;
 use crate::ledger::{Check, check_none_is_lost, violation};
+use crate::setting::{CLUSTERS, POOLS, SiteId, site_of};
 use crate::store::{Epoch, Store};
 use crate::timers::Timers;
 
@@ -26,7 +27,7 @@ pub enum Luck {
 
 pub struct Surroundings<'a> {
     pub store: &'a mut Store,
-    pub cluster: &'a mut Cluster,
+    pub clusters: &'a mut [Cluster],
     pub history: &'a mut History,
     pub now: Timestamp,
 }
@@ -39,6 +40,8 @@ pub struct Leaders {
     /// What half of all calls meet, until that time.
     pub bad_calls: Option<(Luck, Timestamp)>,
     pub next_commit: Option<Luck>,
+    /// Until then, each cluster hears no call and its news is held up.
+    pub(super) cut_off_until: [Timestamp; CLUSTERS.len()],
     pub store_is_slow_until: Timestamp,
     pub news_repeats_until: Timestamp,
     /// What the store has taken, for the world to check.
@@ -53,6 +56,7 @@ impl Leaders {
             timers: Timers::default(),
             bad_calls: None,
             next_commit: None,
+            cut_off_until: [now; CLUSTERS.len()],
             store_is_slow_until: now,
             news_repeats_until: now,
             commits: Vec::new(),
@@ -86,26 +90,28 @@ impl Leaders {
         }
     }
 
-    pub fn broadcast(&mut self, news: &News, now: Timestamp) {
+    pub fn broadcast(&mut self, site: SiteId, news: &News, now: Timestamp) {
         let topic = topic_of(news);
-        let hearing =
-            self.terms.iter_mut().filter_map(|(epoch, term)| (term.watch(topic).flow != Flow::Cut).then_some(*epoch));
+        let hearing = self
+            .terms
+            .iter_mut()
+            .filter_map(|(epoch, term)| (term.watch(site, topic).flow != Flow::Cut).then_some(*epoch));
         for epoch in hearing.collect::<Vec<Epoch>>() {
-            self.send(epoch, news.clone(), now);
+            self.send(epoch, site, news.clone(), now);
             if now < self.news_repeats_until {
-                self.send(epoch, news.clone(), now);
+                self.send(epoch, site, news.clone(), now);
             }
         }
     }
 
     /// Behind all that its watch still has to pass on.
-    pub(super) fn send(&mut self, epoch: Epoch, news: News, now: Timestamp) {
+    pub(super) fn send(&mut self, epoch: Epoch, site: SiteId, news: News, now: Timestamp) {
         let Some(term) = self.terms.get_mut(&epoch) else { return };
-        let watch = term.watch(topic_of(&news));
+        let watch = term.watch(site, topic_of(&news));
         let longest = if self.dice.one_in(50) { 1000 } else { 20 };
-        watch.busy_until = watch.busy_until.max(self.dice.millis_after(now, 1..=longest));
+        watch.busy_until = watch.busy_until.max(self.dice.millis_after(now.max(self.cut_off_until[site]), 1..=longest));
         let time = watch.busy_until;
-        self.plan(time, epoch, Happening::Hear(Event::News(news)));
+        self.plan(time, epoch, Happening::news(site, news));
     }
 
     pub fn take_turn(&mut self, world: &mut Surroundings<'_>) -> Check {
@@ -126,19 +132,21 @@ impl Leaders {
             (Happening::Hear(event), _) => self.hear(epoch, event, now),
             (Happening::Land { call, is_answered }, _) => self.land(epoch, call, is_answered, world),
             (Happening::Probe { pool, version }, _) => {
-                let probe = world.cluster.probe("default", now);
+                let mut pools = POOLS.iter().filter(|known| known.spec.name == pool);
+                let site = pools.next().map_or(0, |known| site_of(&known.spec.cluster));
+                let probe = world.clusters[site].probe("default", now);
                 self.plan_soon(now, epoch, Happening::Hear(Event::Probed { pool, version, probe }));
             }
-            (Happening::List(topic), _) => self.restore_watch(epoch, topic, world.cluster.list(topic), now),
-            (Happening::CatchUp(topic), _) => self.restore_watch(epoch, topic, Signal::Resumed.news(topic), now),
+            (Happening::List(site, topic), _) => self.restore_watch(epoch, site, world.clusters[site].list(topic), now),
+            (Happening::CatchUp(site, topic), _) => self.restore_watch(epoch, site, Signal::Resumed.news(topic), now),
         }
         Ok(())
     }
 
-    fn restore_watch(&mut self, epoch: Epoch, topic: Topic, news: News, now: Timestamp) {
+    fn restore_watch(&mut self, epoch: Epoch, site: SiteId, news: News, now: Timestamp) {
         if let Some(term) = self.terms.get_mut(&epoch) {
-            term.watch(topic).flow = Flow::Steady;
-            self.send(epoch, news, now);
+            term.watch(site, topic_of(&news)).flow = Flow::Steady;
+            self.send(epoch, site, news, now);
         }
     }
 
@@ -154,15 +162,17 @@ impl Leaders {
         world.store.epoch += 1;
         let epoch = world.store.epoch;
         world.history.note(now, None, format_args!("leader {epoch} takes over"));
-        let mut core = Core::new("simulation", self.dice.seed(), now);
+        let mut core = Core::new("simulation", &CLUSTERS.map(Into::into), self.dice.seed(), now);
         for event in world.store.everything() {
             core.handle(event, now);
         }
         self.terms.insert(epoch, Term::new(core, now));
-        self.send(epoch, News::OutsideQueue { is_installed: true }, now);
-        for topic in TOPICS {
-            let time = self.dice.millis_after(now, 1..=1000);
-            self.plan(time, epoch, Happening::List(topic));
+        for site in 0..CLUSTERS.len() {
+            self.send(epoch, site, News::OutsideQueue { is_installed: true }, now);
+            for topic in TOPICS {
+                let time = self.dice.millis_after(now, 1..=1000);
+                self.plan(time, epoch, Happening::List(site, topic));
+            }
         }
     }
 
@@ -221,7 +231,7 @@ impl Leaders {
                 Effect::ReportsChanged if self.dice.one_in(16) => {
                     self.terms[&epoch].core.audit().or_else(|what| violation(None, what))?;
                 }
-                Effect::ReportsChanged | Effect::Cordon(_) => {}
+                Effect::ReportsChanged | Effect::Cordon(..) => {}
                 Effect::Unreadable(task) => violation(task, "the lifecycle has panicked")?,
                 Effect::WakeAt(time) => self.end_step(epoch, time, world)?,
             }
@@ -291,11 +301,7 @@ impl Leaders {
         };
         let answer = Answer::Failed("the call has timed out".to_owned());
         let failed_at = self.dice.millis_after(now, 2..=500);
-        self.plan(
-            failed_at,
-            epoch,
-            Happening::Hear(Event::Answered { task: call.task, job: call.job.clone(), answer }),
-        );
+        self.plan(failed_at, epoch, Happening::answer(&call, answer));
         // A release is one request for each pod, and only some may get through.
         if let Request::Release(release) = &mut call.request {
             release.pods.truncate(self.dice.number(1..=3) as usize);
@@ -309,15 +315,27 @@ impl Leaders {
     }
 
     fn land(&mut self, epoch: Epoch, call: Call, is_answered: bool, world: &mut Surroundings<'_>) {
+        let site = site_of(&call.cluster);
+        if world.now < self.cut_off_until[site] {
+            return self.hang(epoch, call, is_answered, world.now);
+        }
         let what = format_args!("leader {epoch} calls {} on {}", call.request.verb(), call.job.name);
         world.history.note(world.now, Some(call.task), what);
-        let answer = world.cluster.perform(&call, world.now);
+        let answer = world.clusters[site].perform(&call, world.now);
         if is_answered {
-            self.plan_soon(
-                world.now,
-                epoch,
-                Happening::Hear(Event::Answered { task: call.task, job: call.job, answer }),
-            );
+            self.plan_soon(world.now, epoch, Happening::answer(&call, answer));
+        }
+    }
+
+    /// A call to a cluster that is cut off times out. It may still get there once the way is mended.
+    fn hang(&mut self, epoch: Epoch, call: Call, is_answered: bool, now: Timestamp) {
+        if is_answered {
+            let failed_at = self.dice.seconds_after(now, 1..=20);
+            self.plan(failed_at, epoch, Happening::answer(&call, Answer::Failed("the call has timed out".to_owned())));
+        }
+        if self.dice.one_in(4) {
+            let lands_at = self.dice.seconds_after(self.cut_off_until[site_of(&call.cluster)], 0..=5);
+            self.plan(lands_at, epoch, Happening::Land { call, is_answered: false });
         }
     }
 

@@ -1,10 +1,11 @@
 //! One master's time as the leader, and the things that can happen to it.
 
-use berth_core::{Ask, Call, Core, Event, Reply};
+use berth_core::{Answer, Ask, Call, Core, Event, News, Reply};
 use jiff::Timestamp;
 
 use super::watch::{Flow, TOPICS, Watch};
 use crate::cluster::Topic;
+use crate::setting::{CLUSTERS, SiteId};
 
 pub enum Activity {
     /// Until its next step.
@@ -18,12 +19,12 @@ pub struct Term {
     pub activity: Activity,
     pub inbox: Vec<Event>,
     pub frozen_until: Timestamp,
-    watches: [Watch; TOPICS.len()],
+    watches: [[Watch; TOPICS.len()]; CLUSTERS.len()],
 }
 
 impl Term {
     pub fn new(core: Core, now: Timestamp) -> Self {
-        let watches = [Watch { flow: Flow::Cut, busy_until: now }; TOPICS.len()];
+        let watches = [[Watch { flow: Flow::Cut, busy_until: now }; TOPICS.len()]; CLUSTERS.len()];
         Self {
             core,
             activity: Activity::Resting { until: Timestamp::MAX },
@@ -33,8 +34,8 @@ impl Term {
         }
     }
 
-    pub fn watch(&mut self, topic: Topic) -> &mut Watch {
-        &mut self.watches[topic as usize]
+    pub fn watch(&mut self, site: SiteId, topic: Topic) -> &mut Watch {
+        &mut self.watches[site][topic as usize]
     }
 }
 
@@ -57,6 +58,16 @@ pub enum Happening {
         pool: String,
         version: i64,
     },
-    List(Topic),
-    CatchUp(Topic),
+    List(SiteId, Topic),
+    CatchUp(SiteId, Topic),
+}
+
+impl Happening {
+    pub fn news(site: SiteId, news: News) -> Self {
+        Self::Hear(Event::News(CLUSTERS[site].into(), news))
+    }
+
+    pub fn answer(call: &Call, answer: Answer) -> Self {
+        Self::Hear(Event::Answered { cluster: call.cluster.clone(), task: call.task, job: call.job.clone(), answer })
+    }
 }

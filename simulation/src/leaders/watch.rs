@@ -29,7 +29,7 @@ pub fn topic_of(news: &News) -> Topic {
         News::Job(_) | News::OtherJob(..) => Topic::Jobs,
         News::Pod(_) => Topic::Pods,
         News::ForeignPod(_) => Topic::ForeignPods,
-        News::Node(_) => Topic::Nodes,
+        News::Node(_) | News::Pulse(_) => Topic::Nodes,
         News::Warning(_) => Topic::Warnings,
         News::Offer(_) | News::OfferByName(_) | News::OutsideQueue { .. } => Topic::Offers,
     }

@@ -2,11 +2,13 @@
 
 mod allocations;
 mod audit;
+mod clusters;
 mod events;
 mod experiments;
 mod files;
 mod launch;
 mod logs;
+mod matching;
 mod metrics;
 mod nodes;
 mod notifications;
@@ -30,6 +32,7 @@ use crate::state::Routes;
 pub fn all() -> Routes {
     let parts = [
         tasks::routes,
+        matching::routes,
         logs::routes,
         metrics::routes,
         metrics::experiment_routes,
@@ -42,6 +45,7 @@ pub fn all() -> Routes {
         launch::slurm_routes,
         launch::key_routes,
         allocations::routes,
+        clusters::routes,
         pools::routes,
         nodes::routes,
         reservations::routes,

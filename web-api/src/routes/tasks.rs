@@ -1,11 +1,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
-use berth_master::{Error, Submission, TaskFilter};
+use berth_master::{Error, Submission};
+use berth_model::TaskFile;
 use berth_model::api::{Batch, Event, Page, Task, Update};
-use berth_model::{Flag, TaskFile};
 use utoipa_axum::routes;
 
+use super::matching::{FilterParams, read_filter};
 use crate::extract::{Auth, Document, Named, PageParams, Params, idempotency_key};
 use crate::problem::ApiResult;
 use crate::state::{Routes, Shared};
@@ -83,17 +84,7 @@ async fn submit_batch(
 /// List tasks, the newest first
 #[utoipa::path(
     get, path = "/tasks", tag = "tasks",
-    params(
-        ("state" = Option<String>, Query, description = "One or more, with commas between."),
-        ("pool" = Option<String>, Query),
-        ("user" = Option<String>, Query),
-        ("team" = Option<String>, Query),
-        ("experiment" = Option<i64>, Query),
-        ("search" = Option<String>, Query, description = "A part of the name, in any letter case."),
-        ("elements" = Option<bool>, Query, description = "`false` leaves out the elements of arrays."),
-        ("label" = Option<Vec<String>>, Query, description = "`key=value`, or `key` for any value. All must match."),
-        PageParams,
-    ),
+    params(FilterParams, PageParams),
     responses((status = 200, description = "A page of tasks.", body = Page<Task>)),
 )]
 async fn list_tasks(
@@ -101,19 +92,7 @@ async fn list_tasks(
     Auth(actor): Auth,
     mut params: Params,
 ) -> ApiResult<Json<Page<Task>>> {
-    let label = |text: String| {
-        text.split_once('=').map_or((text.clone(), None), |(key, value)| (key.into(), Some(value.into())))
-    };
-    let filter = TaskFilter {
-        states: params.list("state")?,
-        pool: params.get("pool")?,
-        user: params.get("user")?,
-        team: params.get("team")?,
-        experiment: params.get("experiment")?,
-        search: params.get("search")?,
-        without_elements: params.get("elements")? == Some(Flag(false)),
-        labels: params.all("label").into_iter().map(label).collect(),
-    };
+    let filter = read_filter(&mut params)?;
     Ok(Json(master.tasks.list_tasks(&actor, &filter, &params.paging()?).await?))
 }
 

@@ -37,12 +37,13 @@ impl std::str::FromStr for Moment {
 #[utoipa::path(
     get, path = "/usage", tag = "usage",
     params(
-        ("group_by" = Option<String>, Query, description = "Any of `user`, `team`, `pool`, `day` and one `label:KEY`, with commas between."),
+        ("group_by" = Option<String>, Query, description = "Any of `user`, `team`, `pool`, `cluster`, `day` and one `label:KEY`, with commas between."),
         ("from" = Option<String>, Query, description = "A day in UTC, or a time. Default: the start of this month."),
         ("to" = Option<String>, Query, description = "Not itself included. Default: now."),
         ("user" = Option<String>, Query),
         ("team" = Option<String>, Query),
         ("pool" = Option<String>, Query),
+        ("cluster" = Option<String>, Query),
         ("format" = Option<String>, Query, description = "`json`, the default, or `csv`."),
         ("used" = Option<bool>, Query, description = "Give CSV the columns `gpu_hours_measured` and `gpu_hours_used` too."),
     ),
@@ -58,6 +59,7 @@ async fn read_usage(
     let query = UsageQuery {
         from: params.get("from")?.map_or(month.from, |Moment(time)| time),
         to: params.get("to")?.map_or(month.to, |Moment(time)| time),
+        cluster: params.get("cluster")?,
         pool: params.get("pool")?,
         team: params.get("team")?,
         user: params.get("user")?,

@@ -119,6 +119,7 @@ impl Index {
 
     pub fn apply(&mut self, news: News, scheduler: &mut Scheduler, now: Timestamp) {
         match news {
+            News::Pulse(change) => self.note_watch(Watch::Pulse, &change),
             News::Job(change) => {
                 self.note_watch(Watch::Jobs, &change);
                 self.apply_job(Workload::Job, change);
@@ -407,6 +408,14 @@ impl Index {
         spec.pod_sets().iter().map(|set| pod_of(set).map(|pod| pod.request.clone()).unwrap_or_default()).collect()
     }
 
+    /// Whether anything of Berth's may still run. A pod on a node that is down is written off, as it always is.
+    pub fn has_work(&self) -> bool {
+        let is_ready = |node: &String| self.nodes.get(node).is_some_and(|node| node.unready_since.is_none());
+        let may_run = |pod: &PodEntry| !pod.facts.over && pod.facts.node.as_ref().is_none_or(is_ready);
+        let has_job = |entry: &Entry| entry.job.present().is_some_and(|job| !job.deleting);
+        self.entries.values().any(|entry| has_job(entry) || entry.pods.values().any(may_run))
+    }
+
     pub fn serves_logs(&self, node: Option<&str>) -> bool {
         node.and_then(|node| self.nodes.get(node)).is_none_or(|node| node.has_kubelet)
     }
@@ -430,14 +439,15 @@ impl Index {
     }
 
     /// Drops what no task looks after any more, and returns the unfinished and the expired Jobs among it.
-    pub fn sweep(&mut self, now: Timestamp, is_tended: impl Fn(TaskId, &JobName) -> bool) -> Vec<Stray> {
+    /// In a cluster that has been declared lost, every Job has expired.
+    pub fn sweep(&mut self, now: Timestamp, is_lost: bool, is_tended: impl Fn(TaskId, &JobName) -> bool) -> Vec<Stray> {
         let mut strays = Vec::new();
         self.entries.retain(|name, entry| {
             if is_tended(entry.task, name) {
                 return true;
             }
             entry.pods.retain(|_, pod| !pod.facts.removed);
-            let has_expired = entry.expires_at.is_some_and(|time| time <= now);
+            let has_expired = is_lost || entry.expires_at.is_some_and(|time| time <= now);
             if let Some(job) = entry.job.present().filter(|job| (!job.ending || has_expired) && !job.deleting) {
                 let is_gated = !job.is_spent() && entry.pods.values().all(|pod| pod.facts.gated);
                 strays.push(Stray {

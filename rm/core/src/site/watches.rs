@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use berth_model::ClusterName;
+
 use crate::news::Change;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Watch {
+    Pulse,
     Jobs,
     Nodes,
     OtherPods,
@@ -15,6 +18,7 @@ pub enum Watch {
 impl Watch {
     fn subject(self) -> &'static str {
         match self {
+            Self::Pulse => "API server",
             Self::Jobs => "Jobs",
             Self::Nodes => "nodes",
             Self::OtherPods => "other pods",
@@ -49,13 +53,17 @@ impl Watches {
         self.gaps.values().any(|gap| *gap != Gap::Listing)
     }
 
-    pub fn blindness(&self) -> Option<String> {
+    pub fn blindness(&self, cluster: &ClusterName) -> Option<String> {
         let (watch, gap) = self.gaps.first_key_value()?;
         let why = match gap {
             Gap::Listing => "they have not been listed yet",
             Gap::Failed(why) => why,
         };
-        Some(format!("Berth cannot watch the cluster's {}: {why}.", watch.subject()))
+        let subject = watch.subject();
+        Some(match cluster.is_own() {
+            true => format!("Berth cannot watch the cluster's {subject}: {why}."),
+            false => format!("Berth cannot watch the {subject} of the cluster {cluster}: {why}."),
+        })
     }
 
     /// Returns whether the watch has just caught up.

@@ -77,7 +77,8 @@ impl Folder<'_> {
             mount.sub_path = None;
         }
         let (name, command) = (&self.name(), &["/bin/sh", "-c", IDLE_LOOP]);
-        let chore = Chore { name, command, mount: Some((volume, json!(mount))), node: self.node };
+        let node = self.node.and_then(|node| self.pool.spec.cluster.plain_name(node));
+        let chore = Chore { name, command, mount: Some((volume, json!(mount))), node };
         let mut job = chore::job(self.pool, chore);
         job["spec"]["activeDeadlineSeconds"] = json!(LONGEST_LIFE);
         if self.purpose == Purpose::Write {

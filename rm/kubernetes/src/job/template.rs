@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use berth_model::{Invalid, PoolSpec};
+use berth_model::{ClusterName, Invalid, PoolSpec};
 use berth_planner::scheduler::{self, PodRules, Requirement};
 use k8s_openapi::api::core::v1::{
     Container, NodeSelectorRequirement, NodeSelectorTerm, PodSpec, PodTemplateSpec, Toleration, Volume,
@@ -52,7 +52,7 @@ impl PoolTemplate {
             volume(name, source, &format!("{parent}volumes.{name}"))?;
         }
         spec.checkpoint_volume.as_ref().map(|source| volume("", source, "checkpoint_volume")).transpose()?;
-        let rules = Arc::new(rules(merged));
+        let rules = Arc::new(rules(merged, &spec.cluster));
         add_defaults(&mut pod);
         let shared_part = json!([
             pod,
@@ -174,7 +174,7 @@ fn first_dropped(given: &Value, kept: &Value, path: &str) -> Option<String> {
     }
 }
 
-fn rules(pod: &PodSpec) -> PodRules {
+fn rules(pod: &PodSpec, cluster: &ClusterName) -> PodRules {
     let required = pod
         .affinity
         .as_ref()
@@ -195,6 +195,7 @@ fn rules(pod: &PodSpec) -> PodRules {
         }
     }
     PodRules {
+        cluster: cluster.clone(),
         selector: pod.node_selector.clone().unwrap_or_default(),
         terms: required.iter().flat_map(|selector| &selector.node_selector_terms).map(term).collect(),
         tolerations: pod.tolerations.iter().flatten().map(toleration).collect(),

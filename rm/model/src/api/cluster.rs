@@ -1,4 +1,4 @@
-//! Pools and nodes, as they are now.
+//! Clusters, pools and nodes, as they are now.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::named_enum;
-use crate::{Amount, PoolSpec};
+use crate::{Amount, ClusterName, PoolSpec};
+
+named_enum!(ClusterState {
+    Ready,
+    /// Berth cannot see it. Its tasks may still run.
+    Away,
+    /// An admin has given its tasks up. It is ready again once it is back, and their pods have been stopped.
+    Lost,
+});
 
 named_enum!(NodeState {
     Ready,
@@ -18,6 +26,30 @@ named_enum!(NodeState {
     Draining,
     Quarantined,
 });
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Cluster {
+    pub name: ClusterName,
+    pub state: ClusterState,
+    pub healthy: bool,
+    /// Why it is not ready.
+    pub message: Option<String>,
+    #[serde(flatten)]
+    pub census: Census,
+    pub pools: Vec<String>,
+}
+
+/// What a cluster had when Berth last saw it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Census {
+    /// Of Kubernetes.
+    pub version: Option<String>,
+    pub nodes: u32,
+    pub ready_nodes: u32,
+    pub capacity: Amount,
+    /// By all pods, Berth's or not.
+    pub used: Amount,
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Pool {
@@ -47,6 +79,9 @@ pub struct PoolStatus {
     pub largest_node_gpus: u32,
     /// Held on nodes by this pool's tasks.
     pub used: Amount,
+    /// What the tasks of other pools hold on its nodes, by pool.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub held_by_pools: BTreeMap<String, Amount>,
     /// Held by nothing, on ready nodes.
     pub free: Amount,
     pub running: u64,
@@ -120,7 +155,10 @@ pub struct ShareStatus {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Node {
+    /// A further cluster's node is named `NODE@CLUSTER`.
     pub name: String,
+    #[serde(default)]
+    pub cluster: ClusterName,
     pub state: NodeState,
     /// Why it is disabled, draining or quarantined.
     pub message: Option<String>,

@@ -21,6 +21,12 @@ pub struct Experiment {
     pub user: String,
     pub team: String,
     pub pool: String,
+    /// All of its pools, if it has several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<String>,
+    /// The paths, such as `resources.cpu`, of the fields of `spec` that come from each of those pools' own defaults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_pool: Vec<String>,
     /// Its trials are then the array's elements.
     #[serde(default)]
     pub is_array: bool,
@@ -63,6 +69,12 @@ pub struct Series {
     /// How many points are stored.
     pub total: i64,
     pub points: Vec<Point>,
+    /// The last point of the newest attempt that has reported it. An earlier attempt may have got further.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest: Option<Point>,
+    /// The attempt of `latest`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<u32>,
 }
 
 /// Trials or elements that failed in the same way.
@@ -90,4 +102,7 @@ pub struct TrialMetrics {
 pub struct Point {
     pub step: f64,
     pub value: Number,
+    /// The attempt that reported it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<u32>,
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::named_enum;
-use crate::{TaskFile, TaskSpec};
+use crate::{ClusterName, TaskFile, TaskSpec};
 
 named_enum!(State { Queued, Starting, Running, Pausing, Paused, Stopping, Succeeded, Failed, Cancelled });
 named_enum!(ConditionType { Initialized, Admitted, Ready, Suspended, Finished });
@@ -44,7 +44,14 @@ pub struct Task {
     pub spec: Option<TaskSpec>,
     pub user: String,
     pub team: String,
+    /// Of several: the one that it runs in or last ran in, and before that the first.
     pub pool: String,
+    /// For a task with several pools: how it stands in each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<PoolOutlook>,
+    /// The paths, such as `resources.cpu`, of the fields of `spec` that come from each of those pools' own defaults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_pool: Vec<String>,
     pub generation: i64,
     /// The latest generation that the control loop has acted on.
     pub observed_generation: i64,
@@ -80,6 +87,16 @@ pub struct Task {
     pub warnings: Vec<String>,
 }
 
+/// All but the name are null unless the task waits for the scheduler.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+pub struct PoolOutlook {
+    pub name: String,
+    pub reason: Option<String>,
+    pub message: Option<String>,
+    /// Null too if it cannot run there.
+    pub queue: Option<QueuePlace>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Condition {
     #[serde(rename = "type")]
@@ -107,6 +124,8 @@ pub struct Allocation {
     pub attempt: u32,
     pub state: AllocationState,
     pub reason: String,
+    #[serde(default)]
+    pub cluster: ClusterName,
     pub namespace: String,
     pub job_name: String,
     pub pods: Vec<Pod>,
@@ -191,3 +210,12 @@ pub struct NewData {
 
 /// Stored data has this label, with no value.
 pub const DATA_LABEL: &str = "berth.dev/data";
+
+/// The answer to a request about all the tasks that match a filter.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Steered {
+    /// Those that match and have not ended.
+    pub count: u64,
+    /// Those of them for which the leader has yet to act on an earlier request.
+    pub pending: u64,
+}

@@ -11,6 +11,8 @@ pub struct Usage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub day: Option<Date>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
@@ -32,6 +34,7 @@ pub struct Usage {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Grouping {
     Day,
+    Cluster,
     Pool,
     Team,
     User,
@@ -44,10 +47,10 @@ impl std::str::FromStr for Grouping {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.split_once(':') {
             Some(("label", key)) => crate::names::qualified(key).map(|()| Self::Label(key.to_owned())),
-            _ => [Self::Day, Self::Pool, Self::Team, Self::User]
+            _ => [Self::Day, Self::Cluster, Self::Pool, Self::Team, Self::User]
                 .into_iter()
                 .find(|known| known.to_string() == text)
-                .ok_or_else(|| crate::one_of(text, ["day", "pool", "team", "user", "label:KEY"])),
+                .ok_or_else(|| crate::one_of(text, ["day", "cluster", "pool", "team", "user", "label:KEY"])),
         }
     }
 }
@@ -56,6 +59,7 @@ impl std::fmt::Display for Grouping {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Day => f.write_str("day"),
+            Self::Cluster => f.write_str("cluster"),
             Self::Pool => f.write_str("pool"),
             Self::Team => f.write_str("team"),
             Self::User => f.write_str("user"),
@@ -70,6 +74,7 @@ pub fn usage_table(groups: &[Grouping], items: &[Usage], decimals: usize) -> Vec
     let row = |item: &Usage| {
         let keys = groups.iter().map(|group| match group {
             Grouping::Day => item.day.map(|day| day.to_string()),
+            Grouping::Cluster => item.cluster.clone(),
             Grouping::Pool => item.pool.clone(),
             Grouping::Team => item.team.clone(),
             Grouping::User => item.user.clone(),

@@ -21,8 +21,10 @@ pub struct Array {
     /// The indexes from 0 to one less than this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Count>,
+    /// Indexes and ranges, such as `1-99:2,200`, in place of `count`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexes: Option<Indexes>,
+    /// The most elements that are unfinished at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_running: Option<Count>,
 }

@@ -54,7 +54,7 @@ impl DeterminedFile {
             image: self.take_for_device("environment.image", slots).map(|image| plain(&image)),
             replicas: (slots > each).then(|| Count(slots / each)),
             resources: Some(Resources { gpus: Count(each), shm: self.shm()?, ..Resources::default() }),
-            pool: self.take::<String>("resources.resource_pool")?.filter(|name| !name.is_empty()),
+            pool: self.take::<String>("resources.resource_pool")?.filter(|name| !name.is_empty()).map(Into::into),
             priority: self.take("resources.priority")?.map(priority).transpose()?,
             max_restarts: self.take("max_restarts")?.or(Some(Count(DEFAULT_RESTARTS))),
             env: Some(self.variables(slots, &mut warnings)?).filter(|env| !env.is_empty()),

@@ -48,29 +48,42 @@ pub enum Rounding {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Searcher {
+    /// The kind of search.
     pub name: SearcherKind,
+    /// The metric that ranks trials. ASHA, `tpe` and `rank_by` need it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metric: Option<String>,
+    /// Whether the lowest value wins. Default: true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smaller_is_better: Option<Flag>,
+    /// Whether a trial ranks by its last value or its best. Default: `last`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank_by: Option<RankBy>,
+    /// From 1 to 100,000. It is required, except that `single` and `grid` work it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trials: Option<Count>,
+    /// The most unfinished trials at a time, up to 1,000, for which 0 stands too. Default: 16, or 4 for `tpe`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_concurrent_trials: Option<Count>,
+    /// The metric that measures progress. It must be in the same report as `metric`. Default: `step` for ASHA.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_metric: Option<String>,
+    /// The last value of `time_metric` that a full trial reports. ASHA needs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_time: Option<Count>,
+    /// Under ASHA, one trial in this many goes on at each rung. From 1.1 to 1,000. Default: 4.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub divisor: Option<f64>,
+    /// ASHA's rungs, from 1 to 20, counting the end as one. `num_rungs` means the same. Default: 5.
     #[serde(alias = "num_rungs", skip_serializing_if = "Option::is_none")]
     pub max_rungs: Option<Count>,
+    /// How readily `adaptive_asha` stops trials. Default: `standard`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
+    /// With `determined`, ASHA rounds as Determined does. Default: `berth`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounding: Option<Rounding>,
+    /// The same seed gives each trial the same values. Default: a random one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<Count>,
     /// Once the search has ended, only so many of the best trials keep their checkpoint folders.

@@ -91,7 +91,7 @@ impl<'a> Script<'a> {
             replicas: Some(Count(nodes)),
             slurm: Some(self.complete(job, &mut warnings)?),
             resources: Some(resources),
-            pool: Some(pool.name).filter(|name| !name.is_empty()),
+            pool: Some(pool.name).filter(|name| !name.is_empty()).map(Into::into),
             team: self.read_team(&mut warnings),
             time_limit: time_limit.map(Seconds),
             grace_period: lead.map(|lead| Seconds(lead + KILL_WAIT_SECONDS)),

@@ -15,15 +15,19 @@ pub struct SlurmJob {
     /// How many processes `srun` starts. Default: one in each pod.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks: Option<Count>,
+    /// As `--ntasks-per-node`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks_per_node: Option<Count>,
+    /// As `--ntasks-per-gpu`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks_per_gpu: Option<Count>,
+    /// As `--cpus-per-task`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpus_per_task: Option<Count>,
+    /// As `--gpus-per-task`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus_per_task: Option<Count>,
-    /// Such as `B:USR1@300`.
+    /// As `--signal`, such as `B:USR1@300`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
     /// How often the script may requeue itself. Default: 100. With 0, an interruption also ends the task.
@@ -32,11 +36,13 @@ pub struct SlurmJob {
     /// A file that gets a copy of the output.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+    /// A file that gets a copy of the errors.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The folder in which the script starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chdir: Option<String>,
-    /// For the script.
+    /// The script's arguments.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
 }

@@ -63,7 +63,7 @@ fn convert(script: &SlurmScript, site: &Site) -> Result<SlurmConversion, Invalid
 fn resolve(mut file: TaskFile) -> Result<TaskSpec, Invalid> {
     file.image = Some("image".to_owned());
     file.env.get_or_insert_default().extend(file.array.take().iter().flat_map(array_variables));
-    let name = file.pool.clone().filter(|name| name != "default").unwrap_or("main".to_owned());
+    let name = Some(file.pool_names().first().to_owned()).filter(|name| name != "default").unwrap_or("main".to_owned());
     let spec =
         TaskSpec::resolve(file, &PoolSpec { name, ..PoolSpec::default() }, &Submitter { teams: &[], is_admin: true })?;
     // The master refuses this by the pool's nodes.
@@ -232,7 +232,7 @@ fn nothing_is_dropped_in_silence() {
 fn a_file_to_keep_needs_no_master_and_any_line_ending_will_do() {
     let script = SlurmScript { lenient: true, ..with_lines("-p gpu ; --gres=gpu:a100:2") };
     let converted = convert(&script, &Site::default()).unwrap();
-    assert_eq!((converted.file.pool.as_deref(), converted.warnings.len()), (Some("gpu"), 2));
+    assert_eq!((converted.file.pool_names().first(), converted.warnings.len()), ("gpu", 2));
     let from_windows = script.script.as_ref().map(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
     assert_eq!(
         convert(&SlurmScript { script: from_windows, ..script }, &Site::default()).unwrap().file,

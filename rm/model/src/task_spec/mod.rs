@@ -1,5 +1,6 @@
 //! A task as it is stored: checked, with every default filled in, and itself a valid task file.
 
+mod choices;
 mod launch;
 mod outputs;
 mod pod_sets;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use self::choices::Choices;
 pub use self::pod_sets::PodSet;
 pub use self::resolve::Submitter;
 use crate::api::Occasion;
@@ -46,6 +48,10 @@ pub struct TaskSpec {
     pub slurm: Option<Box<SlurmJob>>,
     pub resources: Resources,
     pub pool: String,
+    /// For a task with several pools. The API leaves it out, since a task file has no such field.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(ignore, value_type = Object)]
+    pub choices: Option<Box<Choices>>,
     pub team: String,
     pub priority: u8,
     pub preemptible: bool,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::TaskSpec;
 use crate::api::Occasion;
 use crate::{
-    Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolSpec, Prerequisites, Resources, Role, SchedulerKind,
-    Seconds, TaskFile, excerpt, names, one_of,
+    Amount, Bytes, Command, Count, Cpu, Invalid, Launch, PoolNames, PoolSpec, Prerequisites, Resources, Role,
+    SchedulerKind, Seconds, TaskFile, excerpt, names, one_of,
 };
 
 const DEFAULT_GRACE_PERIOD: Seconds = Seconds(30);
@@ -26,8 +26,8 @@ pub struct Submitter<'a> {
 }
 
 impl TaskFile {
-    pub fn pool_name(&self) -> &str {
-        self.pool.as_deref().unwrap_or("default")
+    pub fn pool_names(&self) -> PoolNames {
+        self.pool.clone().unwrap_or_else(|| "default".to_owned().into())
     }
 
     /// Its own name, or else one taken from its first command.
@@ -73,6 +73,7 @@ impl TaskSpec {
             slurm: file.slurm.map(Box::new),
             resources,
             pool: pool.name.clone(),
+            choices: None,
             team: choose_team(file.team, pool, submitter)?,
             priority: Self::priority_from(file.priority.unwrap_or(Count(50)))?,
             preemptible,

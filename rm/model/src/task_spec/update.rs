@@ -28,6 +28,10 @@ impl TaskSpec {
             spec.time_limit = limit.or(default_limit);
         }
         spec.grace_period = update.grace_period.unwrap_or(spec.grace_period);
+        if let Some(choices) = &mut spec.choices {
+            choices.time_limit.retain(|_| update.time_limit.is_none());
+            choices.grace_period.retain(|_| update.grace_period.is_none());
+        }
         spec.check_fields()?;
         Ok(spec)
     }

@@ -11,7 +11,9 @@ use self::speed::Variety;
 
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
+        // It comes first, since it reads the peak memory of the whole process.
+        ("clusters", || speed::pass_time_with_clusters(1_000_000)),
         ("packing", packing),
         ("backlog", backlog),
         ("estimates", estimates),

@@ -12,13 +12,15 @@ pub fn scheduler(nodes: impl IntoIterator<Item = Amount>) -> Scheduler {
     let mut scheduler = Scheduler::default();
     scheduler.set_pools([(Arc::new(PoolSpec { name: "p".to_owned(), ..PoolSpec::default() }), Arc::default())]);
     for (index, room) in nodes.into_iter().enumerate() {
-        let room =
-            [("cpu", room.cpu_millis), ("memory", room.memory_bytes), ("nvidia.com/gpu", room.gpus), ("pods", 110)];
-        let allocatable = room.map(|(name, amount)| (name.to_owned(), amount)).into();
-        let name = format!("n{index:05}");
-        scheduler.set_node(&name.clone(), Some(Arc::new(NodeFacts { name, allocatable, ..NodeFacts::default() })));
+        add_node(&mut scheduler, format!("n{index:05}"), room);
     }
     scheduler
+}
+
+pub fn add_node(scheduler: &mut Scheduler, name: String, room: Amount) {
+    let room = [("cpu", room.cpu_millis), ("memory", room.memory_bytes), ("nvidia.com/gpu", room.gpus), ("pods", 110)];
+    let allocatable = room.map(|(name, amount)| (name.to_owned(), amount)).into();
+    scheduler.set_node(&name.clone(), Some(Arc::new(NodeFacts { name, allocatable, ..NodeFacts::default() })));
 }
 
 pub fn share_of_node(gpus: i64) -> Amount {

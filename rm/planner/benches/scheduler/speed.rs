@@ -1,12 +1,13 @@
 //! How long a pass and a report take.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use berth_model::TaskId;
+use berth_model::{PoolSpec, TaskId};
 use berth_planner::scheduler::{Demand, Order, Scheduler};
 use rand::prelude::*;
 
-use crate::setting::{HOUR, eight_gpu_nodes, gang};
+use crate::setting::{HOUR, add_node, eight_gpu_nodes, gang, share_of_node};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Variety {
@@ -31,13 +32,46 @@ fn demand(variety: Variety, random: &mut StdRng) -> Demand {
 
 /// The 99th percentile of the time from one task's end to the end of the plan that follows.
 pub fn pass_time(waiting: TaskId, variety: Variety) -> Duration {
+    let mut scheduler = eight_gpu_nodes(5000);
+    println!("pass, {waiting} waiting ({variety:?}):");
+    let p99 = time_passes(&mut scheduler, waiting, |random| vec![demand(variety, random)]);
+    report_time(&mut scheduler, 1001);
+    p99
+}
+
+/// Each of 20 clusters has a pool of 1,000 nodes. One task in four may also run in the next pool.
+pub fn pass_time_with_clusters(waiting: TaskId) {
+    const CLUSTERS: usize = 20;
+    let mut scheduler = Scheduler::default();
+    let names: Vec<String> = (0..CLUSTERS).map(|number| format!("c{number}")).collect();
+    let pool = |name: &String| PoolSpec { name: name.clone(), cluster: name.as_str().into(), ..PoolSpec::default() };
+    scheduler.set_pools(names.iter().map(|name| (Arc::new(pool(name)), Arc::default())));
+    for cluster in &names {
+        (0..1000).for_each(|index| add_node(&mut scheduler, format!("n{index}@{cluster}"), share_of_node(8)));
+    }
+    println!("pass, {waiting} waiting in {CLUSTERS} clusters:");
+    time_passes(&mut scheduler, waiting, |random| {
+        let demand = demand(Variety::HundredShapes, random);
+        let count = if random.random_ratio(1, 4) { 2 } else { 1 };
+        let pools = names.iter().cycle().skip(random.random_range(0..CLUSTERS)).take(count);
+        pools.map(|pool| Demand { pool: pool.clone(), ..demand.clone() }).collect()
+    });
+    let began = Instant::now();
+    let snapshot = scheduler.snapshot();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim();
+    println!("  copy {:.2?}, peak memory of the process with it {peak}", began.elapsed());
+    drop(snapshot);
+}
+
+fn time_passes(scheduler: &mut Scheduler, waiting: TaskId, demands: impl Fn(&mut StdRng) -> Vec<Demand>) -> Duration {
     let mut random = StdRng::seed_from_u64(1);
-    let (mut scheduler, mut running, mut next) = (eight_gpu_nodes(5000), Vec::new(), 0);
+    let (mut running, mut next) = (Vec::new(), 0);
     let mut submit = |scheduler: &mut Scheduler, random: &mut StdRng| {
-        scheduler.wait(next, &demand(variety, random), [40, 50, 50, 60][next as usize % 4]);
+        scheduler.wait_in_any(next, &demands(random), [40, 50, 50, 60][next as usize % 4]);
         next += 1;
     };
-    (0..waiting).for_each(|_| submit(&mut scheduler, &mut random));
+    (0..waiting).for_each(|_| submit(scheduler, &mut random));
     let mut times = Vec::new();
     for now in 0..1001 {
         let began = Instant::now();
@@ -57,13 +91,12 @@ pub fn pass_time(waiting: TaskId, variety: Variety) -> Duration {
                     scheduler.forget(task);
                 }
             }
-            submit(&mut scheduler, &mut random);
+            submit(scheduler, &mut random);
         }
     }
     times.sort();
     let (median, p99) = (times[times.len() / 2], times[times.len() * 99 / 100]);
-    println!("pass, {waiting} waiting ({variety:?}) and {} running: median {median:.2?}, p99 {p99:.2?}", running.len());
-    report_time(&mut scheduler, 1001);
+    println!("  {} running: median {median:.2?}, p99 {p99:.2?}", running.len());
     p99
 }
 

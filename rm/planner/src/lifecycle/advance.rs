@@ -24,7 +24,10 @@ pub fn decide(status: &Status, inputs: &Inputs<'_>) -> Decision {
         outcome: Decision { status: status.clone(), ..Decision::default() },
     };
     let mut shown = None;
-    step.observe();
+    match inputs.facts.lost_since {
+        Some(last_seen_at) => step.write_off(last_seen_at),
+        None => step.observe(),
+    }
     // One look may pass through several phases, as when a stop finds nothing left to wait for.
     loop {
         let phase = discriminant(&step.outcome.status.phase);

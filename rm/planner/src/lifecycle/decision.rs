@@ -1,7 +1,7 @@
 //! What a look at a task takes, and what it gives.
 
 use berth_model::api::State;
-use berth_model::{Deadlines, Idle, Invalid, Seconds, TaskSpec, Workload};
+use berth_model::{ClusterName, Deadlines, Idle, Invalid, Seconds, TaskSpec, Workload};
 use jiff::Timestamp;
 
 use super::facts::Facts;
@@ -39,6 +39,8 @@ pub enum Admission {
 
 pub struct Inputs<'a> {
     pub spec: &'a TaskSpec,
+    /// Where a Job made now would be.
+    pub cluster: &'a ClusterName,
     pub deadlines: Deadlines,
     pub idle: Option<Idle>,
     /// What a Job made now would ask of an outside queue. None in a pool that has none.

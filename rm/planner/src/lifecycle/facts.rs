@@ -1,6 +1,7 @@
 //! What is known of one allocation's objects in the cluster.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ use crate::Cause;
 pub struct Facts {
     /// False while the watches are broken. Nothing is then concluded from silence.
     pub observed: bool,
+    /// An admin has declared the cluster lost, and it was last seen at this time.
+    pub lost_since: Option<Timestamp>,
     pub job: JobView,
     pub pods: Vec<PodFacts>,
     pub offer: Option<OfferFacts>,
@@ -30,6 +33,9 @@ pub struct Facts {
     pub call_error: Option<String>,
     pub logs: LogFacts,
 }
+
+/// For a Job of which nothing is known yet, or any more.
+pub(super) static NO_FACTS: LazyLock<Facts> = LazyLock::new(Facts::default);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum JobView {

@@ -18,6 +18,7 @@ mod gpu_use;
 mod idle;
 mod kept;
 mod launch;
+mod lost;
 mod observe;
 mod offer;
 mod outside_queue;

@@ -200,6 +200,7 @@ pub fn render_allocation(status: &Status, spec: &TaskSpec) -> Option<api::Alloca
         attempt: allocation.attempt,
         state,
         reason: reason.to_string(),
+        cluster: allocation.cluster.clone(),
         namespace: allocation.job.namespace.clone(),
         job_name: allocation.job.name.clone(),
         pods: pods.collect(),

@@ -1,13 +1,11 @@
 //! From admission until every rank has a gated pod.
 
-use std::sync::LazyLock;
-
 use berth_model::{Seconds, plural};
 use jiff::{SignedDuration, Timestamp};
 
 use super::causes::{retrying, scheduling, sentence};
 use super::decision::Action;
-use super::facts::{Facts, JobFacts, JobView, PodFacts, Refusal};
+use super::facts::{JobFacts, JobView, NO_FACTS, PodFacts, Refusal};
 use super::phase::{Phase, Preparation, Stop};
 use super::status::{Allocation, Cleanup, JobName, Placement, Rank};
 use super::step::Step;
@@ -38,6 +36,7 @@ impl Step<'_> {
         };
         let template = Some(self.inputs.template);
         status.allocation = Some(Allocation {
+            cluster: self.inputs.cluster.clone(),
             placement: placement.clone(),
             template,
             grace_period: Some(self.inputs.spec.grace_period),
@@ -160,8 +159,6 @@ impl Step<'_> {
         }
     }
 }
-
-static NO_FACTS: LazyLock<Facts> = LazyLock::new(Facts::default);
 
 fn making_pods() -> Cause {
     Cause::new(Reason::CreatingPods, "Kubernetes is making the task's pods.")

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use berth_model::{Seconds, TaskId, TaskSpec, Workload};
+use berth_model::{ClusterName, Seconds, TaskId, TaskSpec, Workload};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +80,8 @@ pub struct FailedStarts {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Allocation {
     pub attempt: u32,
+    #[serde(default, skip_serializing_if = "ClusterName::is_own")]
+    pub cluster: ClusterName,
     pub job: JobName,
     #[serde(default, skip_serializing_if = "Workload::is_job")]
     pub workload: Workload,

@@ -40,6 +40,7 @@ impl Step<'_> {
         }
         let ranks = self.outcome.status.ranks().iter();
         let last_exit = match stop {
+            _ if self.facts.lost_since.is_some() => self.facts.lost_since,
             Stop::Succeeded => ranks.filter_map(|rank| rank.finished_at).max(),
             // A rank that finished early says nothing of how long the others ran.
             Stop::Trouble { .. } => ranks.filter(|rank| !rank.succeeded()).filter_map(|rank| rank.finished_at).max(),
@@ -67,14 +68,17 @@ impl Step<'_> {
         // Pods that were never released hold nothing, and need not be waited for.
         let have_pods_ended = ranks.iter().all(|rank| rank.over_at.is_some());
         if have_pods_ended && (is_halted || needs_no_halt) && !self.facts.logs.draining {
-            let cleanup = if self.ends_by_itself(&stop, &ranks) { Cleanup::Expire } else { Cleanup::Delete };
-            self.count_run(&ranks);
-            self.note_overrun(&ranks);
-            match kept::failure_behind(&stop, &ranks) {
-                Some(failure) => self.judge(failure, &ranks, cleanup),
-                None => self.judge(stop, &ranks, cleanup),
-            }
+            self.conclude(stop, &ranks);
         }
+    }
+
+    /// For an attempt whose pods have all ended.
+    pub(super) fn conclude(&mut self, stop: Stop, ranks: &[Rank]) {
+        let cleanup = if self.ends_by_itself(&stop, ranks) { Cleanup::Expire } else { Cleanup::Delete };
+        self.count_run(ranks);
+        self.note_overrun(ranks);
+        let stop = kept::failure_behind(&stop, ranks).unwrap_or(stop);
+        self.judge(stop, ranks, cleanup);
     }
 
     fn count_run(&mut self, ranks: &[Rank]) {

@@ -95,11 +95,13 @@ impl Step<'_> {
         }
     }
 
-    /// Keeps the Job for the next try only if Kubernetes would run every rank again.
+    /// Keeps the Job for the next try only if Kubernetes would run every rank again. A task with several pools
+    /// keeps none, since that would tie it to this one.
     fn close_if_spent(&mut self, cause: &Cause, cleanup: Cleanup) {
         let is_counted = |rank: &Rank| rank.lost || rank.succeeded() || (rank.failure().is_some() && !rank.deleted);
         let has_counted_rank = self.outcome.status.ranks().iter().any(is_counted);
-        if has_counted_rank || self.facts.job.present().is_some_and(|job| job.is_spent()) {
+        let may_move = self.inputs.spec.choices.is_some();
+        if has_counted_rank || may_move || self.facts.job.present().is_some_and(|job| job.is_spent()) {
             self.close(&cause.reason, cleanup);
         }
     }

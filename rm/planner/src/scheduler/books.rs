@@ -160,6 +160,11 @@ impl Books {
         }
     }
 
+    pub fn node_of_foreign_pod(&self, uid: &str) -> Option<&str> {
+        let (node, _) = self.foreign_pods.get(uid)?;
+        Some(&self.fleet.nodes[*node].name)
+    }
+
     /// With `None`, the pod holds nothing. Returns whether that is news.
     pub fn set_foreign_pod(&mut self, uid: &str, usage: Option<(&str, &ResourceList)>) -> bool {
         let usage = usage.map(|(node, request)| (self.fleet.index(node), request.clone()));

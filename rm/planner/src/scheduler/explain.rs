@@ -87,6 +87,9 @@ impl Scheduler {
                 format!("The pool {} cannot be used; see `berth pool show`.", demand.pool),
             );
         }
+        if let Some(why) = self.why_away(pool) {
+            return Cause::new(Reason::ClusterUnobserved, why);
+        }
         if let Some(why) = pool.unavailability(&demand.team) {
             return pool_unavailable(why);
         }

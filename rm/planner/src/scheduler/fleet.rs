@@ -125,6 +125,8 @@ impl Fleet {
             }
             is_needed
         });
+        // The map's order is random, and the same events must give the same plans.
+        self.vacant.sort_unstable();
     }
 
     pub fn find_reserved_nodes(&mut self) {

@@ -28,7 +28,7 @@ impl Scheduler {
         let offered: BTreeSet<_> = account.teams.values().flat_map(|team| &team.offered).collect();
         order.extend(offered.into_iter().take(MAX_POSITIONS).map(|ticket| ticket.task));
 
-        let reserved = pool.reservation.as_ref().and_then(|it| self.waiting.get(&it.owner.ticket.task));
+        let reserved = pool.reservation.as_ref().and_then(|it| self.place_in(it.owner.ticket.task, pool));
         if let Some(reserved) = reserved {
             order.push(reserved.ticket.task);
             account.charge(&reserved.demand, reserved.demand.total());
@@ -50,19 +50,27 @@ impl Scheduler {
         order
     }
 
-    /// When each of `wanted` starts if every task runs to its limit and nothing new arrives, and
+    /// When and in which pool each of `wanted` starts if every task runs to its limit and nothing new arrives, and
     /// whether the forecast ran to its end.
-    pub(super) fn forecast(mut self, mut wanted: HashSet<TaskId>, now: Time) -> (HashMap<TaskId, Time>, bool) {
+    pub(super) fn forecast(
+        mut self,
+        mut wanted: HashSet<TaskId>,
+        now: Time,
+    ) -> (HashMap<TaskId, (Time, String)>, bool) {
         for pool in self.pools.values_mut().filter(|pool| pool.window().is_some()) {
             pool.queue = Queue::default();
         }
         let groups: usize = self.pools.values().map(|pool| pool.queue.front().len()).sum();
-        let steps = (BUDGET / (self.fleet().nodes.len() + groups * COST_OF_GROUP + 1)).max(2);
+        // A step has passes in one cluster alone.
+        let clusters: BTreeSet<_> = self.pools.values().map(Pool::cluster).collect();
+        let cost_of_step = (self.fleet().nodes.len() + groups * COST_OF_GROUP) / clusters.len().max(1);
+        let steps = (BUDGET / (cost_of_step + 1)).max(2);
         let (mut replay, mut starts) = (Replay::new(self, now), HashMap::new());
         for _ in 0..steps {
             for (task, order) in replay.plan() {
                 if matches!(order, Order::Admit(_)) && wanted.remove(&task) {
-                    starts.insert(task, replay.now);
+                    let pool = replay.scheduler.pool_of(task).unwrap_or_default();
+                    starts.insert(task, (replay.now, pool.to_owned()));
                 }
             }
             match replay.next_event() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use berth_model::ClusterName;
 use jiff::Timestamp;
 
 use crate::ResourceList;
@@ -57,12 +58,14 @@ pub struct Requirement {
 }
 
 impl Requirement {
-    fn holds(&self, node: &NodeFacts) -> bool {
-        let value = self.label.as_ref().map_or(Some(&node.name), |label| node.labels.get(label));
+    /// `plain_name` is what the node's own cluster calls it.
+    fn holds(&self, node: &NodeFacts, plain_name: &str) -> bool {
+        let value = self.label.as_ref().map_or(Some(plain_name), |label| node.labels.get(label).map(String::as_str));
+        let is_listed = |value: &str| self.values.iter().any(|listed| listed == value);
         let numbers = || Some((value?.parse::<i64>().ok()?, self.values.first()?.parse::<i64>().ok()?));
         match self.operator.as_str() {
-            "In" => value.is_some_and(|value| self.values.contains(value)),
-            "NotIn" => value.is_none_or(|value| !self.values.contains(value)),
+            "In" => value.is_some_and(is_listed),
+            "NotIn" => value.is_none_or(|value| !is_listed(value)),
             "Exists" => value.is_some(),
             "DoesNotExist" => value.is_none(),
             "Gt" => numbers().is_some_and(|(value, bound)| value > bound),
@@ -75,6 +78,7 @@ impl Requirement {
 /// What the pool and its pod template make of every pod.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PodRules {
+    pub cluster: ClusterName,
     pub selector: BTreeMap<String, String>,
     /// A node must meet all requirements of one term, if there are terms.
     pub terms: Vec<Vec<Requirement>>,
@@ -89,7 +93,8 @@ pub struct PodRules {
 
 impl PodRules {
     pub fn selects(&self, node: &NodeFacts) -> bool {
-        let meets = |term: &Vec<Requirement>| !term.is_empty() && term.iter().all(|it| it.holds(node));
+        let Some(plain_name) = self.cluster.plain_name(&node.name) else { return false };
+        let meets = |term: &Vec<Requirement>| !term.is_empty() && term.iter().all(|it| it.holds(node, plain_name));
         self.selector.iter().all(|(key, value)| node.labels.get(key) == Some(value))
             && (self.terms.is_empty() || self.terms.iter().any(meets))
     }
@@ -123,7 +128,7 @@ mod tests {
         ] {
             let requirement =
                 Requirement { label: label.map(Into::into), operator: operator.into(), values: vec![value.into()] };
-            assert_eq!(requirement.holds(&node), expected, "{requirement:?}");
+            assert_eq!(requirement.holds(&node, "n1"), expected, "{requirement:?}");
         }
     }
 }

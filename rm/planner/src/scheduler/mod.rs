@@ -11,6 +11,7 @@
 
 mod books;
 mod calendar;
+mod clusters;
 mod demand;
 mod explain;
 mod fleet;
@@ -37,6 +38,7 @@ mod replay;
 mod report;
 mod reservation;
 mod reserve;
+mod round;
 mod shares;
 mod snapshot;
 mod state;
@@ -45,6 +47,7 @@ mod status;
 mod tests;
 mod turns;
 mod vector;
+mod waiting;
 mod window;
 
 pub use self::demand::{Demand, LastTurn, PodSetDemand, Time};

@@ -16,6 +16,7 @@ use super::pool::{Block, Pool};
 use super::preempt::{Preemption, Right};
 use super::queue::Reach;
 use super::reservation::Reservation;
+use super::round::Round;
 use super::state::Scheduler;
 use crate::{Cause, Reason};
 
@@ -75,7 +76,7 @@ enum Verdict {
 }
 
 impl Scheduler {
-    pub(super) fn pass(&mut self, name: &str, now: Time, plan: &mut Plan) {
+    pub(super) fn pass(&mut self, name: &str, now: Time, plan: &mut Plan, round: &mut Round) {
         let Some(pool) = self.pools.get_mut(name).filter(|_| !plan.is_full()) else { return };
         let previous = pool.reservation.take();
         pool.blocks.clear();
@@ -86,7 +87,10 @@ impl Scheduler {
         while !plan.is_full() {
             let Some(pool) = self.pools.get(name) else { return };
             let Some(candidate) = self.next_candidate(pool, &mut pass) else { return };
+            let places = self.places(candidate.ticket.task);
             match self.consider(pool, &candidate, &mut pass) {
+                Verdict::Start(..) if round.stands_back_from_start(&candidate, places, plan.orders.len()) => break,
+                Verdict::Preempt(_) if round.stands_back_from_preempting(&candidate, places) => break,
                 Verdict::Wait(block) => self.leave_waiting(candidate, block, &mut pass, plan),
                 Verdict::Start(pods, filling_for) => {
                     self.book(&candidate, pods, filling_for, Tenure::Active, now);
@@ -104,7 +108,7 @@ impl Scheduler {
             }
             plan.is_cut_short = pass.preempting_effort > MAX_EFFORT && plan.orders.len() > orders_before;
         }
-        // The plan filled up before the reservation's owner had its turn.
+        // The plan filled up, or the pool stood back, before the reservation's owner had its turn.
         if let Some(pool) = self.pools.get_mut(name)
             && pool.reservation.is_none()
         {
@@ -184,7 +188,7 @@ impl Scheduler {
             has_restarted.then(|| self.books.fillers().iter().map(|(task, _)| *task)).into_iter().flatten();
         let overdue = pool.overtaken.iter().filter(|(_, count)| **count >= MAX_OVERTAKINGS).map(|(task, _)| *task);
         let mut tasks = previous.map(|it| it.owner.ticket.task).into_iter().chain(remembered).chain(overdue);
-        tasks.find_map(|task| self.waiting.get(&task).filter(|it| it.demand.pool == pool.spec.name).cloned())
+        tasks.find_map(|task| self.place_in(task, pool).cloned())
     }
 
     fn consider(&self, pool: &Pool, candidate: &Candidate, pass: &mut Pass) -> Verdict {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use berth_model::TaskId;
 use berth_model::api::NodeState;
+use berth_model::{ClusterName, TaskId};
 
 use super::demand::{Candidate, Time};
 use super::fleet::{NodeIndex, Pods, Seats};
 use super::holder::{Holder, Tenure};
 use super::plan::{Order, Plan};
+use super::round::Round;
 use super::state::Scheduler;
 use super::turns::Saves;
 use super::vector::Vector;
@@ -17,6 +18,15 @@ use crate::lifecycle::Placement;
 use crate::{Cause, Reason};
 
 const MAX_ROUNDS: usize = 8;
+
+/// What one plan has found of the pools that it has come to.
+#[derive(Default)]
+struct Passes {
+    /// By pool, whether it waits for more tasks to end.
+    is_put_off: BTreeMap<String, bool>,
+    /// When each cluster needs its next pass, if nothing else happens.
+    due_at: BTreeMap<ClusterName, Option<Time>>,
+}
 
 impl Scheduler {
     pub fn plan(&mut self, now: Time) -> Plan {
@@ -26,29 +36,70 @@ impl Scheduler {
         self.refresh();
         self.drain(now, &mut plan);
         self.clear_reserved_nodes(now, &mut plan);
+        self.clusters.begin_plan(now, plan.wake_at);
         self.promote_overdue(now, &mut plan);
         self.count_past_use(now);
-        let mut names: Vec<String> = self.pools.keys().cloned().collect();
-        names.retain(|name| !self.gathers_ends(name, now, &mut plan));
+        let mut passes = Passes::default();
         // A start can change what an earlier task may do, as when it takes a team above its guarantee.
         for _ in 0..MAX_ROUNDS {
             let before = (plan.orders.len(), self.reserved_room());
             self.settle_promises(now, &mut plan);
-            for name in &names {
-                match self.pools.get(name) {
-                    Some(pool) if pool.is_ready() && pool.window().is_some() => self.fill_windows(name, now, &mut plan),
-                    _ => self.pass(name, now, &mut plan),
-                }
-                self.end_turns_by_amount(name, now, &mut plan);
-            }
+            self.run_round(now, &mut plan, &mut passes);
             let has_promised = std::mem::take(&mut plan.has_promised);
             self.needs_plan = has_promised || plan.is_full() || before != (plan.orders.len(), self.reserved_room());
             if !self.needs_plan || plan.is_full() {
                 break;
             }
         }
+        let due_times = passes.due_at.values().flatten().copied().chain(self.clusters.next_due_at());
+        due_times.for_each(|time| plan.wake_by(time));
+        if !self.needs_plan {
+            self.clusters.settle(passes.due_at);
+        }
         self.count_past_use(now);
         plan
+    }
+
+    fn pools_to_pass(&self) -> Vec<String> {
+        let pools = self.pools.iter().filter(|(_, pool)| self.clusters.needs_pass(pool.cluster()));
+        pools.map(|(name, _)| name.clone()).collect()
+    }
+
+    fn run_round(&mut self, now: Time, plan: &mut Plan, passes: &mut Passes) {
+        let mut names = self.pools_to_pass();
+        names.retain(|name| {
+            if !passes.is_put_off.contains_key(name) {
+                let is_put_off = self.in_pool(name, plan, passes, |this, plan| this.gathers_ends(name, now, plan));
+                passes.is_put_off.insert(name.clone(), is_put_off);
+            }
+            !passes.is_put_off[name]
+        });
+        let mut round = Round::of(names);
+        while let Some(name) = round.next_pool() {
+            self.in_pool(&name, plan, passes, |this, plan| {
+                match this.pools.get(&name) {
+                    Some(pool) if pool.is_ready() && pool.window().is_some() => this.fill_windows(&name, now, plan),
+                    _ => this.pass(&name, now, plan, &mut round),
+                }
+                this.end_turns_by_amount(&name, now, plan);
+            });
+        }
+    }
+
+    /// Does `work`, and notes for the pool's cluster alone when that wants the next pass.
+    fn in_pool<T>(
+        &mut self,
+        name: &str,
+        plan: &mut Plan,
+        passes: &mut Passes,
+        work: impl FnOnce(&mut Self, &mut Plan) -> T,
+    ) -> T {
+        let cluster = self.pools.get(name).map(|pool| pool.cluster().clone()).unwrap_or_default();
+        let due_at = passes.due_at.entry(cluster).or_default();
+        std::mem::swap(due_at, &mut plan.wake_at);
+        let outcome = work(self, plan);
+        std::mem::swap(due_at, &mut plan.wake_at);
+        outcome
     }
 
     /// Counts what was held until `now`, and notes what is held from then on.
@@ -65,9 +116,11 @@ impl Scheduler {
         let controls = self.books.controls_mut();
         let count = controls.len();
         controls.retain(|_, control| control.until.is_none_or(|until| until > now));
-        self.is_stale |= controls.len() != count;
         for until in controls.values().filter_map(|control| control.until) {
             plan.wake_by(until);
+        }
+        if controls.len() != count {
+            self.mark_stale();
         }
     }
 
@@ -153,6 +206,7 @@ impl Scheduler {
         if let Some(holder) = self.books.remove(task) {
             if let Some(pool) = self.pools.get_mut(&holder.demand.pool) {
                 pool.last_yield = now + holder.demand.grace_seconds;
+                self.clusters.stir(pool.cluster());
             }
             let ends = Some(now + holder.demand.grace_seconds);
             self.books.enter(task, Holder { tenure: Tenure::Leaving, ends, ..holder });

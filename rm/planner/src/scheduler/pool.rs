@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use berth_model::api::NodeState;
-use berth_model::{Amount, Dimension, PoolSpec, Quota, SchedulerKind, TaskId};
+use berth_model::{Amount, ClusterName, Dimension, PoolSpec, Quota, SchedulerKind, TaskId};
 
 use super::demand::{Demand, PodSetDemand, Time};
 use super::fleet::{Fleet, NodeIndex};
@@ -125,6 +125,10 @@ impl Pool {
         }
         self.spec = spec;
         self.rules = rules;
+    }
+
+    pub fn cluster(&self) -> &ClusterName {
+        &self.rules.cluster
     }
 
     pub fn gpu_lane(&self) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use berth_model::{Amount, TaskId};
 
-use super::demand::Time;
+use super::demand::{Demand, Time};
 use super::fleet::{NodeIndex, room_by_node};
 use super::holder::{Holder, Tenure};
 use super::plan::Plan;
@@ -44,22 +44,26 @@ impl Scheduler {
 
     fn keep_promise(&mut self, task: TaskId, now: Time, plan: &mut Plan) {
         let Some(holder) = self.books.remove(task) else { return };
+        self.stir(&holder.demand.pool);
         let ends = holder.demand.seconds_left.map(|left| now + left);
         self.books.enter(task, Holder { tenure: Tenure::Active, since: now, limit_at: ends, ends, ..holder });
         self.announce(task, plan);
     }
 
     fn break_promise(&mut self, task: TaskId) {
-        if let Some(holder) = self.books.remove(task) {
-            self.wait(task, &holder.demand, holder.priority);
-        }
+        let Some(holder) = self.books.remove(task) else { return };
+        let places = self.several_places.remove(&task).unwrap_or_else(|| [holder.as_candidate(task)].into());
+        let demands: Vec<Demand> = places.iter().map(|place| (*place.demand).clone()).collect();
+        self.wait_in_any(task, &demands, holder.priority);
     }
 
     /// Whether the holder fits its nodes and quotas if `left_out`, which includes it, were not counted.
     fn has_room(&self, holder: &Holder, left_out: &Tally, now: Time) -> bool {
         let demand = &holder.demand;
         let need = holder.amount();
-        let Some(pool) = self.pools.get(&demand.pool) else { return false };
+        let Some(pool) = self.pools.get(&demand.pool).filter(|pool| self.why_away(pool).is_none()) else {
+            return false;
+        };
         let calendar = &self.fleet().calendar;
         let barred = calendar.access(demand, now).barred;
         let has_node = |(node, taken): (&NodeIndex, &Vector)| {

@@ -43,6 +43,8 @@ pub struct PoolReport {
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Head {
     pub task: TaskId,
+    #[serde(default)]
+    pub pool: String,
     pub place: QueuePlace,
     /// Set where there is more to say than for the task's group.
     pub cause: Option<Cause>,
@@ -91,17 +93,18 @@ impl Snapshot {
     pub fn preview(&self, demand: &Demand, priority: u8, now: Time) -> Head {
         let mut copy = self.clone();
         let task = PREVIEWED;
+        let pool = demand.pool.clone();
         copy.scheduler.wait(task, demand, priority);
         while !copy.scheduler.plan(now).orders.is_empty() {}
         if copy.scheduler.books.holder(task).is_some_and(|holder| holder.tenure == Tenure::Active) {
             let place =
                 QueuePlace { position: Some(1), estimated_start: Timestamp::from_second(now).ok(), no_estimate: None };
-            return Head { task, place, cause: Some(Cause::new(Reason::Admissible, "It would start at once.")) };
+            return Head { task, pool, place, cause: Some(Cause::new(Reason::Admissible, "It would start at once.")) };
         }
         let counts = copy.counts(now);
         let scheduler = &copy.scheduler;
         let found = scheduler.heads(now, &counts).into_values().flatten().find(|head| head.task == task);
-        let head = found.unwrap_or(Head { task, place: beyond_positions(), cause: None });
+        let head = found.unwrap_or(Head { task, pool, place: beyond_positions(), cause: None });
         let why = || {
             let status = &counts.pools.get(&demand.pool)?.status;
             Some(scheduler.why(scheduler.pools.get(&demand.pool)?, scheduler.waiting.get(&task)?, now, status))
@@ -141,8 +144,12 @@ impl Scheduler {
         let heads = orders.into_iter().map(|(name, pool, order)| {
             let mut reasons: HashMap<Arc<Demand>, &str> = HashMap::new();
             let heads = (1..).zip(order).map(|(position, task)| {
-                let estimated_start = starts.get(&task).and_then(|time| Timestamp::from_second(*time).ok());
-                let no_estimate = estimated_start.is_none().then(|| match self.waiting.get(&task) {
+                let start = starts.get(&task);
+                let start_here = start.filter(|(_, chosen)| chosen == name);
+                let estimated_start = start_here.and_then(|(time, _)| Timestamp::from_second(*time).ok());
+                let no_estimate = estimated_start.is_none().then(|| match self.place_in(task, pool) {
+                    _ if self.why_away(pool).is_some() => "It waits for the pool's cluster.".to_owned(),
+                    _ if let Some((_, chosen)) = start => format!("It is expected to start in the pool {chosen}."),
                     _ if pool.window().is_some() => format!("{:?} decides when it starts.", pool.spec.scheduler),
                     _ if position as usize > MAX_ESTIMATES => format!("Only the first {MAX_ESTIMATES} tasks get one."),
                     Some(Candidate { demand, .. }) if is_whole => {
@@ -152,7 +159,7 @@ impl Scheduler {
                 });
                 let place = QueuePlace { position: Some(position), estimated_start, no_estimate };
                 let cause = counts.pools.get(name).and_then(|it| self.own_cause(pool, task, now, &it.status));
-                Head { task, place, cause }
+                Head { task, pool: name.clone(), place, cause }
             });
             let mut heads: Vec<Head> = heads.collect();
             self.append_set_back(name, &mut heads);
@@ -169,6 +176,7 @@ impl Scheduler {
             let no_estimate = Some("It takes its place in the queue again after a back-off.".to_owned());
             Head {
                 task,
+                pool: name.to_owned(),
                 place: QueuePlace { position: Some(position), estimated_start: None, no_estimate },
                 cause: None,
             }
@@ -206,7 +214,7 @@ impl Scheduler {
             ));
         }
         let reservation = pool.reservation.as_ref().filter(|it| it.owner.ticket.task == task)?;
-        let cause = self.why(pool, self.waiting.get(&task)?, now, status);
+        let cause = self.why(pool, self.place_in(task, pool)?, now, status);
         let nodes = berth_model::plural(reservation.claims.len(), "node");
         Some(Cause::new(cause.reason.clone(), format!("{} Room is reserved for it on {nodes}.", cause.message)))
     }

@@ -189,8 +189,13 @@ impl Scheduler {
         Some(reservation)
     }
 
-    /// When each holder gives up its room if `waiting` wants it, the soonest first.
-    fn departures(&self, pool: &Pool, waiting: &Candidate, now: Time) -> impl Iterator<Item = (Time, TaskId, &Holder)> {
+    /// When each holder in the pool's cluster gives up its room if `waiting` wants it, the soonest first.
+    fn departures<'a>(
+        &'a self,
+        pool: &'a Pool,
+        waiting: &Candidate,
+        now: Time,
+    ) -> impl Iterator<Item = (Time, TaskId, &'a Holder)> {
         let quotas = self.quotas(pool);
         let yielded_at = |task: TaskId| {
             let holder = self.books.holder(task)?;
@@ -201,7 +206,10 @@ impl Scheduler {
         yields.sort_unstable();
         let yielding: HashSet<TaskId> = yields.iter().map(|(_, task)| *task).collect();
         let ends = self.books.by_end().iter().copied().filter(move |(_, task)| !yielding.contains(task));
-        ends.merge(yields).filter_map(|(time, task)| Some((time, task, self.books.holder(task)?)))
+        let holders = ends.merge(yields).filter_map(|(time, task)| Some((time, task, self.books.holder(task)?)));
+        let is_in_its_cluster =
+            |name: &String| self.pools.get(name).is_none_or(|other| other.cluster() == pool.cluster());
+        holders.filter(move |(_, _, holder)| is_in_its_cluster(&holder.demand.pool))
     }
 
     /// Lets those fillers stay that end in time or fit beside the reserved task, the oldest first.
@@ -227,8 +235,7 @@ impl Scheduler {
     /// The tasks that passed a task which still waits, on the terms that they leave for the reservation.
     /// They are bound to the pool's reservation and not to that task, since it may change hands.
     pub(super) fn fillers_for(&self, pool: &Pool, owner: &Demand) -> BTreeMap<TaskId, &Holder> {
-        let waits_here =
-            |task: &TaskId| self.waiting.get(task).is_some_and(|waiting| waiting.demand.pool == owner.pool);
+        let waits_here = |task: &TaskId| self.place_in(*task, pool).is_some();
         let after = |task: TaskId| {
             self.books.fillers().range((Excluded((task, TaskId::MAX)), Unbounded)).next().map(|(next, _)| *next)
         };

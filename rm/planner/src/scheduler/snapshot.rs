@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use berth_model::TaskId;
+
 use super::demand::Candidate;
 use super::forecast::MAX_POSITIONS;
 use super::pool::Pool;
@@ -33,6 +35,7 @@ impl Scheduler {
         let mut copy = Self {
             books: self.books.summary(),
             pools: self.pools.clone(),
+            clusters: self.clusters.clone(),
             reservations_made: self.reservations_made,
             set_back: self.set_back.clone(),
             ..Self::default()
@@ -41,9 +44,9 @@ impl Scheduler {
 
         let mut lines = BTreeMap::new();
         for (name, pool) in &self.pools {
-            for Candidate { demand, ticket } in self.worth_copying(name, pool) {
-                if !copy.waiting.contains_key(&ticket.task) {
-                    copy.enqueue(&demand, ticket);
+            for task in self.worth_copying(name, pool) {
+                if !copy.waiting.contains_key(&task) {
+                    copy.enqueue(self.places(task).iter().map(|place| (&*place.demand, place.ticket)));
                 }
             }
             for (key, line) in pool.queue.lines() {
@@ -54,12 +57,11 @@ impl Scheduler {
     }
 
     /// The tasks that have a position, and those that passes will come to next. A task may come twice.
-    fn worth_copying(&self, name: &str, pool: &Pool) -> Vec<Candidate> {
+    fn worth_copying(&self, name: &str, pool: &Pool) -> Vec<TaskId> {
         if pool.queue.is_empty() {
             return Vec::new();
         }
-        let placed = self.queue_order(name, pool).into_iter().filter_map(|task| self.waiting.get(&task));
-        let mut tasks: Vec<Candidate> = placed.cloned().collect();
+        let mut tasks = self.queue_order(name, pool);
         let depth = pool.queue.depth_for(COPIED_GROUPS);
         let reach = Reach { first: depth, smallest: depth.div_ceil(8) };
         let fronts: Vec<_> = pool.queue.lines().map(|(_, line)| (line, line.front(reach))).collect();
@@ -67,9 +69,7 @@ impl Scheduler {
         let each = (COPIED_TASKS / groups.max(1)).clamp(1, 2 * MAX_POSITIONS);
         for (line, front) in fronts {
             for Candidate { demand, .. } in front {
-                tasks.extend(
-                    line.tickets(&demand).take(each).map(|ticket| Candidate { demand: demand.clone(), ticket }),
-                );
+                tasks.extend(line.tickets(&demand).take(each).map(|ticket| ticket.task));
             }
         }
         tasks

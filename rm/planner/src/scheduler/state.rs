@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use berth_model::api::Reservation;
-use berth_model::{Amount, PoolSpec, TaskId, TaskSpec};
+use berth_model::{Amount, ClusterName, PoolSpec, TaskId, TaskSpec};
 
 use super::books::Books;
-use super::demand::{Candidate, Demand, Ticket, Time};
+use super::clusters::Clusters;
+use super::demand::{Candidate, Demand, Time};
 use super::fleet::{Fleet, NodeControl, NodeIndex, Seats};
 use super::gang::Gang;
 use super::holder::{Hold, Holder, Tenure};
@@ -24,16 +25,19 @@ pub type Spending = HashMap<(String, String), f64>;
 pub struct Scheduler {
     pub(super) books: Books,
     pub(super) pools: BTreeMap<String, Pool>,
-    /// Each waiting task's demand and ticket, which say where it stands in its pool's queue.
+    pub(super) clusters: Clusters,
+    /// Each waiting task's demand and ticket, which say where it stands in its first pool's queue.
     pub(super) waiting: HashMap<TaskId, Candidate>,
+    /// The same for each pool of a task that has several. It is kept while the task is only promised room.
+    pub(super) several_places: HashMap<TaskId, Box<[Candidate]>>,
     /// When each waiting task that has had a turn will have waited too long.
     pub(super) overdue_at: BTreeSet<(Time, TaskId)>,
     pub(super) reservations_made: u64,
     pub(super) start_failures: Vec<StartFailure>,
     /// Tasks that are Queued but may not be admitted now. Only reports read this.
     pub(super) set_back: BTreeMap<TaskId, SetBack>,
-    /// The pools' lists of nodes are out of date.
-    pub(super) is_stale: bool,
+    /// The clusters whose pools' lists of nodes are out of date.
+    pub(super) stale: BTreeSet<ClusterName>,
     pub(super) needs_plan: bool,
     pub(super) has_planned: bool,
 }
@@ -63,12 +67,21 @@ impl Scheduler {
                 self.pools.entry(spec.name.clone()).or_default().configure(spec, rules, lanes);
             }
         });
+        self.clusters.is_lone = self.pools.values().map(Pool::cluster).collect::<BTreeSet<_>>().len() == 1;
         self.mark_stale();
     }
 
     pub fn set_node(&mut self, name: &str, facts: Option<Arc<NodeFacts>>) {
         self.books.set_node(name, facts);
-        self.mark_stale();
+        let cluster = ClusterName::of_node(name);
+        self.clusters.stir(&cluster);
+        self.stale.insert(cluster);
+        self.needs_plan = true;
+    }
+
+    /// Names the clusters in which nothing may start, each with the reason as a sentence.
+    pub fn set_away(&mut self, away: BTreeMap<ClusterName, String>) {
+        self.needs_plan |= self.clusters.set_away(away);
     }
 
     pub fn set_controls(&mut self, controls: HashMap<String, NodeControl>) {
@@ -87,6 +100,7 @@ impl Scheduler {
             if let Some(pool) = self.pools.get_mut(&name).filter(|pool| pool.spec.half_life().is_some()) {
                 past_use.note_held(self.books.account(&name));
                 pool.past_use = past_use;
+                self.clusters.stir(pool.cluster());
                 self.needs_plan = true;
             }
         }
@@ -100,8 +114,11 @@ impl Scheduler {
             let hours =
                 |team: &String| spending.map(|it| it.get(&(name.clone(), team.clone())).copied().unwrap_or(0.0));
             let spent = budgeted.map(|(team, _)| (team.clone(), hours(team))).collect();
-            self.needs_plan |= pool.spent != spent;
-            pool.spent = spent;
+            if pool.spent != spent {
+                pool.spent = spent;
+                self.clusters.stir(pool.cluster());
+                self.needs_plan = true;
+            }
         }
         self.pools.values().any(|pool| !pool.spent.is_empty())
     }
@@ -109,6 +126,7 @@ impl Scheduler {
     pub fn set_findings(&mut self, pool: &str, findings: Findings) {
         if let Some(pool) = self.pools.get_mut(pool).filter(|pool| pool.findings != findings) {
             pool.findings = findings;
+            self.clusters.stir(pool.cluster());
             self.needs_plan = true;
         }
     }
@@ -143,26 +161,12 @@ impl Scheduler {
 
     /// Notes where a pod that Berth did not place holds what, or with `None` that it holds nothing.
     pub fn set_foreign_pod(&mut self, uid: &str, usage: Option<(&str, &ResourceList)>) {
-        self.needs_plan |= self.books.set_foreign_pod(uid, usage);
-    }
-
-    pub fn wait(&mut self, task: TaskId, demand: &Demand, priority: u8) {
-        let known = match self.books.holder(task) {
-            Some(holder) if holder.tenure == Tenure::Promised => Some((&holder.demand, holder.priority)),
-            _ => self.waiting.get(&task).map(|known| (&known.demand, known.ticket.priority.0)),
-        };
-        if known.is_some_and(|(known_demand, known_priority)| **known_demand == *demand && known_priority == priority) {
-            return;
+        let node = usage.map(|(node, _)| node).or(self.books.node_of_foreign_pod(uid));
+        let Some(cluster) = node.map(ClusterName::of_node) else { return };
+        if self.books.set_foreign_pod(uid, usage) {
+            self.clusters.stir(&cluster);
+            self.needs_plan = true;
         }
-        self.forget(task);
-        if !self.pools.contains_key(&demand.pool) {
-            self.pools.insert(demand.pool.clone(), Pool::default());
-        }
-        if let Some(pool) = self.pools.get_mut(&demand.pool).filter(|_| !demand.was_preempted) {
-            pool.gathering.note_arrival();
-        }
-        self.enqueue(demand, Ticket::new(task, priority, demand));
-        self.needs_plan = true;
     }
 
     pub fn hold(&mut self, task: TaskId, demand: &Demand, priority: u8, hold: &Hold, now: Time) {
@@ -212,14 +216,18 @@ impl Scheduler {
         if known != Some(&holder) {
             self.dequeue(task);
             self.books.enter(task, holder);
+            self.stir(&demand.pool);
             self.needs_plan = true;
         }
+        self.several_places.remove(&task);
     }
 
     /// The task neither waits nor holds anything.
     pub fn forget(&mut self, task: TaskId) {
-        self.needs_plan |= self.dequeue(task).is_some();
+        self.needs_plan |= !self.dequeue(task).is_empty();
+        self.several_places.remove(&task);
         let Some(holder) = self.books.remove(task) else { return };
+        self.stir(&holder.demand.pool);
         self.needs_plan = true;
         if let Some(pool) = self.pools.get_mut(&holder.demand.pool).filter(|pool| pool.places()) {
             pool.gathering.note_departure(&holder);
@@ -238,7 +246,10 @@ impl Scheduler {
 
     /// Whether no task waits or holds anything.
     pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty() && self.set_back.is_empty() && self.books.holders().is_empty()
+        self.waiting.is_empty()
+            && self.several_places.is_empty()
+            && self.set_back.is_empty()
+            && self.books.holders().is_empty()
     }
 
     /// Counts everything in the books afresh, and names the first count that differs.
@@ -254,40 +265,32 @@ impl Scheduler {
         Quotas { pool, account: self.books.account(&pool.spec.name) }
     }
 
+    /// Why nothing may start in the pool's cluster.
+    pub(super) fn why_away(&self, pool: &Pool) -> Option<&str> {
+        self.clusters.why_away(pool.cluster())
+    }
+
+    /// Has the next plan look at the pool, and at all that may share its nodes.
+    pub(super) fn stir(&mut self, pool: &str) {
+        if let Some(pool) = self.pools.get(pool) {
+            self.clusters.stir(pool.cluster());
+        }
+    }
+
     pub(super) fn mark_stale(&mut self) {
-        self.is_stale = true;
+        self.stale.extend(self.pools.values().map(|pool| pool.cluster().clone()));
+        self.clusters.stir_all();
         self.needs_plan = true;
     }
 
     pub(super) fn refresh(&mut self) {
-        if !self.is_stale {
+        let stale = std::mem::take(&mut self.stale);
+        if stale.is_empty() {
             return;
         }
-        self.is_stale = false;
         self.books.refresh_nodes();
-        for pool in self.pools.values_mut() {
+        for pool in self.pools.values_mut().filter(|pool| stale.contains(pool.cluster())) {
             pool.find_nodes(self.books.fleet());
         }
-    }
-
-    pub(super) fn enqueue(&mut self, demand: &Demand, ticket: Ticket) {
-        let Some(pool) = self.pools.get_mut(&demand.pool) else { return };
-        self.waiting.insert(ticket.task, pool.queue.insert(demand, ticket));
-        if !ticket.is_owed_a_turn() {
-            self.overdue_at.extend(demand.overdue_at().map(|time| (time, ticket.task)));
-        }
-    }
-
-    /// None if the task was not waiting.
-    pub(super) fn dequeue(&mut self, task: TaskId) -> Option<Candidate> {
-        let waiting = self.waiting.remove(&task)?;
-        if let Some(time) = waiting.demand.overdue_at() {
-            self.overdue_at.remove(&(time, task));
-        }
-        if let Some(pool) = self.pools.get_mut(&waiting.demand.pool) {
-            pool.overtaken.remove(&task);
-            pool.queue.remove(&waiting);
-        }
-        Some(waiting)
     }
 }

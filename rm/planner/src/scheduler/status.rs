@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use berth_model::Amount;
-use berth_model::api::{self, NodeHolder, PoolStatus};
+use berth_model::api::{self, NodeHolder, NodeState, PoolStatus};
+use berth_model::{Amount, ClusterName};
 use jiff::Timestamp;
 
 use super::demand::{Demand, Time};
@@ -64,22 +64,22 @@ impl Snapshot {
         let gpus = pool.members.iter().map(|node| pool.amount(&scheduler.fleet().nodes[*node].capacity).gpus);
         let crowded =
             format!("The pools together use more than {} kinds of resource.", scheduler.fleet().lanes.count());
-        let no_nodes = scheduler.explain_no_nodes(pool).filter(|_| pool.places());
+        let no_nodes = scheduler.explain_no_nodes(pool).filter(|_| pool.places() && scheduler.why_away(pool).is_none());
         let problems: Vec<String> = no_nodes.into_iter().chain((!pool.is_ready()).then_some(crowded)).collect();
+        // What was last seen of a cluster that is away is no room for anything.
+        let usable = if scheduler.why_away(pool).is_some() { &[] } else { &pool.usable[..] };
         PoolStatus {
             as_of: Timestamp::from_second(now).ok(),
             stale: false,
             healthy: problems.is_empty(),
             problems,
             nodes: pool.members.len() as u32,
-            ready_nodes: pool.usable.len() as u32,
+            ready_nodes: usable.len() as u32,
             capacity: pool.capacity,
             largest_node_gpus: gpus.max().and_then(|most| most.try_into().ok()).unwrap_or(0),
             used,
-            free: pool
-                .usable
-                .iter()
-                .fold(Amount::default(), |sum, node| sum + pool.amount(&scheduler.fleet().free[*node])),
+            held_by_pools: scheduler.held_by_other_pools(pool),
+            free: usable.iter().fold(Amount::default(), |sum, node| sum + pool.amount(&scheduler.fleet().free[*node])),
             running,
             unplaced,
             cluster_queues: Vec::new(),
@@ -90,6 +90,18 @@ impl Snapshot {
 }
 
 impl Scheduler {
+    fn held_by_other_pools(&self, pool: &Pool) -> BTreeMap<String, Amount> {
+        let mut held: BTreeMap<String, Amount> = BTreeMap::new();
+        let holders = self.books.holders().values().filter(|holder| holder.tenure != Tenure::Promised);
+        for holder in holders.filter(|holder| holder.demand.pool != pool.spec.name) {
+            // The members are in the order of their indexes.
+            for seats in holder.pods.iter().filter(|seats| pool.members.binary_search(&seats.node).is_ok()) {
+                *held.entry(holder.demand.pool.clone()).or_default() += holder.amount_of(seats);
+            }
+        }
+        held
+    }
+
     pub(super) fn node_reports(&self) -> Vec<api::Node> {
         let mut reports: Vec<Option<api::Node>> = vec![None; self.fleet().nodes.len()];
         let mut used: Vec<Vector> = self.fleet().nodes.iter().map(|node| node.foreign).collect();
@@ -118,10 +130,16 @@ impl Scheduler {
         for (index, facts) in self.fleet().present() {
             let control = self.fleet().controls.get(&facts.name);
             holders[index].sort_by_key(|holder| holder.task_id);
+            let cluster = ClusterName::of_node(&facts.name);
+            let (state, message) = match (control, self.clusters.why_away(&cluster)) {
+                (None, Some(why)) => (NodeState::NotReady, Some(why.to_owned())),
+                _ => (self.fleet().state(facts), control.and_then(|control| control.message.clone())),
+            };
             reports[index] = Some(api::Node {
                 name: facts.name.clone(),
-                state: self.fleet().state(facts),
-                message: control.and_then(|control| control.message.clone()),
+                cluster,
+                state,
+                message,
                 pools: Vec::new(),
                 topology: BTreeMap::new(),
                 capacity: amount(&self.fleet().nodes[index].capacity),

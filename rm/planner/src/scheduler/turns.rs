@@ -173,9 +173,8 @@ impl Scheduler {
                 return plan.wake_by(time);
             }
             self.overdue_at.pop_first();
-            if let Some(waiting) = self.dequeue(task) {
-                self.enqueue(&waiting.demand, Ticket { service: 0, ..waiting.ticket });
-            }
+            let places = self.dequeue(task);
+            self.enqueue(places.iter().map(|place| (&*place.demand, Ticket { service: 0, ..place.ticket })));
         }
     }
 

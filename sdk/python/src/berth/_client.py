@@ -88,13 +88,16 @@ class Client(Account):
         elements: bool | None = None,
         search: str | None = None,
         labels: Mapping[str, object] | None = None,
+        idle: bool | None = None,
         limit: int | None = None,
     ) -> list[Json]:
         """The tasks that match every filter, the newest first. A label's value of None matches any value.
 
         `elements=False` leaves out the elements of arrays, and `search` is a part of the name.
+        `idle=True` picks those that are warned of idle GPUs.
         """
         query = {
+            "idle": idle,
             "state": _lists.states(state),
             "pool": pool,
             "user": user,
@@ -155,6 +158,21 @@ class Client(Account):
     def cancel(self, work: Iterable[Work]) -> list[Json]: ...
     def cancel(self, work: Work | Iterable[Work]) -> Json | list[Json]:
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/cancel"))
+
+    def pause_matching(self, labels: Mapping[str, object], *, user: str | None = None) -> int:
+        """Pauses all your tasks that have these labels, with one request, and returns how many had not ended."""
+        return self._steer_matching("pause", labels, user)
+
+    def resume_matching(self, labels: Mapping[str, object], *, user: str | None = None) -> int:
+        """Resumes all your tasks that have these labels, with one request, and returns how many had not ended."""
+        return self._steer_matching("resume", labels, user)
+
+    def cancel_matching(self, labels: Mapping[str, object], *, user: str | None = None) -> int:
+        """Cancels all your tasks that have these labels, with one request, and returns how many had not ended."""
+        return self._steer_matching("cancel", labels, user)
+
+    def _steer_matching(self, verb: str, labels: Mapping[str, object], user: str | None) -> int:
+        return int(self._connection.call("POST", f"tasks/{verb}", {"label": _lists.labels(labels), "user": user})["count"])
 
     @overload
     def update(self, work: Work, /, **fields: Any) -> Json: ...
@@ -317,6 +335,14 @@ class Client(Account):
         page = self._connection.call("GET", path_of("pools", name) + "/queue", {"limit": 1000})
         return list(page["items"])
 
+    def clusters(self) -> list[Json]:
+        """Each cluster with its state, its version and its nodes."""
+        return list(self._connection.call("GET", "clusters")["items"])
+
+    def declare_lost(self, cluster: str) -> Json:
+        """Gives up the tasks of a cluster that is away, and queues them again. Only admins may."""
+        return dict(self._connection.call("POST", path_of("clusters", cluster) + "/lost"))
+
     def reservations(self, *, pool: str | None = None) -> list[Json]:
         """Those that have not ended, the earliest first."""
         return list(self._connection.call("GET", "reservations", {"pool": pool})["items"])
@@ -354,6 +380,7 @@ class Client(Account):
         *,
         since: str | date | None = None,
         until: str | date | None = None,
+        cluster: str | None = None,
         pool: str | None = None,
         team: str | None = None,
         user: str | None = None,
@@ -361,5 +388,5 @@ class Client(Account):
         """Rows of the GPU-hours and CPU-hours that were held, and of the GPU-hours that were used."""
         period = {"from": since, "to": until}
         query = {key: when.isoformat() if isinstance(when, date) else when for key, when in period.items()}
-        filters = {"group_by": _lists.words(group_by), "pool": pool, "team": team, "user": user}
+        filters = {"group_by": _lists.words(group_by), "cluster": cluster, "pool": pool, "team": team, "user": user}
         return list(self._connection.call("GET", "usage", {**query, **filters})["items"])

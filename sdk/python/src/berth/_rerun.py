@@ -56,7 +56,13 @@ def spec_for(
 def _spec_of(work: Json) -> Json:
     if work["spec"] is None:
         raise BerthError(f"only the team {work['team']} may see what {work['id']} ran, and so run it again", 403)
-    return dict(work["spec"])
+    spec: Json = copy.deepcopy(work["spec"])
+    # Work with several pools gets its list again, and each of them fills in its own defaults.
+    if pools := work.get("pools"):
+        spec["pool"] = [pool["name"] if isinstance(pool, dict) else pool for pool in pools]
+    for path in work.get("by_pool", []):
+        _override(spec, path, None)
+    return spec
 
 
 def _stored_task(connection: Connection, task: Json) -> Json:

@@ -217,7 +217,9 @@ impl World {
 
     /// The pool has five nodes.
     pub fn inputs<'a>(&'a self, facts: &'a Facts) -> Inputs<'a> {
+        static CLUSTER: std::sync::LazyLock<berth_model::ClusterName> = std::sync::LazyLock::new(Default::default);
         Inputs {
+            cluster: &CLUSTER,
             workload: berth_model::Workload::Job,
             delays_reservation: if self.is_reserved { &|_| true } else { &|_| false },
             spec: &self.spec,

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod long_queues;
+mod pools;
 mod properties;
 mod scenarios;
 mod shares;
@@ -48,7 +49,11 @@ impl Cluster {
             pools: pools.iter().enumerate().map(parse).collect(),
             last_task: 0,
         };
-        let rules = |pool: &PoolSpec| PodRules { selector: pool.node_selector.clone(), ..PodRules::default() };
+        let rules = |pool: &PoolSpec| PodRules {
+            cluster: pool.cluster.clone(),
+            selector: pool.node_selector.clone(),
+            ..PodRules::default()
+        };
         cluster
             .replay
             .scheduler
@@ -71,7 +76,7 @@ impl Cluster {
         let mut file: berth_model::TaskFile = document::parse(&format!("{{run: x, image: x, {fields}}}")).unwrap();
         file.run.take_if(|_| file.roles.is_some());
         file.resources.get_or_insert_default().gpus.0 = gpus;
-        let pool = self.pools.iter().find(|pool| Some(&pool.name) == file.pool.as_ref()).unwrap_or(&self.pools[0]);
+        let pool = self.pools.iter().find(|pool| pool.name == file.pool_names().first()).unwrap_or(&self.pools[0]);
         let spec = TaskSpec::resolve(file, pool, &Submitter { teams: &[], is_admin: true }).unwrap();
         (Demand::of(&spec, &spec.name, &Status::default()), spec.priority)
     }
