@@ -78,6 +78,20 @@ pub async fn run(world: &'static World, kind: Kind, sized: impl Fn(u32) -> usize
     }
 }
 
+pub async fn gang(world: &'static World, kind: Kind, pods: usize, figures: &mut Figures) {
+    let system = System::start(world, kind).await;
+    let queue = system.queue(world, pods.div_ceil(8) as u32 + 1).await;
+    let mut runs = world.cluster().await.fake_runs();
+    queue.submit(0).await;
+    await_runs(&mut runs, 1, true).await;
+    let began = Instant::now();
+    let ((), last) = tokio::join!(queue.submit_gang(pods, 9999), await_runs(&mut runs, pods, false));
+    figures.add("A gang, from its submission until all its pods are bound, seconds", (last.at - began).as_secs_f64());
+    if let System::Berth(master) = system {
+        master.kill().await;
+    }
+}
+
 /// Requests a second, with each client sending its next once the last is answered.
 async fn rate<F: Future<Output = ()> + Send>(send: impl Fn() -> F + Clone + Send + 'static) -> f64 {
     let began = Instant::now();

@@ -1,4 +1,4 @@
-//! The three ways of getting a one-GPU task onto a node, behind one face.
+//! The ways of getting a one-GPU task onto a node, behind one face.
 
 use std::collections::HashSet;
 
@@ -14,12 +14,15 @@ use crate::measure::NO_LIMITS;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Bare,
+    /// Bare Jobs that carry Berth's pod without its gate. Berth cannot be faster than they are.
+    Ceiling,
     Berth,
     Kueue,
 }
 
 pub enum System {
     Bare,
+    Ceiling,
     Berth(Box<Master>),
     Kueue(Box<Child>),
 }
@@ -27,7 +30,7 @@ pub enum System {
 /// Some fake nodes, and the way to submit to them.
 #[derive(Clone)]
 pub enum Queue {
-    Jobs { api: kube::Api<Job>, nodes: String, is_kueues: bool },
+    Jobs { api: kube::Api<Job>, namespace: String, job: Value },
     Pool(Pool),
 }
 
@@ -35,6 +38,7 @@ impl System {
     pub async fn start(world: &'static World, kind: Kind) -> Self {
         match kind {
             Kind::Bare => Self::Bare,
+            Kind::Ceiling => Self::Ceiling,
             Kind::Berth => Self::Berth(Box::new(Master::start(world, None, NO_LIMITS).await)),
             Kind::Kueue => Self::Kueue(Box::new(
                 crate::kueue_controller::start(world).await.expect("set KUEUE_BIN and KUEUE_MANIFESTS"),
@@ -44,7 +48,7 @@ impl System {
 
     pub async fn pid(&self) -> Option<u32> {
         match self {
-            Self::Bare => None,
+            Self::Bare | Self::Ceiling => None,
             Self::Berth(master) => Some(master.pid().await),
             Self::Kueue(controller) => controller.id(),
         }
@@ -55,6 +59,9 @@ impl System {
             // The other systems' Jobs are not removed during a run either.
             let pool = master.fake_pool(nodes, json!({"job_ttl": "24h"})).await;
             return Queue::Pool(Pool { api: pool.api.keeping_connections(), ..pool });
+        }
+        if let Self::Ceiling = self {
+            return copies_of_berths_job(world, nodes).await;
         }
         let (name, is_kueues) = (world.namespace().await, matches!(self, Self::Kueue(_)));
         world.add_fake_nodes(&name, nodes).await;
@@ -73,8 +80,34 @@ impl System {
                     .unwrap();
             }
         }
-        Queue::Jobs { api: kube::Api::namespaced(world.cluster().await.client(), &name), nodes: name, is_kueues }
+        let job = bare_job(&name, is_kueues);
+        Queue::of_jobs(world, name, job).await
     }
+}
+
+fn bare_job(nodes: &str, is_kueues: bool) -> Value {
+    let container = json!({
+        "name": "main", "image": berth_local::image::PYTHON, "command": ["x"],
+        "env": [{"name": "FAKE_SECONDS"}],
+        "resources": {"limits": {berth_local::GPU_RESOURCE: "1"}},
+    });
+    let pod = json!({"restartPolicy": "Never", "nodeSelector": {"test/nodes": nodes}, "containers": [container]});
+    let labels = is_kueues.then(|| json!({"kueue.x-k8s.io/queue-name": nodes}));
+    json!({"metadata": {"labels": labels}, "spec": {"backoffLimit": 0, "suspend": is_kueues, "template": {"spec": pod}}})
+}
+
+/// The master that makes the model is gone before anything is timed.
+async fn copies_of_berths_job(world: &'static World, nodes: u32) -> Queue {
+    let master = Master::start(world, None, "").await;
+    let pool = master.fake_pool(nodes, json!({})).await;
+    let task = pool.hold(1, "").await;
+    task.reaches("Running").await;
+    let mut pod = task.objects("jobs").await[0]["spec"]["template"]["spec"].clone();
+    task.post("cancel").await;
+    task.leaves_nothing().await;
+    master.kill().await;
+    pod["schedulingGates"] = Value::Null;
+    Queue::of_jobs(world, pool.name, json!({"spec": {"backoffLimit": 0, "template": {"spec": pod}}})).await
 }
 
 pub fn task_file(pool: &Pool, seconds: u32) -> Value {
@@ -91,23 +124,34 @@ pub async fn post(api: &Api, path: &str, body: String) {
 }
 
 impl Queue {
+    async fn of_jobs(world: &World, namespace: String, job: Value) -> Self {
+        Self::Jobs { api: kube::Api::namespaced(world.cluster().await.client(), &namespace), namespace, job }
+    }
+
     /// Returns once it is stored durably.
     pub async fn submit(&self, seconds: u32) {
+        self.submit_gang(1, seconds).await;
+    }
+
+    pub async fn submit_gang(&self, pods: usize, seconds: u32) {
         match self {
-            Self::Pool(pool) => post(&pool.api, "tasks", task_file(pool, seconds).to_string()).await,
-            Self::Jobs { api, nodes, is_kueues } => {
-                let container = json!({
-                    "name": "main", "image": berth_local::image::PYTHON, "command": ["x"],
-                    "env": [{"name": "FAKE_SECONDS", "value": seconds.to_string()}],
-                    "resources": {"limits": {berth_local::GPU_RESOURCE: "1"}},
-                });
-                let pod =
-                    json!({"restartPolicy": "Never", "nodeSelector": {"test/nodes": nodes}, "containers": [container]});
-                let labels = is_kueues.then(|| json!({"kueue.x-k8s.io/queue-name": nodes}));
-                let job = json!({
-                    "metadata": {"name": format!("job-{:x}", rand::random::<u64>()), "labels": labels},
-                    "spec": {"backoffLimit": 0, "suspend": is_kueues, "template": {"spec": pod}},
-                });
+            Self::Pool(pool) => {
+                let mut file = task_file(pool, seconds);
+                file["replicas"] = json!(pods);
+                post(&pool.api, "tasks", file.to_string()).await;
+            }
+            Self::Jobs { api, job, .. } => {
+                let mut job = job.clone();
+                job["metadata"]["name"] = json!(format!("job-{:x}", rand::random::<u64>()));
+                let spec = &mut job["spec"];
+                if pods > 1 {
+                    spec["completionMode"] = json!("Indexed");
+                    spec["completions"] = json!(pods);
+                    spec["parallelism"] = json!(pods);
+                }
+                let variables = spec["template"]["spec"]["containers"][0]["env"].as_array_mut().unwrap();
+                let length = variables.iter_mut().find(|variable| variable["name"] == "FAKE_SECONDS").unwrap();
+                length["value"] = json!(seconds.to_string());
                 api.create(&Default::default(), &serde_json::from_value(job).unwrap()).await.unwrap();
             }
         }
@@ -116,7 +160,7 @@ impl Queue {
     /// Waits until Kubernetes has counted the pods of `count` Jobs. Only the last state of each is sent.
     pub async fn await_finished_jobs(self, world: &World, count: usize) {
         let namespace = match &self {
-            Self::Jobs { nodes, .. } => nodes,
+            Self::Jobs { namespace, .. } => namespace,
             Self::Pool(pool) => &pool.name,
         };
         let jobs = kube::Api::<PartialObjectMeta<Job>>::namespaced(world.cluster().await.client(), namespace);

@@ -93,12 +93,27 @@ async fn a_cluster_that_is_away_or_lost_stops_no_other_and_no_task_runs_twice(wo
     in_east.leaves_nothing().await;
     east_is(&master, "Ready").await;
     stuck.reaches("Succeeded").await;
+    check_a_pool_cannot_leave_its_checkpoints(&far, &near).await;
     task.runs_attempt(2).await;
     let usage = master.api.get("usage?group_by=cluster,pool").await["items"].clone();
     assert_eq!(each(&usage, "cluster"), json!(["east", "local"]));
     assert_eq!(each(&usage, "pool"), json!([far.name, near.name]));
     master.kill().await;
     further.world.end().await;
+}
+
+async fn check_a_pool_cannot_leave_its_checkpoints(far: &Pool, near: &Pool) {
+    let volume = json!({"hostPath": {"path": "/checkpoints"}});
+    far.change(json!({"checkpoint_volume": volume})).await;
+    let task = submit_to(&[far, near], HOLD_A_NODE).await;
+    task.reaches("Running").await;
+    task.post("pause").await;
+    task.reaches("Paused").await;
+    let moved = far.file_with(json!({"checkpoint_volume": volume, "cluster": "local"}));
+    let attempt = async || far.api.call("PUT", &format!("pools/{}", far.name), &moved).await;
+    let (status, refusal) = until(attempt, |(_, answer)| !answer["detail"].to_string().contains("have Jobs")).await;
+    assert_eq!(status, 409, "{refusal}");
+    assert_has(text(&refusal["detail"]), "have their checkpoints in east");
 }
 
 async fn check_it_cannot_be_dropped(master: &Master, further: &Further) {
@@ -223,11 +238,34 @@ async fn a_task_with_several_pools_stays_with_its_folders(world: &'static World)
     home.hold(8, "priority: 90").await.reaches("Running").await;
     let waiting = task.when(|task| task["pools"][1]["reason"] == "RuledOut").await;
     assert_has(text(&waiting["pools"][1]["message"]), "Its checkpoint folder is on the volume of the pool");
+    home.api.refuses(("DELETE", &format!("pools/{}", apart.name), ""), 409, "unfinished").await;
+    // The rules of a pool that is ruled out do not bind it.
+    apart.change(json!({"max_hold": "1h", "defaults": {"image": "i", "time_limit": "1h"}})).await;
+    beside.change(json!({"defaults": {"image": "i", "time_limit": "9h"}})).await;
+    for limit in ["30m", "5h", "null"] {
+        home.api.ok("PATCH", &format!("tasks/{}", task.id), &format!("time_limit: {limit}")).await;
+    }
     blocker.post("cancel").await;
-    task.when(|task| task["state"] == "Running" && task["pool"] == beside.name).await;
+    let moved = task.when(|task| task["state"] == "Running" && task["pool"] == beside.name).await;
+    assert_eq!(moved["spec"]["time_limit"], "9h");
 
     let source = apart.submit("run: x").await;
     source.reaches("Succeeded").await;
     let reader = submit_to(&[&home, &apart], &format!("run: x\ninputs: {{/data: {}}}", source.id)).await;
     assert_eq!(reader.reaches("Succeeded").await["pool"], apart.name);
+
+    // The one pool that had its input loses it while the task waits.
+    let twin = world.fake_pool(1, on("two")).await;
+    let blockers = [apart.hold(8, "").await, twin.hold(8, "").await];
+    for blocker in &blockers {
+        blocker.reaches("Running").await;
+    }
+    let reader = submit_to(&[&twin, &apart], &format!("{HOLD_A_NODE}\ninputs: {{/data: {}}}", source.id)).await;
+    reader.shows("Queued", "Resources").await;
+    twin.change(on("three")).await;
+    blockers[1].post("cancel").await;
+    blockers[1].reaches("Cancelled").await;
+    reader.when(|task| task["pools"][0]["reason"] == "RuledOut").await;
+    blockers[0].post("cancel").await;
+    assert_eq!(reader.reaches("Running").await["pool"], apart.name);
 }

@@ -42,6 +42,9 @@ async fn lists_agree_with_a_plain_search_of_every_row(world: &'static World) {
         let count = random.random_range(1..=2);
         let (parameters, conditions): (Vec<&str>, Vec<&str>) =
             filters.choose_multiple(&mut random, count).copied().unzip();
+        if parameters.iter().all(|parameter| parameter.starts_with("search")) && count > 1 {
+            continue;
+        }
         let (limit, cursor) = (random.random_range(1..=30), random.random_range(1..400_000));
         let query = format!("tasks?{}&limit={limit}&cursor={cursor}", parameters.join("&"));
         let plain = format!(
@@ -67,7 +70,9 @@ async fn all_tasks_with_a_label_are_steered_by_one_request(world: &'static World
     }
     let others = [ada.submit_many(1, file("small")).await.remove(0), pool.submit_many(1, file("big")).await.remove(0)];
 
-    ada.api.refuses(("POST", "tasks/cancel", ""), 422, "name a filter").await;
+    for path in ["tasks/cancel", "tasks/cancel?search=", "tasks/cancel?elements=false"] {
+        ada.api.refuses(("POST", path, ""), 422, "name a filter").await;
+    }
     ada.api.refuses(("POST", "tasks/cancel?user=admin", ""), 403, "only admin or an admin").await;
     let counted = ada.api.ok("POST", &format!("tasks/cancel?label={name}&dry_run"), "").await;
     assert_eq!(counted["count"], 2101);

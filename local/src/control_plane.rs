@@ -40,6 +40,8 @@ impl ControlPlane {
         let scheduler = Service::start("kube-scheduler", scheduler, dir).await?;
         let mut manager = controller(&programs::CONTROLLER_MANAGER, &kubeconfig).await?;
         manager.arg("--root-ca-file").arg(&pki.ca).arg("--flex-volume-plugin-dir").arg(dir.join("volume-plugins"));
+        // With the key, it fills in the Secrets that ask for an account's token.
+        manager.arg("--service-account-private-key-file").arg(&pki.service_account_key);
         manager.arg(if watch_nodes {
             "--node-monitor-grace-period=25s"
         } else {

@@ -8,8 +8,10 @@ use crate::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Only what this user did
     #[arg(long)]
     user: Option<String>,
+    /// The most entries to show, the newest first
     #[arg(short = 'n', long, default_value_t = 50)]
     limit: usize,
 }

@@ -30,6 +30,7 @@ pub struct Args {
     /// The pod's port, after your own if that differs. `:8888` takes a free one
     #[arg(required = true, value_name = "[LOCAL:]PORT", value_parser = ports)]
     ports: Vec<(u16, u16)>,
+    /// Which of the task's pods
     #[arg(long, default_value_t = 0)]
     rank: u32,
 }

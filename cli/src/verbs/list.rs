@@ -22,18 +22,22 @@ pub struct Args {
     /// Only these states
     #[arg(long, value_delimiter = ',')]
     state: Vec<State>,
+    /// Only this pool's tasks
     #[arg(long)]
     pool: Option<String>,
+    /// Only this user's tasks
     #[arg(long)]
     user: Option<String>,
     /// Only your own tasks
     #[arg(long, conflicts_with = "user")]
     mine: bool,
+    /// Only this team's tasks
     #[arg(long)]
     team: Option<String>,
     /// Only this experiment's trials, or this array's elements
     #[arg(long, value_name = "ID")]
     experiment: Option<i64>,
+    /// Only those with this label
     #[arg(short, long, value_name = "KEY[=VALUE]")]
     label: Vec<String>,
     /// Only those whose name holds this, in any letter case

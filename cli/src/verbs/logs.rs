@@ -25,6 +25,7 @@ pub struct Args {
     /// Begin this many lines before the end
     #[arg(short = 'n', long, value_name = "LINES")]
     tail: Option<u32>,
+    /// Only this rank's lines
     #[arg(long)]
     rank: Option<u32>,
     /// Counted from 1

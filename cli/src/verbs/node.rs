@@ -12,6 +12,7 @@ pub enum Verb {
     /// List nodes, with the tasks on each
     #[command(alias = "ls")]
     List {
+        /// Only this pool's nodes
         #[arg(long)]
         pool: Option<String>,
     },

@@ -18,8 +18,10 @@ pub enum Verb {
         /// Any of start, end, failure and idle, for work that has no `notify` of its own
         #[arg(long, value_delimiter = ',', num_args = 0..=1, value_name = "OCCASIONS")]
         on: Option<Vec<Occasion>>,
+        /// Send your notices to this mail address
         #[arg(long, alias = "email", value_name = "ADDRESS")]
         mail: Option<String>,
+        /// Send your notices to this address
         #[arg(long, value_name = "URL")]
         webhook: Option<String>,
         /// An incoming webhook of Slack's

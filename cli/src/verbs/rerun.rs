@@ -109,6 +109,14 @@ async fn file_of_experiment(client: &Client, id: i64) -> Result<Value> {
     Ok(stored)
 }
 
+/// The task's spec, as a file that may go to any of its pools.
+pub fn with_its_pools(task: &Task) -> Value {
+    let mut stored = json!(task.spec);
+    let pools: Vec<String> = task.pools.iter().map(|pool| pool.name.clone()).collect();
+    restore_pools(&mut stored, &pools, &task.by_pool);
+    stored
+}
+
 /// Gives work with several pools its list again, and lets each of them fill in its own defaults.
 fn restore_pools(stored: &mut Value, pools: &[String], fields_by_pool: &[String]) {
     if !pools.is_empty() {
@@ -123,15 +131,14 @@ fn restore_pools(stored: &mut Value, pools: &[String], fields_by_pool: &[String]
 
 async fn file_of_task(client: &Client, id: i64) -> Result<Value> {
     let task: Task = client.get(&[&"tasks", &id]).await?;
-    let spec = task.spec.with_context(|| hidden(id, &task.team))?;
+    let spec = task.spec.as_ref().with_context(|| hidden(id, &task.team))?;
     let was_interactive = spec.all_roles().iter().any(|role| interactive::is_holder(&role.run));
     ensure!(!was_interactive, "task {id} was a shell; start another with `berth run -it`");
     ensure!(
         !spec.labels.contains_key(DATA_LABEL),
         "{id} is stored data; give it to a task with `inputs: {{/data: {id}}}`"
     );
-    let mut stored = json!(spec);
-    restore_pools(&mut stored, &task.pools.into_iter().map(|pool| pool.name).collect::<Vec<_>>(), &task.by_pool);
+    let mut stored = with_its_pools(&task);
     // An element runs again as an array of one, and a trial as an experiment of one, for the sake of their variables.
     if let Some(index) = task.index {
         stored["array"] = json!({"indexes": index});

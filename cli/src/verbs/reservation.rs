@@ -56,6 +56,7 @@ pub struct Settings {
     /// The team that may use the nodes. Without one, they are kept for maintenance
     #[arg(long)]
     team: Option<String>,
+    /// Why the nodes are kept, for users to read
     #[arg(long)]
     reason: Option<String>,
     /// List the tasks that are in the way, but change nothing

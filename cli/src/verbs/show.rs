@@ -173,5 +173,6 @@ pub fn outlook(task: &Task) -> String {
     for pool in &task.pools {
         message = message.replace(&format!("In {}: ", pool.name), &format!("\n  In {}: ", pool.name));
     }
+    let message = message.replace(" \n  In ", "\n  In ");
     format!("{message}\n{}", place(task)).trim_end().to_owned()
 }

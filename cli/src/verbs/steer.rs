@@ -19,6 +19,7 @@ const CONCURRENT_REQUESTS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Selection {
+    /// Tasks, experiments or pipelines
     #[arg(required_unless_present = "label", value_name = "ID")]
     ids: Vec<i64>,
     /// Your own tasks with this label

@@ -66,8 +66,11 @@ pub async fn submit(
     let task: Task = post(client, "tasks", &file, source, options.dry_run).await?;
     output::warn(&task.warnings);
     if options.dry_run {
-        let spec = serde_saphyr::to_string(&task.spec)?;
-        let describe = |task: &Task| format!("{spec}\n# {}", show::outlook(task).replace('\n', "\n# "));
+        let spec = match task.pools.is_empty() {
+            true => serde_saphyr::to_string(&task.spec)?,
+            false => serde_saphyr::to_string(&super::rerun::with_its_pools(&task))?,
+        };
+        let describe = |task: &Task| format!("{spec}\n# {}", show::outlook(task).trim_start().replace('\n', "\n# "));
         return DryRun { answer: task, workdir_files }.show(output, describe).map(|()| 0);
     }
     output::note(format!("Submitted task {} to {place}.", task.id));

@@ -19,6 +19,7 @@ pub enum Verb {
     Create {
         /// What it is for
         name: String,
+        /// How long it works
         #[arg(long, default_value = "90d")]
         expires_in: Seconds,
     },

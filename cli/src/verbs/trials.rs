@@ -25,6 +25,7 @@ pub struct Args {
     /// Default: as the searcher has it, or as another metric's name suggests
     #[arg(long, conflicts_with = "lower_is_better")]
     higher_is_better: bool,
+    /// The lowest value ranks first
     #[arg(long)]
     lower_is_better: bool,
 }

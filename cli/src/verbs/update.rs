@@ -19,6 +19,7 @@ pub struct Args {
     /// The value null removes a label or a time limit
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Its new name
     #[arg(long)]
     name: Option<String>,
     /// Such as 8h

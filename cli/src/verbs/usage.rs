@@ -19,12 +19,16 @@ pub struct Args {
     /// Not itself included. Default: now
     #[arg(long)]
     to: Option<String>,
+    /// Only this user's use
     #[arg(long)]
     user: Option<String>,
+    /// Only this team's use
     #[arg(long)]
     team: Option<String>,
+    /// Only this pool's use
     #[arg(long)]
     pool: Option<String>,
+    /// Only this cluster's use
     #[arg(long)]
     cluster: Option<String>,
     /// Print CSV

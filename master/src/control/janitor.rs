@@ -14,6 +14,7 @@ use crate::Result;
 use crate::store::DoomedFolder;
 
 const LOOK_PAUSE: Duration = Duration::from_secs(1);
+const AWAY_PAUSE: Duration = Duration::from_secs(30);
 const SUM_PAUSE: Duration = Duration::from_mins(10);
 const RETRY_PAUSE: Duration = Duration::from_mins(10);
 
@@ -79,6 +80,11 @@ impl Leader {
                 self.store.forget_folders(&tasks).await?;
                 continue;
             };
+            // Calls to a cluster that hangs would hold up the tidying of all others.
+            if let Some(why) = self.store.blindness().await?.to(&pool.cluster) {
+                self.store.put_off_folders(&tasks, &format!("cannot be reached. {why}"), AWAY_PAUSE).await?;
+                continue;
+            }
             match self.wipe(&PoolTemplate::new(pool)?, first, folders).await {
                 Ok(()) => self.store.forget_folders(&tasks).await?,
                 Err(why) => {

@@ -138,7 +138,7 @@ impl Term {
                 }
                 Ask::Tasks(ids) => Reply::Tasks(self.reader.tasks(&ids).await?),
                 Ask::Commit(batch) => {
-                    self.commit(batch).await?;
+                    self.commit(*batch).await?;
                     self.leader.metrics.step_seconds.observe(began.elapsed().as_secs_f64());
                     Reply::Committed
                 }

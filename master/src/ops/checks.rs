@@ -131,6 +131,17 @@ impl Checks {
     /// Checks for work that is to run again what may have changed since its submission.
     pub(super) async fn check_can_run_again(&self, actor: &Actor, spec: &TaskSpec) -> Result<()> {
         actor.member_of(&spec.team)?;
+        let mut outcome = Ok(());
+        for there in spec.in_each_pool() {
+            outcome = self.check_can_run_in_its_pool(actor, &there).await;
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
+    }
+
+    async fn check_can_run_in_its_pool(&self, actor: &Actor, spec: &TaskSpec) -> Result<()> {
         let gone = || Error::Conflict(format!("its pool, {}, has been deleted", spec.pool));
         let pool = &self.known_pool(&spec.pool).await?.ok_or_else(gone)?.0;
         spec.check_against(pool)?;

@@ -22,7 +22,9 @@ impl Tasks {
         dry_run: bool,
     ) -> Result<Steered> {
         let own_name = &actor.writer()?.name;
-        if filter == TaskFilter::default() {
+        // An unset variable in a script makes an empty search, which matches everything.
+        filter.search.take_if(|part| part.is_empty());
+        if filter == (TaskFilter { without_elements: filter.without_elements, ..TaskFilter::default() }) {
             let advice = "name a filter, such as label=sweep, or user=NAME for all of that user's tasks";
             return Err(berth_model::Invalid::new("", advice).into());
         }

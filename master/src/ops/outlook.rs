@@ -67,7 +67,7 @@ impl Queues {
             return (whole, names.iter().map(only_name).collect());
         }
         let find_pool = |name: &str| self.pools.iter().find(|pool| pool.name == name);
-        let in_pool = |Choice { spec, ruled_out }| match ruled_out {
+        let in_pool = |Choice { spec, ruled_out, .. }| match ruled_out {
             Some(why) => Outlook { cause: Some(Cause::new(Reason::RuledOut, why)), place: None },
             None => self.in_pool(task, &spec),
         };

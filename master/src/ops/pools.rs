@@ -141,7 +141,9 @@ impl Pools {
 
     async fn replace_pool(&self, name: &str, spec: PoolSpec, expected: Expected) -> Result<i64> {
         let pool = self.checked(name, spec)?;
+        self.check_may_replace(&pool.spec, expected).await?;
         let Some(version) = self.store.put_pool(&pool.spec, expected).await? else {
+            // Something has changed since the check, which can now say what.
             self.check_may_replace(&pool.spec, expected).await?;
             return Err(Error::Conflict(format!("the pool {name} was changing just now; try again")));
         };
@@ -159,7 +161,7 @@ impl Pools {
         PoolTemplate::new(spec)
     }
 
-    /// Puts into words what the store refuses.
+    /// The store checks the version and the Jobs again, in the statement that writes.
     async fn check_may_replace(&self, spec: &PoolSpec, expected: Expected) -> Result<()> {
         let name = &spec.name;
         let stored = self.store.pools(Some(&[name])).await?.pop();
@@ -172,17 +174,24 @@ impl Pools {
         if let Some(surprise) = surprise {
             return Err(Error::Outdated(format!("the pool {name} {surprise}, so nothing was stored")));
         }
-        let field = match stored.and_then(|row| row.spec.ok()) {
-            Some(before) if before.scheduler != spec.scheduler => "scheduler",
-            Some(before) if before.cluster != spec.cluster => "cluster",
-            _ => return Ok(()),
-        };
-        match self.store.has_jobs(name).await? {
-            true => Err(Error::Conflict(format!(
+        let Some(before) = stored.and_then(|row| row.spec.ok()) else { return Ok(()) };
+        let moves = before.cluster != spec.cluster;
+        if (moves || before.scheduler != spec.scheduler) && self.store.has_jobs(name).await? {
+            let field = if moves { "cluster" } else { "scheduler" };
+            return Err(Error::Conflict(format!(
                 "{field}: cannot change while tasks of the pool {name} have Jobs; let them end, or cancel them"
-            ))),
-            false => Ok(()),
+            )));
         }
+        let keeps_store = before.checkpoint_store.is_some() && before.checkpoint_store == spec.checkpoint_store;
+        let leaves_folders = moves && before.checkpoint_volume.is_some() && !keeps_store;
+        if leaves_folders && self.store.has_interrupted_tasks(name).await? {
+            return Err(Error::Conflict(format!(
+                "cluster: waiting tasks of the pool {name} have their checkpoints in {}; let them end, or if both \
+                 clusters have those files, first give the pool a `checkpoint_store`",
+                before.cluster
+            )));
+        }
+        Ok(())
     }
 
     pub async fn has_pool(&self, name: &str) -> Result<bool> {

@@ -54,8 +54,16 @@ impl Submissions {
             let (status, shapes) = row.record.map(|record| (record.status, record.shapes)).unwrap_or_default();
             let only_gpus = Amount { gpus: status.largest_node_gpus.into(), ..Amount::default() };
             let largest_node = shapes.iter().max().map_or(only_gpus, |shape| shape.0);
+            let has_outside_queue = spec.window().is_some();
             let (name, features, defaults) = (spec.name, spec.features, spec.defaults);
-            partitions.push(Partition { name, features, nodes: status.nodes, largest_node, defaults });
+            partitions.push(Partition {
+                name,
+                features,
+                nodes: status.nodes,
+                largest_node,
+                defaults,
+                has_outside_queue,
+            });
         }
         Ok(Site { partitions })
     }

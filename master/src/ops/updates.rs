@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use berth_core::TaskRecord;
 use berth_model::api::{Experiment, State, Task, Update};
 use berth_model::experiment::{Array, ExperimentSpec, Space};
 use berth_model::{Invalid, TaskId, TaskSpec, plural};
+use berth_planner::choice::choices;
 use berth_planner::lifecycle::Wish;
 
 use super::actor::Actor;
@@ -34,7 +36,10 @@ impl Updates {
         Invalid::unless(update.sealed.is_none() || task.checkpoint_of == id, "sealed", || {
             format!("task {id} uses the folder of task {}; update that one", task.checkpoint_of)
         })?;
-        let updated = updated_spec(&task.spec, update, &self.pools_of(&task.spec).await?)?;
+        let mut pools = self.pools_of(&task.spec).await?;
+        let out_of_reach = pools_without_its_folders(&task, &pools);
+        pools.retain(|row| !out_of_reach.contains(&row.name));
+        let updated = updated_spec(&task.spec, update, &pools)?;
         if update.changes_the_run() {
             refuse_if_over(&task)?;
         }
@@ -84,9 +89,16 @@ fn check_is_a_change(update: &Update) -> Result<(), Invalid> {
     Invalid::unless(*update != Update::default(), "", || "names nothing to change; give a field such as `name`".into())
 }
 
+/// The rules of a pool in which the task will never run do not bind it.
+fn pools_without_its_folders(task: &TaskRecord, pools: &[PoolRow]) -> Vec<String> {
+    let find = |name: &str| pools.iter().find(|row| row.name == name)?.spec.as_ref().ok();
+    let all = choices(&task.spec, &task.status, &task.sources, find);
+    all.into_iter().filter(|it| it.lacks_folders && it.spec.pool != task.spec.pool).map(|it| it.spec.pool).collect()
+}
+
 fn updated_spec(spec: &TaskSpec, update: &Update, pools: &[PoolRow]) -> Result<TaskSpec> {
     let find = |name: &str| pools.iter().find(|row| row.name == name);
-    let default_limit = find(&spec.pool).and_then(|row| row.spec.as_ref().ok()?.defaults.time_limit);
+    let default_limit = |pool: &str| find(pool)?.spec.as_ref().ok()?.defaults.time_limit;
     let updated = spec.updated(update, default_limit)?;
     for (before, after) in spec.in_each_pool().zip(updated.in_each_pool()) {
         check_extension(&before, &after, find(&before.pool))?;

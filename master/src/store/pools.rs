@@ -72,6 +72,14 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(pool).fetch_one(&self.api())).await
     }
 
+    /// Whether a task that has run in the pool waits to run again.
+    pub async fn has_interrupted_tasks(&self, pool: &str) -> Result<bool> {
+        let sql = "SELECT EXISTS (
+            SELECT FROM tasks WHERE pool = $1 AND state IN ('Queued', 'Paused') AND status ->> 'started_at' IS NOT NULL
+        )";
+        bounded(sqlx::query_scalar(sql).bind(pool).fetch_one(&self.api())).await
+    }
+
     /// Returns its new version. None if the stored pool is not as expected, or if this would change the scheduler or
     /// the cluster of a pool that has Jobs.
     pub async fn put_pool(&self, spec: &PoolSpec, expected: Expected) -> Result<Option<i64>> {
@@ -100,9 +108,10 @@ impl Store {
                 return Ok(None);
             }
             let sql = "SELECT count(*) FROM (
-                    SELECT FROM tasks WHERE pool = $1 AND state IN ('Queued', 'Starting', 'Running', 'Pausing', 'Paused', 'Stopping')
+                    SELECT FROM tasks WHERE (pool = $1 OR spec #> '{choices,pools}' ? $1)
+                        AND state IN ('Queued', 'Starting', 'Running', 'Pausing', 'Paused', 'Stopping')
                     UNION ALL
-                    SELECT FROM experiments WHERE pool = $1 AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
+                    SELECT FROM experiments WHERE (pool = $1 OR (spec #> '{choices,pools}')::jsonb ? $1) AND state NOT IN ('Succeeded', 'Failed', 'Cancelled')
                 ) AS unfinished";
             let unfinished: i64 = sqlx::query_scalar(sql).bind(name).fetch_one(&mut *transaction).await?;
             if unfinished == 0 {

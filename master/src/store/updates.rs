@@ -85,6 +85,8 @@ async fn change_tasks(
     if terms.is_empty() && update.name.is_none() && update.labels.is_empty() {
         return Ok(());
     }
+    let mut terms_by_pool = json!(updated.choices).as_object().cloned().unwrap_or_default();
+    terms_by_pool.retain(|key, _| terms.contains_key(key));
     let sql = "WITH old AS (
             SELECT id, spec, state NOT IN ('Succeeded', 'Failed', 'Cancelled') AS is_live,
                 nullif(jsonb_strip_nulls(coalesce(labels, '{}') || $3), '{}') AS labels,
@@ -93,11 +95,8 @@ async fn change_tasks(
             ORDER BY id FOR UPDATE
         ), new AS (
             SELECT id, is_live, labels, jsonb_strip_nulls(
-                -- A term that is set holds in all of the task's pools.
-                spec #- ARRAY['choices', CASE WHEN is_live AND $4 ? 'time_limit' THEN 'time_limit' ELSE '' END]
-                    #- ARRAY['choices', CASE WHEN is_live AND $4 ? 'grace_period' THEN 'grace_period' ELSE '' END]
-                    || jsonb_build_object('name', coalesce(name, spec ->> 'name'), 'labels', labels)
-                    || CASE WHEN is_live THEN $4 ELSE '{}' END
+                spec || jsonb_build_object('name', coalesce(name, spec ->> 'name'), 'labels', labels)
+                    || CASE WHEN is_live THEN $4 || jsonb_build_object('choices', (spec -> 'choices') || $6) ELSE '{}' END
             ) AS spec FROM old
         )
         UPDATE tasks SET spec = new.spec, labels = new.labels, generation = generation + is_live::integer
@@ -107,6 +106,7 @@ async fn change_tasks(
         .bind(&update.name)
         .bind(Json(&update.labels))
         .bind(Value::Object(terms))
-        .bind(naming == Naming::WithTrialNumber);
+        .bind(naming == Naming::WithTrialNumber)
+        .bind(Value::Object(terms_by_pool));
     bounded(query.execute(connection)).await.map(drop)
 }

@@ -1,7 +1,7 @@
 //! Has a task wait in each of its pools that it can run in.
 
-use berth_model::{TaskId, TaskSpec};
-use berth_planner::choice::{are_sources_apart, choices};
+use berth_model::{Invalid, TaskId, TaskSpec};
+use berth_planner::choice::{Choice, are_sources_apart, choices};
 use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::Demand;
 use berth_planner::{Cause, Reason};
@@ -11,21 +11,34 @@ use crate::record::TaskRecord;
 use crate::state::Core;
 
 impl Pools {
-    /// The task as it would be in each pool that is open to it. There are none for a task with only one pool.
-    pub(crate) fn open_choices(&self, spec: &TaskSpec, status: &Status, sources: &[String]) -> Vec<TaskSpec> {
+    /// There are none for a task with only one pool.
+    fn choices(&self, spec: &TaskSpec, status: &Status, sources: &[String]) -> Vec<Choice> {
         if spec.choices.is_none() {
             return Vec::new();
         }
-        let all = choices(spec, status, sources, |name| Some(&*self.get(name)?.spec));
-        all.into_iter().filter(|choice| choice.ruled_out.is_none()).map(|choice| choice.spec).collect()
+        choices(spec, status, sources, |name| Some(&*self.get(name)?.spec))
+    }
+
+    /// What the task's present pool lacks for it. While it may yet go to another, that does not matter.
+    pub(crate) fn withdrawn(&self, task: &TaskRecord, is_being_admitted: bool) -> Option<Invalid> {
+        let TaskRecord { spec, status, sources, .. } = task;
+        let choices = self.choices(spec, status, sources);
+        if !is_being_admitted && choices.iter().any(|choice| choice.ruled_out.is_none()) {
+            return None;
+        }
+        match choices.into_iter().find(|choice| choice.spec.pool == spec.pool && choice.lacks_folders) {
+            Some(_) => {
+                Some(Invalid::new("checkpoint_volume", format!("in {}, it lacks the task's folders", spec.pool)))
+            }
+            None => spec.check_offers(&self.get(&spec.pool)?.spec).err(),
+        }
     }
 
     /// With no choice open, the task waits in its present pool, where the lifecycle finds what is amiss.
     pub(crate) fn demands(&self, spec: &TaskSpec, user: &str, status: &Status, sources: &[String]) -> Vec<Demand> {
-        match &self.open_choices(spec, status, sources)[..] {
-            [] => vec![Demand::of(spec, user, status)],
-            open => open.iter().map(|there| Demand::of(there, user, status)).collect(),
-        }
+        let open = self.choices(spec, status, sources).into_iter().filter(|choice| choice.ruled_out.is_none());
+        let demands: Vec<Demand> = open.map(|choice| Demand::of(&choice.spec, user, status)).collect();
+        if demands.is_empty() { vec![Demand::of(spec, user, status)] } else { demands }
     }
 
     /// Why no pool can ever give the task all of its inputs, if that is so.

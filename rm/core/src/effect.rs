@@ -39,7 +39,7 @@ pub enum Ask {
     },
     Tasks(Vec<TaskId>),
     /// All of it or nothing, and nothing if another master has taken over.
-    Commit(Batch),
+    Commit(Box<Batch>),
 }
 
 #[derive(Debug)]

@@ -52,11 +52,10 @@ impl Core {
         now: Timestamp,
     ) -> Option<Decision> {
         let record = &self.tracked.get(&task)?.record;
-        let TaskRecord { spec, user, status, wish, gate, sources, .. } = record;
+        let TaskRecord { spec, user, status, wish, gate, .. } = record;
         let pool = self.pools.get_or_blank(&spec.pool);
         let offer = pool.offer(spec);
-        let withdrawn = self.pools.get(&spec.pool).and_then(|pool| spec.check_offers(&pool.spec).err());
-        let withdrawn = withdrawn.filter(|_| self.pools.open_choices(spec, status, sources).is_empty());
+        let withdrawn = self.pools.withdrawn(record, matches!(admission, Some(Admission::Admitted { .. })));
         let scattered_inputs = self.pools.scattered_inputs(record);
         let inputs = Inputs {
             spec,

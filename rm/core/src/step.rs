@@ -210,7 +210,7 @@ impl Core {
         let is_full = pending.actions.len() >= LOOKS_PER_STEP;
         if is_late || is_full || holds_up_a_call || has_strays || has_intent || pending.batch.changes_intent() {
             pending.commit_by = None;
-            self.effects.push(Effect::Ask(Ask::Commit(std::mem::take(&mut pending.batch))));
+            self.effects.push(Effect::Ask(Ask::Commit(Box::new(std::mem::take(&mut pending.batch)))));
         } else {
             self.end_step(now);
         }

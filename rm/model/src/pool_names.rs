@@ -24,9 +24,9 @@ impl PoolNames {
     }
 
     /// No name holds a comma, so one stands between two names, as on a command line.
-    fn from_entries(entries: &[String]) -> Result<Self, String> {
+    pub(crate) fn from_entries(entries: &[String]) -> Result<Self, String> {
         let mut names: Vec<String> = Vec::new();
-        for name in entries.iter().flat_map(|entry| entry.split(',')).map(str::trim) {
+        for name in entries.iter().flat_map(|entry| entry.split(',')).map(str::trim).filter(|name| !name.is_empty()) {
             if names.iter().all(|earlier| earlier != name) {
                 names.push(name.to_owned());
             }
@@ -35,7 +35,7 @@ impl PoolNames {
             }
         }
         if names.is_empty() {
-            return Err("is an empty list; name a pool, or leave it out".to_owned());
+            return Err("is empty; name a pool, or leave it out".to_owned());
         }
         Ok(Self(names))
     }
@@ -116,6 +116,7 @@ mod tests {
             ("[a100]", json!("a100")),
             ("[a100, h100]", json!(["a100", "h100"])),
             ("a100, h100", json!(["a100", "h100"])),
+            ("a100,", json!("a100")),
             ("[h100, a100, h100]", json!(["h100", "a100"])),
             ("4090", json!("4090")),
             ("007", json!("007")),
@@ -127,6 +128,6 @@ mod tests {
             assert_eq!(json!(file.pool), expected, "{written}");
         }
         let refusal = document::parse::<TaskFile>("pool: []").unwrap_err();
-        assert!(refusal.to_string().contains("is an empty list"), "{refusal}");
+        assert!(refusal.to_string().contains("is empty"), "{refusal}");
     }
 }

@@ -9,6 +9,8 @@ pub struct Choice {
     pub spec: TaskSpec,
     /// Why it cannot run there, as a sentence.
     pub ruled_out: Option<String>,
+    /// It would not find its checkpoints or its inputs there.
+    pub lacks_folders: bool,
 }
 
 /// `sources` are the pools of the other work whose folders the task mounts.
@@ -38,7 +40,15 @@ pub fn choices<'a>(
             None
         }
     };
-    spec.in_each_pool().map(|spec| Choice { ruled_out: why_not(&spec), spec }).collect()
+    let lacks_folders = |there: &TaskSpec| {
+        let shares = |other: &PoolSpec| {
+            find_pool(&there.pool).is_some_and(|it| it.shares_folders(&spec.team, other, &spec.team))
+        };
+        !own_folder.iter().chain(&sources).all(|other| shares(other))
+    };
+    spec.in_each_pool()
+        .map(|spec| Choice { ruled_out: why_not(&spec), lacks_folders: lacks_folders(&spec), spec })
+        .collect()
 }
 
 /// Whether the folders that the task mounts are on volumes that none of its pools has together.

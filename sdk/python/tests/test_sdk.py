@@ -9,6 +9,7 @@ import tempfile
 import time
 import unittest
 import unittest.mock
+import warnings
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -54,6 +55,28 @@ class Sdk(unittest.TestCase):
         self.assertEqual(list(self.client.logs(task, follow=True)), ["3.10", "b.log", "task.yaml", "train.py"])
         self.assertEqual(self.client.wait(task)["exit_code"], 3)
         self.assertEqual(self.client.upload(self.folder), task["spec"]["workdir"])
+
+    def test_tasks_are_steered_by_label_and_clusters_are_listed(self):
+        labels = {"steered": POOL}
+        tasks = [self.client.submit({"pool": [POOL], "run": "x", "start_after": "1d", "labels": labels}) for _ in "ab"]
+        self.assertEqual(self.client.tasks(labels=labels, idle=True), [])
+        self.assertEqual([self.client.pause_matching(labels), self.client.resume_matching(labels)], [2, 2])
+        self.assertEqual(self.client.cancel_matching(labels), 2)
+        self.assertEqual([task["state"] for task in self.client.wait(tasks)], ["Cancelled"] * 2)
+        self.assertEqual([(it["name"], it["state"]) for it in self.client.clusters()], [("local", "Ready")])
+        self.assertEqual(self.client.usage(cluster="absent"), [])
+        with self.assertRaisesRegex(berth.BerthError, "answers, so it is not lost"):
+            self.client.declare_lost("local")
+
+    def test_a_rerun_keeps_its_list_of_pools_and_each_pools_defaults(self):
+        other = {"name": f"{POOL}-other", "node_selector": {"no": "nodes"}, "defaults": {"image": "other"}}
+        with warnings.catch_warnings(action="ignore"):
+            self.client.apply_pool(other)
+            task = self.client.submit({"pool": [other["name"], POOL], "run": "true"})
+            self.assertEqual(self.client.wait(task)["pool"], POOL)
+            again = self.client.rerun(task, dry_run=True)
+        self.assertEqual([pool["name"] for pool in again["pools"]], [other["name"], POOL])
+        self.assertEqual(again["spec"]["image"], "other")
 
     def test_a_slurm_script_runs_with_its_arguments_and_exported_variables(self):
         script = self.folder / "job.sh"

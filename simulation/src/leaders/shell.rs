@@ -286,7 +286,7 @@ impl Leaders {
                         format_args!("leader {epoch} stores {:?}, {}: {}", event.state, event.reason, event.message);
                     world.history.note(world.now, Some(event.task_id), what);
                 }
-                self.commits.push(batch);
+                self.commits.push(*batch);
                 Reply::Committed
             }
         };

@@ -72,8 +72,17 @@ impl<'a> Script<'a> {
         let mut warnings = self.warnings.clone();
         let gpus = Gpus::read(options, &mut warnings)?;
         let wishes = Wishes { options, gpu_type: gpus.kind, has_gpus: gpus.is_any(), is_lenient: self.given.lenient };
-        let pool = site.choose(&wishes, &mut warnings)?;
-        let Size { nodes, resources, job } = size::work_out(options, &gpus, &pool, &mut warnings)?;
+        let (pool, others) = site.choose(&wishes, &mut warnings)?;
+        let size = size::work_out(options, &gpus, &pool, &mut warnings)?;
+        // With options such as --exclusive, a script asks for another size in each pool, and a task has only one.
+        let alike = others
+            .iter()
+            .filter(|it| size::work_out(options, &gpus, it, &mut Vec::new()).is_ok_and(|other| other == size));
+        let pools: Vec<String> = std::iter::once(&pool).chain(alike).map(|it| it.name.clone()).collect();
+        if let Some(setting) = options.get("partition").filter(|it| it.value.split(',').count() > pools.len()) {
+            warnings.push(setting.note(format!("the task waits only in {}, which it fits", pools.join(" and "))));
+        }
+        let Size { nodes, resources, job } = size;
         let time_limit = options.read_with("time", values::time_limit_seconds)?.flatten();
         let lead = self.read_lead(time_limit, &mut warnings)?;
         let (env, exported) = self.read_variables(&mut warnings)?;
@@ -91,7 +100,7 @@ impl<'a> Script<'a> {
             replicas: Some(Count(nodes)),
             slurm: Some(self.complete(job, &mut warnings)?),
             resources: Some(resources),
-            pool: Some(pool.name).filter(|name| !name.is_empty()).map(Into::into),
+            pool: crate::PoolNames::from_entries(&pools).ok(),
             team: self.read_team(&mut warnings),
             time_limit: time_limit.map(Seconds),
             grace_period: lead.map(|lead| Seconds(lead + KILL_WAIT_SECONDS)),

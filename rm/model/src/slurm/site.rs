@@ -22,6 +22,8 @@ pub struct Partition {
     /// An amount is zero where it is not known.
     pub largest_node: Amount,
     pub defaults: PoolDefaults,
+    /// It cannot be one of a task's several pools.
+    pub has_outside_queue: bool,
 }
 
 impl Partition {
@@ -38,8 +40,12 @@ pub struct Wishes<'a> {
 }
 
 impl Site {
-    /// Its name is empty if the task is to name no pool.
-    pub(super) fn choose(&self, wishes: &Wishes<'_>, warnings: &mut Vec<String>) -> Result<Partition, Invalid> {
+    /// The best pool, and the others of `--partition` that fit. Its name is empty if the task is to name no pool.
+    pub(super) fn choose(
+        &self,
+        wishes: &Wishes<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Partition, Vec<Partition>), Invalid> {
         let named = wishes.options.get("partition");
         let constraint = wishes.options.get("constraint").filter(|setting| !setting.value.is_empty());
         constraint.map(|setting| setting.read(|text| constraint::is_met(text, |_| true))).transpose()?;
@@ -90,10 +96,10 @@ impl Site {
         let first_named = named.and_then(|setting| setting.value.split(',').next()).unwrap_or_default();
         let chosen =
             chosen.map_or_else(|| Partition { name: first_named.into(), ..Partition::default() }, |it| (*it).clone());
-        if let Some(setting) = named.filter(|setting| setting.value.contains(',')) {
-            warnings.push(setting.note(format!("the task waits in one pool, {}, the first that fits", chosen.name)));
-        }
-        Ok(chosen)
+        let can_join = |it: &&&Partition| named.is_some() && !it.has_outside_queue && !chosen.has_outside_queue;
+        let others = candidates.iter().filter(can_serve).filter(can_join).filter(|it| it.name != chosen.name);
+        let others = others.map(|it| (*it).clone()).collect();
+        Ok((chosen, others))
     }
 
     /// In the order of preference.

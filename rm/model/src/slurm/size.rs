@@ -58,6 +58,7 @@ impl<'a> Gpus<'a> {
     }
 }
 
+#[derive(PartialEq)]
 pub struct Size {
     pub nodes: u32,
     pub resources: Resources,

@@ -185,6 +185,8 @@ fn options_become_fields() {
         ("--gres=gpu:h100:2", "/pool", json!("new")),
         ("-C v100|h100", "/pool", json!("default")),
         ("-p cpu,gone,NEW ; -G 1", "/pool", json!("new")),
+        ("-p new,cpu,default ; -G 1", "/pool", json!(["new", "default"])),
+        ("-p new,cpu ; --exclusive", "/pool", json!("new")),
         ("--container-image=nvcr.io#nvidia/pytorch:25.01 # why", "/image", json!("nvcr.io/nvidia/pytorch:25.01")),
         ("-d afterok:4:5,afternotok:6,7", "/after/3", json!({"id": 7, "on": "end"})),
         ("--export=ALL,A=1,\"B='x,y'\",C", "/env", json!({"A": "1", "B": "x,y"})),

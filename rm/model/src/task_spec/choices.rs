@@ -143,8 +143,12 @@ mod tests {
     fn an_update_holds_in_every_pool() {
         let spec = TaskSpec::in_any_of(in_each_pool("run: x")).unwrap();
         let update: Update = document::parse("{time_limit: 2h, grace_period: 5s}").unwrap();
-        let updated = spec.updated(&update, None).unwrap();
+        let updated = spec.updated(&update, |_| None).unwrap();
         let terms: Vec<_> = updated.in_each_pool().map(|spec| (spec.time_limit, spec.grace_period)).collect();
         assert_eq!(terms, [(Some(Seconds(7200)), Seconds(5)); 2]);
+
+        let update: Update = document::parse("time_limit: null").unwrap();
+        let reset = updated.updated(&update, |pool| (pool == "h100").then_some(Seconds(60))).unwrap();
+        assert_eq!(reset.in_each_pool().map(|spec| spec.time_limit).collect::<Vec<_>>(), [None, Some(Seconds(60))]);
     }
 }

@@ -8,8 +8,8 @@ use crate::{Invalid, Seconds};
 const TIME_TO_SAVE: Seconds = Seconds(600);
 
 impl TaskSpec {
-    /// This task with the fields of `update` that a task has. `default_limit` is its pool's.
-    pub fn updated(&self, update: &Update, default_limit: Option<Seconds>) -> Result<Self, Invalid> {
+    /// This task with the fields of `update` that a task has. `default_limit` gives that of each pool.
+    pub fn updated(&self, update: &Update, default_limit: impl Fn(&str) -> Option<Seconds>) -> Result<Self, Invalid> {
         let mut spec = self.clone();
         if let Some(name) = &update.name {
             Invalid::unless(!name.trim().is_empty(), "name", || "is empty; give a name".into())?;
@@ -25,11 +25,15 @@ impl TaskSpec {
             spec.priority = Self::priority_from(priority)?;
         }
         if let Some(limit) = update.time_limit {
-            spec.time_limit = limit.or(default_limit);
+            spec.time_limit = limit.or(default_limit(&self.pool));
         }
         spec.grace_period = update.grace_period.unwrap_or(spec.grace_period);
         if let Some(choices) = &mut spec.choices {
-            choices.time_limit.retain(|_| update.time_limit.is_none());
+            match update.time_limit {
+                None => {}
+                Some(Some(_)) => choices.time_limit.clear(),
+                Some(None) => choices.time_limit = self.pools().iter().map(|pool| default_limit(pool)).collect(),
+            }
             choices.grace_period.retain(|_| update.grace_period.is_none());
         }
         spec.check_fields()?;

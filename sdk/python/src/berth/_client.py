@@ -172,7 +172,9 @@ class Client(Account):
         return self._steer_matching("cancel", labels, user)
 
     def _steer_matching(self, verb: str, labels: Mapping[str, object], user: str | None) -> int:
-        return int(self._connection.call("POST", f"tasks/{verb}", {"label": _lists.labels(labels), "user": user})["count"])
+        return int(
+            self._connection.call("POST", f"tasks/{verb}", {"label": _lists.labels(labels), "user": user})["count"]
+        )
 
     @overload
     def update(self, work: Work, /, **fields: Any) -> Json: ...
