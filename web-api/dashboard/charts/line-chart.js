@@ -31,7 +31,9 @@ export function lineChart({ label, curves, isLog = false, isFromZero = false, he
       describe: () => tooltipText(name, [[stepName, measurement(step)], [label, measurement(value, CLOSE_DIGITS)]]),
     }))),
   });
-  const xScale = (tickCount) => linearScale(points.map(({ step }) => step), tickCount, { isTight: true });
+  const steps = points.map(({ step }) => step);
+  const isWhole = steps.every(Number.isInteger);
+  const xScale = (tickCount) => linearScale(steps, tickCount, { isTight: true, isWhole });
   const yScale = (isLog ? logScale : linearScale)(isFromZero ? [0, ...values] : values, Math.round(height / 50));
   const offAxis = points.length - values.length;
   const kinds = isLog ? "NaN, infinite or not above zero" : "NaN or infinite";

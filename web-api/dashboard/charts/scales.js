@@ -32,12 +32,14 @@ function extent(values) {
 /**
  * @param {number[]} values Finite ones.
  * @param {number} tickCount Roughly.
- * @param {{isTight?: boolean}} [options] A tight axis ends at the data, not at round numbers.
+ * @param {object} [options]
+ * @param {boolean} [options.isTight] The axis ends at the data, not at round numbers.
+ * @param {boolean} [options.isWhole] No tick falls between two whole numbers.
  * @returns {Scale}
  */
-export function linearScale(values, tickCount, { isTight = false } = {}) {
+export function linearScale(values, tickCount, { isTight = false, isWhole = false } = {}) {
   let [low, high] = extent(values);
-  const rough = high / tickCount - low / tickCount;
+  const rough = Math.max(high / tickCount - low / tickCount, isWhole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power * 1.3 >= rough) ?? 10);
   if (!isTight) [low, high] = [Math.floor(low / step) * step, Math.ceil(high / step) * step];

@@ -56,6 +56,7 @@ const ROUTES = {
   "/nodes/*": nodePage,
   "/pipelines": pipelinesPage,
   "/pipelines/*": pipelinePage,
+  "/pipelines/*/rerun": (view, id) => rerunPage(view, "pipeline", id),
   "/pools": poolsPage,
   "/pools/*": poolPage,
   "/pools/*/queue": queuePage,

@@ -6,7 +6,7 @@ import { elapsed, withLocalTimes } from "../core/format.js";
 import { link } from "../core/route.js";
 import { isWriter, myName } from "../core/session.js";
 import { STATE_FILTERS } from "../core/work.js";
-import { card, codeBlock, emptyState, notice, pageHeader, whoMay } from "../ui/blocks.js";
+import { card, codeBlock, emptyState, notice, pageHeader, reasonWords, whoMay } from "../ui/blocks.js";
 import { checkbox, segmented, textField } from "../ui/controls.js";
 import { cursorPager, table } from "../ui/table.js";
 import { COLUMNS, nameColumn } from "../ui/task-columns.js";
@@ -60,12 +60,11 @@ export function tasksPage(view) {
  * @returns {Content}
  */
 function taskTable(view, tasks) {
-  const reason = (task) => task.reason !== task.state && h("span.muted", { title: withLocalTimes(task.message) },
-    task.reason, task.state === "Failed" && task.exit_code !== null && `, exit code ${task.exit_code}`);
+  const hasSentences = tasks.some(({ state }) => state === "Queued");
   return table([
     nameColumn("tasks", "Task"),
     COLUMNS.state,
-    { title: "Reason", class: "wide lesser", cell: reason },
+    { title: "Reason", class: hasSentences ? "wide" : "wide lesser", cell: reasonCell },
     COLUMNS.user,
     COLUMNS.team,
     COLUMNS.pool,
@@ -74,6 +73,16 @@ function taskTable(view, tasks) {
     COLUMNS.submitted,
     choiceColumn(view),
   ], tasks, (task) => task.id);
+}
+
+/**
+ * @param {Api.Task} task
+ * @returns {Content} Why a task waits is written out, since a phone or a keyboard cannot reach a tooltip.
+ */
+function reasonCell({ state, reason, message, exit_code: exitCode }) {
+  if (state === "Queued") return reasonWords(reason, message);
+  return reason !== state && h("span.muted", { title: withLocalTimes(message) },
+    reason, state === "Failed" && exitCode !== null && `, exit code ${exitCode}`);
 }
 
 /**

@@ -18,7 +18,8 @@ import { askToDelete } from "./work-removal.js";
  * @returns {Content}
  */
 export function workActions(view, kind, work) {
-  const mayRerun = isWriter() && "spec" in work && Boolean(work.spec);
+  // A pipeline does not tell whether the reader may see its steps' files. If not, the rerun page says so.
+  const mayRerun = isWriter() && (kind === "pipeline" || ("spec" in work && Boolean(work.spec)));
   return [
     mayRerun && h("a.button", { id: "rerun", href: link([`${kind}s`, work.id, "rerun"]) }, "Rerun"),
     mayControl(work) ? ownersButtons(view, kind, work) : whoMay(whoMaySteer(kind, work)),

@@ -28,7 +28,8 @@ export function differencesCard(view, compared) {
   });
   const showAll = (isOn) => view.setParams({ all: isOn || null, page: null }, { reload: false });
   const tools = compared.length > 1 && checkbox("Equal fields too", showsAll, showAll);
-  return card({ title: "Differences between their files", id: "differences", tools }, rows.length
+  const title = compared.length > 1 ? "Differences between their files" : `The file of task ${compared[0].task.id}`;
+  return card({ title, id: "differences", tools }, rows.length
     ? table([{ title: "Field", cell: (path) => h("strong", null, path) }, ...compared.map(columnOf)], rows, String)
     : h("p.muted", null, "Their files are the same."), pager);
 }

@@ -70,6 +70,8 @@ function taskLoader(view) {
     });
     if (!task) return { problem: `There is no task ${id}.` };
     if (!task.spec) return { task, series: [], problem: `Only the team ${task.team} can see inside task ${id}.` };
+    // Retry failed can start an ended task again.
+    if (!isFinal(task)) settled.delete(id);
     const metrics = settled.get(id) ?? (await loadMetrics(view, id));
     if (isFinal(task)) settled.set(id, metrics);
     return { task, series: metrics.items, problem: metrics.problem };

@@ -46,8 +46,10 @@ function standings(view, pool) {
   if (!pool.fair_share) {
     return h("p.muted", null, "Past use does not count here, since the pool's file has no fair_share.");
   }
-  const all = ranked(pool.status?.teams).flatMap((team) => [
-    { ...team, team: team.name },
+  const teams = ranked(pool.status?.teams);
+  const isTied = (team) => teams.some((other) => other !== team && other.place === team.place);
+  const all = teams.flatMap((team) => [
+    { ...team, team: team.name, place: `${isTied(team) ? "=" : ""}${team.place}` },
     ...ranked(team.users).map((user) =>
       ({ ...user, team: team.name, user: user.name, place: `${team.place}.${user.place}` })),
   ]);
@@ -55,7 +57,7 @@ function standings(view, pool) {
   const who = ({ name, team, user }) =>
     h("a.name", { class: user && "nested", href: link(["tasks"], { pool: pool.name, team, user }) },
       !user && swatch(colourOf("team", team)), name);
-  const share = (fraction) => `${amount(100 * fraction)}%`;
+  const share = (fraction) => (fraction > 0 && fraction < 0.001 ? "<0.1%" : `${amount(100 * fraction)}%`);
   const bar = ({ team, fair_share: { usage, share: due } }) => meter({
     value: usage,
     max: 1,
@@ -65,12 +67,15 @@ function standings(view, pool) {
   });
   const { rows, pager } = pageOf(view, all, 50);
   return [
-    h("p.muted", null, `The first in line is served first. Past use counts half after ${pool.fair_share.half_life}.`),
+    h("p.muted", null,
+      "The team that has used the least beyond its guarantee, for its weight, is served first. ",
+      "Teams that have not used more than their guarantees are tied (=), even if they hold different amounts. ",
+      `Past use counts half after ${pool.fair_share.half_life}, and what is held now counts for a tenth.`),
     table([
       { title: "#", class: "narrow", cell: (row) => row.place },
       { title: "Team and user", cell: who },
       { title: "Use against share", class: "optional", cell: bar },
-      { title: "Use", class: "number", cell: (row) => share(row.fair_share.usage) },
+      { title: "Past use", class: "number", cell: (row) => share(row.fair_share.usage) },
       { title: "Share", class: "number", cell: (row) => share(row.fair_share.share) },
       { title: "GPUs now", class: "number optional", cell: (row) => amount(row.used.gpus) },
       { title: "Waiting", class: "number", cell: (row) => amount(row.waiting) },

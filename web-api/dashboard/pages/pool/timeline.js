@@ -56,7 +56,7 @@ export function timelinePage(view, name) {
     return [
       poolHeader(pool, "Timeline", segmented("Time ahead", Object.keys(HOURS_AHEAD), ahead, lookAhead)),
       card({ title: "Reservations", id: "reservations" },
-        schedule(period, reservations.items.map(reservationRow), "tone-paused", "No node is reserved.")),
+        schedule(period, reservations.items.map(reservationRow), "tone-paused", "The pool has none.")),
       card({ title: "Running", id: "running" },
         schedule(period, running.items.map((task) => runningRow(task, now)), "tone-active", "Nothing runs."),
         pager(running.next_cursor)),

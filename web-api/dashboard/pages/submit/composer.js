@@ -30,6 +30,8 @@ const LARGEST_FILE = 256 * 1024;
 export class Composer {
   #view;
   #base;
+  /** The form has no fields for a pipeline's steps. */
+  #hasForm;
   /** @type {Draft} */
   #draft;
   /** @type {Verdict | null} */
@@ -43,20 +45,22 @@ export class Composer {
   constructor(view, base) {
     this.#view = view;
     this.#base = base;
-    const blank = { edits: {}, text: null, workdir: null, showsFile: false, key: newSubmissionKey() };
+    this.#hasForm = !("steps" in base);
+    const blank = { edits: {}, text: null, workdir: null, showsFile: !this.#hasForm, key: newSubmissionKey() };
     this.#draft = drafts.get(view.path) ?? blank;
   }
 
   /** @returns {Content} */
   draw() {
     const { showsFile, workdir } = this.#draft;
-    const tools = segmented("Write it as", ["Form", "File"], showsFile ? "File" : "Form",
+    const tools = this.#hasForm && segmented("Write it as", ["Form", "File"], showsFile ? "File" : "Form",
       (choice) => this.#judge(async () => this.#show(choice === "File")));
     const button = (id, words, kind, ask) => actionButton({ id, words, kind }, () => this.#judge(ask));
     return card({ title: "What to run", id: "submission", tools },
       showsFile ? this.#filePane() : this.#formPane(),
       this.#picker("archive", "Workdir, as a tar archive (optional)", (archive) => this.#upload(archive)),
-      workdir && h("p.footnote", null, `${workdir.name} is uploaded, and is the workdir.`),
+      workdir && h("p.footnote", null, `${workdir.name} is uploaded, and is the workdir.`,
+        !this.#hasForm && " A step that names a workdir of its own keeps that one."),
       h("div.tools", null,
         button("submit", "Submit", "primary", () => this.#submit()),
         button("check", "Check", false, async () => check(this.#fileText(), workdir?.id ?? null)),

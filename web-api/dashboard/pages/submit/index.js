@@ -17,7 +17,7 @@ export function submitPage(view) {
 
 /**
  * @param {View} view
- * @param {"task" | "experiment"} kind
+ * @param {Api.Kind} kind
  * @param {string} id
  * @returns {Page}
  */

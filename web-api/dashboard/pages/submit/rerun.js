@@ -9,11 +9,42 @@ const SHELL_MARK = "# Holds this room for `berth run -it`.";
 
 /**
  * @param {View} view
- * @param {"task" | "experiment"} kind
+ * @param {Api.Kind} kind
  * @param {string} id
  * @returns {Promise<object>}
  */
-export async function loadFileOf(view, kind, id) {
+export function loadFileOf(view, kind, id) {
+  return kind === "pipeline" ? loadPipelineFile(view, id) : loadStoredFile(view, kind, id);
+}
+
+/**
+ * A pipeline's own file is not stored, so this joins those of its steps.
+ * @param {View} view
+ * @param {string} id
+ * @returns {Promise<object>}
+ */
+async function loadPipelineFile(view, id) {
+  /** @type {Api.Pipeline} */
+  const { name, progress } = await view.get(`pipelines/${id}`);
+  // The new steps must wait for each other, and not for the old ones.
+  const stepName = (reference) =>
+    progress.find((step) => step.id === reference || step.earlier_ids?.includes(reference))?.name ?? reference;
+  const loadStep = async (/** @type {Api.StepProgress} */ step) => {
+    const file = await loadStoredFile(view, step.kind === "task" ? "task" : "experiment", step.id);
+    for (const after of file.after ?? []) after.id = stepName(after.id);
+    for (const path of Object.keys(file.inputs ?? {})) file.inputs[path] = stepName(file.inputs[path]);
+    return [step.name, file];
+  };
+  return { name, steps: Object.fromEntries(await Promise.all(progress.map(loadStep))) };
+}
+
+/**
+ * @param {View} view
+ * @param {"task" | "experiment"} kind
+ * @param {string | number} id
+ * @returns {Promise<any>}
+ */
+async function loadStoredFile(view, kind, id) {
   const { text } = await requestText("GET", `${kind}s/${id}`, { signal: view.loadSignal });
   const work = JSON.parse(text);
   refuseIfNotRunnable(work);

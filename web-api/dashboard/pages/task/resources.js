@@ -56,6 +56,11 @@ export async function loadResources(view, task) {
  */
 export function resourcesCard(view, task, { used, series, onlyRank }) {
   if (!series.length && !used.ranks.length) return null;
+  const heading = { title: "Resource use", id: "resources" };
+  // In a large task, the rank on show may lack samples that others have.
+  if (!series.length && !used.ranks.some((rank) => rank.sampled_at) && typeof used.peak_memory !== "number") {
+    return card(heading, h("p.muted", null, "No rank has been sampled."));
+  }
   const chart = ({ name, title, unitFor }) => {
     const own = series.filter((one) => one.name === name);
     const unit = unitFor(own);
@@ -74,9 +79,9 @@ export function resourcesCard(view, task, { used, series, onlyRank }) {
     typeof used.peak_memory === "number" &&
       `Peak memory ${bytes(used.peak_memory)}${asked ? ` of ${bytes(asked)} asked` : ""}.`,
     typeof used.mean_gpu === "number" && `Mean GPU use ${measurement(Math.round(used.mean_gpu))}%.`,
-    `The charts show ${onlyRank === null ? "each rank" : `rank ${onlyRank}`} by minute.`,
+    series.length > 0 && `The charts show ${onlyRank === null ? "each rank" : `rank ${onlyRank}`} by minute.`,
   ];
-  return card({ title: "Resource use", id: "resources" },
+  return card(heading,
     h("div.charts", null, CHARTS.map(chart)),
     h("p.footnote", null, sentences.filter(Boolean).join(" ")),
     rankTable(view, used.ranks, onlyRank));
