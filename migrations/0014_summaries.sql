@@ -1,3 +1,6 @@
+-- Replicas of the earlier version may still be adding tasks, which neither the first fill nor the triggers would see.
+LOCK TABLE tasks IN EXCLUSIVE MODE;
+
 -- Which blocks of 256 task ids have each term, so that a list can go straight to the newest of them.
 -- A term is kept as its hash. A row may be there twice, or outlast its tasks.
 CREATE TABLE task_blocks (term uuid NOT NULL, block bigint NOT NULL);

@@ -28,7 +28,8 @@ const ADMITTED: [(&str, &str); 8] = [
         "GET tasks,GET tasks/{id},GET tasks/{id}/events,GET experiments,GET experiments/{id},\
         GET experiments/{id}/trials,GET allocations,GET allocations/{id},GET pools,GET pools/{name},GET pools/{name}/queue,\
         GET pipelines,GET pipelines/{id},GET nodes,GET nodes/{name},GET info,GET usage,GET events,POST session,DELETE session,\
-        POST slurm/conversions,GET reservations,GET secrets,DELETE secrets/{name},GET notifications,PUT logins/{code}",
+        POST slurm/conversions,GET reservations,GET secrets,DELETE secrets/{name},GET notifications,PUT logins/{code},\
+        GET clusters,GET clusters/{name}",
     ),
     ("viewer other owner pod", "GET workdirs/{id}"),
     (
@@ -39,7 +40,8 @@ const ADMITTED: [(&str, &str); 8] = [
     ),
     (
         "other owner",
-        "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data,POST pipelines,PUT secrets/{name},PATCH notifications,POST notifications/test",
+        "POST tasks,POST tasks/batch,POST experiments,POST workdirs,POST data,POST pipelines,PUT secrets/{name},PATCH notifications,POST notifications/test,\
+        POST tasks/pause,POST tasks/resume,POST tasks/cancel",
     ),
     (
         "owner",
@@ -56,7 +58,8 @@ const ADMITTED: [(&str, &str); 8] = [
         "",
         "PUT pools/{name},DELETE pools/{name},POST nodes/{name}/disable,POST nodes/{name}/drain,POST nodes/{name}/enable,\
         GET users,PUT users/{name},DELETE users/{name},GET audit,GET webhooks,POST webhooks,\
-        GET webhooks/{id},DELETE webhooks/{id},POST webhooks/{id}/test,PUT reservations/{name},DELETE reservations/{name}",
+        GET webhooks/{id},DELETE webhooks/{id},POST webhooks/{id}/test,PUT reservations/{name},DELETE reservations/{name},\
+        POST clusters/{name}/lost",
     ),
 ];
 

@@ -109,6 +109,9 @@ pub async fn trials_are_told_apart_and_arrays_and_pipelines_are_drawn(world: &'s
     browser.shows("#graph .step:last-child", "Succeeded").await;
     let shape = "['.step', 'path'].map((part) => document.querySelectorAll(`#graph ${part}`).length)";
     assert_eq!(browser.evaluate(shape).await, json!([3, 3]));
+    let first_run = text(&browser.evaluate("location.hash.slice(2)").await).to_owned();
+    visit(&browser, &pool, &format!("{first_run}/rerun")).await;
+    assert_has(browser.holds(".editor textarea", "nightly").await, "id: a");
     visit(&browser, &pool, &format!("pipelines?user={}", pool.name)).await;
     browser.shows("#pipelines", "3 / 3").await;
     assert_eq!(browser.errors().await, NO_ERRORS);

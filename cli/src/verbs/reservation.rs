@@ -18,6 +18,7 @@ pub enum Verb {
     /// List the reservations that have not ended
     #[command(alias = "ls")]
     List {
+        /// Only this pool's
         #[arg(long)]
         pool: Option<String>,
     },

@@ -20,10 +20,10 @@ impl Pools {
     }
 
     /// What the task's present pool lacks for it. While it may yet go to another, that does not matter.
-    pub(crate) fn withdrawn(&self, task: &TaskRecord, is_being_admitted: bool) -> Option<Invalid> {
+    pub(crate) fn withdrawn(&self, task: &TaskRecord) -> Option<Invalid> {
         let TaskRecord { spec, status, sources, .. } = task;
         let choices = self.choices(spec, status, sources);
-        if !is_being_admitted && choices.iter().any(|choice| choice.ruled_out.is_none()) {
+        if choices.iter().any(|choice| choice.ruled_out.is_none()) {
             return None;
         }
         match choices.into_iter().find(|choice| choice.spec.pool == spec.pool && choice.lacks_folders) {
@@ -52,6 +52,15 @@ impl Pools {
 }
 
 impl Core {
+    /// Whether the scheduler has chosen a pool that has been ruled out since the task began to wait, though others are open.
+    pub(crate) fn has_better_pool(&self, task: TaskId) -> bool {
+        let Some((tracked, chosen)) = self.tracked.get(&task).zip(self.scheduler.pool_of(task)) else { return false };
+        let TaskRecord { spec, status, sources, .. } = &tracked.record;
+        let mut open = self.pools.choices(spec, status, sources);
+        open.retain(|choice| choice.ruled_out.is_none());
+        !open.is_empty() && open.iter().all(|choice| choice.spec.pool != chosen)
+    }
+
     /// Gives an admitted task the name and the defaults of the pool that has admitted it.
     pub(crate) fn move_to_chosen_pool(&mut self, task: TaskId) {
         if let Some((tracked, pool)) = self.tracked.get_mut(&task).zip(self.scheduler.pool_of(task)) {

@@ -55,7 +55,7 @@ impl Core {
         let TaskRecord { spec, user, status, wish, gate, .. } = record;
         let pool = self.pools.get_or_blank(&spec.pool);
         let offer = pool.offer(spec);
-        let withdrawn = self.pools.withdrawn(record, matches!(admission, Some(Admission::Admitted { .. })));
+        let withdrawn = self.pools.withdrawn(record);
         let scattered_inputs = self.pools.scattered_inputs(record);
         let inputs = Inputs {
             spec,

@@ -176,6 +176,11 @@ impl Core {
         for (task, order) in std::mem::take(&mut self.pending.orders) {
             let admission = match order {
                 Order::Revoke(cause) => Some(Admission::Revoked(cause)),
+                Order::Admit(_) if self.has_better_pool(task) => {
+                    // The next look puts it back into the queue, in the pools that are open now.
+                    self.agenda.due.insert(task);
+                    None
+                }
                 Order::Admit(placement) => self.admission(task, placement),
             };
             match admission {

@@ -24,7 +24,7 @@ pub fn experiment_routes() -> Routes {
     params(
         ("id" = i64, Path),
         ("name" = Option<Vec<String>>, Query, description = "Only these series."),
-        ("points" = Option<u32>, Query, description = "Thin each series to this many evenly spaced points, with its first and last."),
+        ("points" = Option<u32>, Query, description = "Thin each series to at most this many points: its first, its last, and the extremes between."),
         ("system" = Option<bool>, Query, description = "Each rank's `system.` series, in place of the task's own."),
         ("rank" = Option<u32>, Query, description = "Only this rank's `system.` series."),
     ),
@@ -52,7 +52,7 @@ async fn read_metrics(
     params(
         ("id" = i64, Path),
         ("name" = Option<Vec<String>>, Query, description = "Only these series."),
-        ("points" = Option<u32>, Query, description = "Thin each series to this many evenly spaced points, with its first and last."),
+        ("points" = Option<u32>, Query, description = "Thin each series to at most this many points: its first, its last, and the extremes between."),
         PageParams,
     ),
     responses((status = 200, description = "A page of trials, which ends early if they have many points.", body = Page<TrialMetrics>)),

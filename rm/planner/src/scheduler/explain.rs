@@ -327,7 +327,8 @@ fn share_note(pool: &Pool, demand: &Demand, status: &PoolStatus) -> Option<Strin
     let team = status.teams.get(&demand.team)?;
     let of_team = (format!("the team {}", demand.team), team.fair_share?);
     let of_user = (format!("the user {}", demand.user), team.users.get(&demand.user)?.fair_share?);
-    let (who, share) = [of_team, of_user].into_iter().find(|(_, share)| share.standing > 1)?;
+    // A use that rounds to 0% would explain nothing.
+    let (who, share) = [of_team, of_user].into_iter().find(|(_, share)| share.standing > 1 && share.usage > 0.005)?;
     let [usage, share] = [share.usage, share.share].map(|fraction| 100.0 * fraction);
     Some(format!("Others go first, since {who} has lately used {usage:.0}% of the pool, with a share of {share:.0}%."))
 }
