@@ -26,6 +26,7 @@ async fn store_ended_tasks(master: &Master, pool: &Pool, count: usize) {
         model.id
     );
     master.sql(&copies).await;
+    // However many tasks there are, a million have had pods.
     let pods = "INSERT INTO holdings SELECT id, id, 'n', 1, 1000, now() - (id % 480 + 3) * interval '1 hour',
         now() - (id % 480 + 2) * interval '1 hour' FROM tasks WHERE id <= 1000000";
     master.sql(pods).await;
@@ -61,7 +62,11 @@ async fn time_usage(master: &Master, figures: &mut Figures) {
     figures.add("History: summing 1,000,000 pods by day, seconds", began.elapsed().as_secs_f64());
     for groups in ["day,team", "label:project"] {
         let path = format!("usage?group_by={groups}&from=2000-01-01");
-        figures.add(format!("History: usage by {groups}, ms"), milliseconds(master.api.bytes(&path)).await);
+        let mut times = Vec::new();
+        for _ in 0..3 {
+            times.push(milliseconds(master.api.bytes(&path)).await);
+        }
+        figures.add(format!("History: usage by {groups}, median ms"), percentile(times, 0.5));
     }
 }
 
@@ -102,7 +107,7 @@ async fn time_cancelling(master: &Master, pool: &Pool, figures: &mut Figures) {
     figures.add("History: cancel --label until all of 100,000 have ended, seconds", began.elapsed().as_secs_f64());
 }
 
-/// From loading the address afresh until the page shows its main content.
+/// From a reload until the page shows its main content.
 async fn time_the_dashboard(master: &Master, small: &Pool, figures: &mut Figures) {
     let pool = master.fake_pool(setting("BERTH_BENCH_NODES", 5000.0) as u32, json!({})).await;
     let task = pool.hold(8, "").await;
@@ -125,10 +130,10 @@ async fn time_the_dashboard(master: &Master, small: &Pool, figures: &mut Figures
         ("usage", "usage".to_owned(), "#totals tbody tr"),
         ("clusters", "clusters".to_owned(), "#clusters tbody tr"),
     ] {
+        browser.open(&format!("{}/#/{route}", master.api.url)).await;
         let mut times = Vec::new();
         for _ in 0..3 {
-            browser.open("about:blank").await;
-            browser.open(&format!("{}/#/{route}", master.api.url)).await;
+            browser.reload().await;
             let look = format!("document.querySelector({}) && performance.now()", json!(content));
             let shown_at = format!(
                 "new Promise((done) => {{ const look = () => {{ const at = {look}; at ? done(at) : setTimeout(look, 10); }}; look(); }})"

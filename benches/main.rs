@@ -64,8 +64,8 @@ fn main() {
     // The parts take turns, so that a slow spell of the machine does not fall on one of them.
     for run in 1..=setting("BERTH_BENCH_RUNS", 3.0) as u32 {
         for part in &parts {
+            eprintln!("run {run}, {part}");
             for (name, value) in runtime.block_on(measure_once(part, setting("BERTH_BENCH_SCALE", 1.0))).0 {
-                eprintln!("run {run}, {part}: {name}: {value:.2}");
                 all.entry((name, part)).or_default().push(value);
             }
         }

@@ -15,7 +15,9 @@ pub struct Figures(pub Vec<(String, f64)>);
 
 impl Figures {
     pub fn add(&mut self, name: impl ToString, value: f64) {
-        self.0.push((name.to_string(), value));
+        let name = name.to_string();
+        eprintln!("  {name}: {value:.2}");
+        self.0.push((name, value));
     }
 }
 

@@ -55,6 +55,13 @@ pub async fn every_page_fits_a_phone_and_keeps_markup_as_text(world: &'static Wo
         assert_eq!(browser.errors().await, NO_ERRORS, "at #/{route}");
     }
     check_plain_words(&browser, &pool).await;
+
+    // A browser has six connections to a host, and keeps the pages that are left. None may hold on to its streams.
+    for _ in 0..7 {
+        visit(&browser, &pool, &format!("tasks/{}", running.id)).await;
+        browser.shows("#ranks", &node).await;
+        browser.open("about:blank").await;
+    }
 }
 
 async fn check_plain_words(browser: &Browser, pool: &Pool) {

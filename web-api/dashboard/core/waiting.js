@@ -41,6 +41,9 @@ export function whileVisible(signal, work) {
     work(shown.signal);
   };
   document.addEventListener("visibilitychange", update, { signal });
+  // The browser keeps a page that is left, with its connections, in case the user goes back to it.
+  window.addEventListener("pagehide", () => shown?.abort(), { signal });
+  window.addEventListener("pageshow", (event) => event.persisted && update(), { signal });
   signal.addEventListener("abort", update);
   update();
 }

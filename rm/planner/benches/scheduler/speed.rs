@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use berth_model::{PoolSpec, TaskId};
-use berth_planner::scheduler::{Demand, Order, Scheduler};
+use berth_planner::scheduler::{Demand, Order, PodRules, Scheduler};
 use rand::prelude::*;
 
 use crate::setting::{HOUR, add_node, eight_gpu_nodes, gang, share_of_node};
@@ -45,7 +45,8 @@ pub fn pass_time_with_clusters(waiting: TaskId) {
     let mut scheduler = Scheduler::default();
     let names: Vec<String> = (0..CLUSTERS).map(|number| format!("c{number}")).collect();
     let pool = |name: &String| PoolSpec { name: name.clone(), cluster: name.as_str().into(), ..PoolSpec::default() };
-    scheduler.set_pools(names.iter().map(|name| (Arc::new(pool(name)), Arc::default())));
+    let rules = |name: &String| PodRules { cluster: name.as_str().into(), ..PodRules::default() };
+    scheduler.set_pools(names.iter().map(|name| (Arc::new(pool(name)), Arc::new(rules(name)))));
     for cluster in &names {
         (0..1000).for_each(|index| add_node(&mut scheduler, format!("n{index}@{cluster}"), share_of_node(8)));
     }

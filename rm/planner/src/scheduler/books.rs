@@ -15,14 +15,21 @@ use super::vector::{Lanes, Vector};
 use crate::ResourceList;
 
 const NOTHING: Amount = Amount { gpus: 0, cpu_millis: 0, memory_bytes: 0 };
-static UNUSED: Account =
-    Account { used: NOTHING, teams: BTreeMap::new(), turn_ends: BTreeSet::new(), spare_ends: BTreeSet::new() };
+static UNUSED: Account = Account {
+    used: NOTHING,
+    teams: BTreeMap::new(),
+    by_end: BTreeSet::new(),
+    turn_ends: BTreeSet::new(),
+    spare_ends: BTreeSet::new(),
+};
 
 /// What one pool's holders use.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Account {
     pub used: Amount,
     pub teams: BTreeMap<String, TeamAccount>,
+    /// Its holders that are known to end, the soonest first.
+    pub by_end: BTreeSet<(Time, TaskId)>,
     /// Its active tasks that have a slice, by the ends of their turns.
     pub turn_ends: BTreeSet<(Time, TaskId)>,
     /// Those of them that run on spare room, by when they first yield to a task that is owed a turn.
@@ -62,7 +69,6 @@ pub struct Books {
     // The rest follows from those two.
     fleet: Fleet,
     accounts: BTreeMap<String, Account>,
-    by_end: BTreeSet<(Time, TaskId)>,
     fillers: BTreeSet<(TaskId, TaskId)>,
     promised: BTreeSet<TaskId>,
     leaving: BTreeSet<TaskId>,
@@ -85,11 +91,6 @@ impl Books {
         self.accounts.get(pool).unwrap_or(&UNUSED)
     }
 
-    /// The holders that are known to end, the soonest first.
-    pub fn by_end(&self) -> &BTreeSet<(Time, TaskId)> {
-        &self.by_end
-    }
-
     /// Pairs of a reserved task and one that uses its room.
     pub fn fillers(&self) -> &BTreeSet<(TaskId, TaskId)> {
         &self.fillers
@@ -110,6 +111,9 @@ impl Books {
             self.fleet.take(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
+        if holder.tenure != Tenure::Offered {
+            account.by_end.extend(holder.ends.map(|end| (end, task)));
+        }
         account.turn_ends.extend(holder.turn_end().map(|end| (end, task)));
         account.spare_ends.extend(holder.spare_end().map(|end| (end, task)));
         let team = account.charge(&holder.demand, holder.amount());
@@ -120,9 +124,6 @@ impl Books {
             Tenure::Active => false,
             Tenure::Leaving => self.leaving.insert(task),
         };
-        if holder.tenure != Tenure::Offered {
-            self.by_end.extend(holder.ends.map(|end| (end, task)));
-        }
         self.fillers.extend(holder.filling_for.map(|reserved| (reserved, task)));
         self.holders.insert(task, holder);
     }
@@ -133,6 +134,9 @@ impl Books {
             self.fleet.give_back(seats.node, taken_by(&holder, seats));
         }
         let account = self.accounts.entry(holder.demand.pool.clone()).or_default();
+        if let Some(end) = holder.ends {
+            account.by_end.remove(&(end, task));
+        }
         if let Some(end) = holder.turn_end() {
             account.turn_ends.remove(&(end, task));
         }
@@ -144,9 +148,6 @@ impl Books {
         team.preemptible.remove(&(holder.priority, task));
         self.promised.remove(&task);
         self.leaving.remove(&task);
-        if let Some(end) = holder.ends {
-            self.by_end.remove(&(end, task));
-        }
         if let Some(reserved) = holder.filling_for {
             self.fillers.remove(&(reserved, task));
         }
@@ -226,7 +227,6 @@ impl Books {
             foreign_pods: HashMap::new(),
             fleet: self.fleet.clone(),
             accounts: self.accounts.clone(),
-            by_end: self.by_end.clone(),
             fillers: self.fillers.clone(),
             promised: self.promised.clone(),
             leaving: self.leaving.clone(),
@@ -246,7 +246,6 @@ impl Books {
         let checks = [
             ("the nodes' free room", fresh.fleet.free == self.fleet.free),
             ("the pools' accounts", fresh.accounts_in_use() == self.accounts_in_use()),
-            ("the holders by their ends", fresh.by_end == self.by_end),
             ("the fillers", fresh.fillers == self.fillers),
             ("the promised tasks", fresh.promised == self.promised),
             ("the leaving tasks", fresh.leaving == self.leaving),

@@ -65,8 +65,7 @@ impl Scheduler {
         let reserved_at = pool.reservation.as_ref().and_then(|it| it.at).map_or(Time::MAX, |at| at.max(now));
         let has_more_to_come = |deadline: &Time| {
             let latest = reserved_at.min(*deadline);
-            let mut due = books.by_end().range((now - LONGEST_WAIT, TaskId::MIN)..=(latest, TaskId::MAX));
-            due.any(|(_, task)| books.holder(*task).is_some_and(|holder| holder.demand.pool == name))
+            books.account(name).by_end.range((now - LONGEST_WAIT, TaskId::MIN)..=(latest, TaskId::MAX)).next().is_some()
         };
         pool.gathering.until = deadline.filter(has_more_to_come);
         let Some(until) = pool.gathering.until else { return false };

@@ -205,11 +205,10 @@ impl Scheduler {
         let mut yields: Vec<_> = quotas.account.turn_ends.iter().filter_map(|(_, task)| yielded_at(*task)).collect();
         yields.sort_unstable();
         let yielding: HashSet<TaskId> = yields.iter().map(|(_, task)| *task).collect();
-        let ends = self.books.by_end().iter().copied().filter(move |(_, task)| !yielding.contains(task));
-        let holders = ends.merge(yields).filter_map(|(time, task)| Some((time, task, self.books.holder(task)?)));
-        let is_in_its_cluster =
-            |name: &String| self.pools.get(name).is_none_or(|other| other.cluster() == pool.cluster());
-        holders.filter(move |(_, _, holder)| is_in_its_cluster(&holder.demand.pool))
+        let neighbours = self.pools.iter().filter(|(_, other)| other.cluster() == pool.cluster());
+        let ends = neighbours.map(|(name, _)| self.books.account(name).by_end.iter().copied()).kmerge();
+        let ends = ends.filter(move |(_, task)| !yielding.contains(task));
+        ends.merge(yields).filter_map(|(time, task)| Some((time, task, self.books.holder(task)?)))
     }
 
     /// Lets those fillers stay that end in time or fit beside the reserved task, the oldest first.

@@ -13,6 +13,8 @@ use super::state::Scheduler;
 /// Beyond the tasks that have a position, a copy has about this many groups and tasks of each pool.
 const COPIED_GROUPS: usize = 2000;
 const COPIED_TASKS: usize = 10_000;
+/// Planning waits while the copy is made, so more pools than this share what these would get.
+const POOLS_COPIED_IN_FULL: usize = 4;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -66,7 +68,9 @@ impl Scheduler {
         let reach = Reach { first: depth, smallest: depth.div_ceil(8) };
         let fronts: Vec<_> = pool.queue.lines().map(|(_, line)| (line, line.front(reach))).collect();
         let groups: usize = fronts.iter().map(|(_, front)| front.len()).sum();
-        let each = (COPIED_TASKS / groups.max(1)).clamp(1, 2 * MAX_POSITIONS);
+        let busy_pools = self.pools.values().filter(|pool| !pool.queue.is_empty()).count();
+        let most_tasks = COPIED_TASKS * POOLS_COPIED_IN_FULL / busy_pools.max(POOLS_COPIED_IN_FULL);
+        let each = (most_tasks / groups.max(1)).clamp(1, 2 * MAX_POSITIONS);
         for (line, front) in fronts {
             for Candidate { demand, .. } in front {
                 tasks.extend(line.tickets(&demand).take(each).map(|ticket| ticket.task));
