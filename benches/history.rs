@@ -63,7 +63,7 @@ async fn time_usage(master: &Master, figures: &mut Figures) {
     for groups in ["day,team", "label:project"] {
         let path = format!("usage?group_by={groups}&from=2000-01-01");
         let mut times = Vec::new();
-        for _ in 0..3 {
+        for _ in 0..5 {
             times.push(milliseconds(master.api.bytes(&path)).await);
         }
         figures.add(format!("History: usage by {groups}, median ms"), percentile(times, 0.5));

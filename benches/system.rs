@@ -14,7 +14,7 @@ use crate::measure::NO_LIMITS;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Bare,
-    /// Bare Jobs that carry Berth's pod without its gate. Berth cannot be faster than they are.
+    /// Bare Jobs that carry Berth's pod without its gate, to show what that pod costs by itself.
     Ceiling,
     Berth,
     Kueue,

@@ -33,13 +33,19 @@ impl Leader {
     /// It has a loop of its own, since after an upgrade it has all history to get through.
     pub(super) async fn sum_usage_by_day(self: Arc<Self>) -> Result<()> {
         loop {
-            match gently(self.store.sum_some_holdings()).await {
-                Ok(true) => continue,
-                Ok(false) => {}
-                Err(error) => tracing::warn!("cannot sum usage, and will try again: {error}"),
+            if let Err(error) = self.sum_ended_holdings().await {
+                tracing::warn!("cannot sum usage, and will try again: {error}");
             }
             tokio::time::sleep(SUM_PAUSE).await;
         }
+    }
+
+    async fn sum_ended_holdings(&self) -> Result<()> {
+        let mut were_many = false;
+        while gently(self.store.sum_some_holdings()).await? {
+            were_many = true;
+        }
+        if were_many { self.store.analyze_holdings().await } else { Ok(()) }
     }
 
     async fn finish_a_removal(&self) -> Result<()> {

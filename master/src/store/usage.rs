@@ -124,6 +124,11 @@ impl Store {
         bounded(sqlx::query_scalar(sql).bind(HOLDINGS_AT_ONCE).persistent(false).fetch_one(&self.api())).await
     }
 
+    /// Until Postgres knows that few holdings are left to sum, it plans a report as if it had to read every task.
+    pub async fn analyze_holdings(&self) -> Result<()> {
+        bounded(sqlx::query("ANALYZE (SKIP_LOCKED) holdings").execute(&self.api())).await.map(drop)
+    }
+
     async fn sum_usage(connection: impl PgExecutor<'_>, query: &UsageQuery, limit: i64) -> sqlx::Result<Vec<String>> {
         let sql = concat!("WITH held AS (
                 SELECT pod_uid, task_id, pool, node, gpus, cpu_millis, greatest(since, $1) AS since, least(coalesce(until, now()), $2) AS until
