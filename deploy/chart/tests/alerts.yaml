@@ -31,7 +31,7 @@ tests:
       - {series: 'up{job="berth", instance="a"}', values: 0x30}
       - {series: 'up{job="other", instance="b"}', values: 1x30}
     promql_expr_test:
-      - expr: &firing count by (alertname, pool) (ALERTS{alertstate="firing"})
+      - expr: &firing count by (alertname, cluster, pool) (ALERTS{alertstate="firing"})
         eval_time: 20m
         exp_samples: [{labels: '{alertname="BerthDown"}', value: 1}]
 
