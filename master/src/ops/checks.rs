@@ -9,10 +9,11 @@ use berth_model::api::UserRole;
 use berth_model::experiment::{ExperimentSpec, Searcher, Space, advice};
 use berth_model::slurm::array_variables;
 use berth_model::{Invalid, PoolSpec, Submitter, TaskFile, TaskId, TaskSpec};
-use berth_planner::lifecycle::{Phase, Status};
+use berth_planner::lifecycle::Status;
 use berth_planner::scheduler::{Demand, NodeShape, check_fit};
 
 use super::actor::{Actor, DRY_RUN_ID, Owner};
+use super::folders::is_folder_settled;
 use super::prerequisites::NamedWork;
 use crate::fleet::Fleet;
 use crate::recent::Recent;
@@ -195,13 +196,13 @@ impl Checks {
     ) -> Result<NewTask> {
         let user = actor.writer()?;
         let (pool, shapes) = &**known;
-        self.fleet.check_has(&pool.cluster).map_err(|_| {
+        let member = self.fleet.get(&pool.cluster).map_err(|_| {
             Invalid::new(
                 "pool",
                 format!("its cluster, {}, is not in the master's configuration; tell an admin", pool.cluster),
             )
         })?;
-        let has_pod_url = self.fleet.get(&pool.cluster)?.installation.pod_url.is_some();
+        let has_pod_url = member.installation.pod_url.is_some();
         let spec =
             TaskSpec::resolve(file, pool, &Submitter { teams: &user.teams, is_admin: user.role == UserRole::Admin })?;
         let (size, most) = (spec.size(), self.settings.limits.replicas.0);
@@ -298,11 +299,10 @@ impl Checks {
                 source.spec.team
             )));
         }
-        let is_settled = source.status.started_at.is_some() || matches!(source.status.phase, Phase::Finished { .. });
-        let names = if is_settled { std::slice::from_ref(&source.spec.pool) } else { source.spec.pools() };
-        let theirs = self.store.pools(Some(&names.iter().map(String::as_str).collect::<Vec<_>>())).await?;
-        let mut theirs = theirs.into_iter().filter_map(|row| row.spec.ok());
-        if let Some(other) = theirs.find(|other| !pool.shares_folders(&spec.team, other, &spec.team)) {
+        let names =
+            if is_folder_settled(&source) { std::slice::from_ref(&source.spec.pool) } else { source.spec.pools() };
+        let theirs = self.store.pool_specs(Some(names)).await?;
+        if let Some(other) = theirs.iter().find(|other| !pool.shares_folders(&spec.team, other, &spec.team)) {
             let (verb, fix) =
                 if names.len() == 1 { ("ran", "use that pool") } else { ("may run", "wait until it has started") };
             return Err(refuse(format!(

@@ -37,8 +37,7 @@ impl Clusters {
     pub async fn list_clusters(&self, actor: &Actor) -> Result<Vec<Cluster>> {
         actor.user()?;
         let (pools, blindness, losses) =
-            tokio::try_join!(self.store.pools(None), self.store.blindness(), self.store.losses())?;
-        let pools: Vec<_> = pools.into_iter().filter_map(|row| row.spec.ok()).collect();
+            tokio::try_join!(self.store.pool_specs(None), self.store.blindness(), self.store.losses())?;
         let mut names: BTreeSet<ClusterName> = self.fleet.names().into_iter().collect();
         names.extend(pools.iter().map(|pool| pool.cluster.clone()));
         names.extend(blindness.clusters().filter(|name| !losses.contains_key(name)).cloned());

@@ -65,6 +65,11 @@ impl Place {
     }
 }
 
+/// Until a task has started or ended, its folder may come to be on the volume of any of its pools.
+pub(super) fn is_folder_settled(task: &TaskRecord) -> bool {
+    task.status.started_at.is_some() || matches!(task.status.phase, Phase::Finished { .. })
+}
+
 impl Folders {
     /// For the team, and for an admin on the record.
     pub(super) async fn for_reading(&self, actor: &Actor, work: Work) -> Result<Place> {
@@ -127,8 +132,7 @@ impl Folders {
                 "the folder of task {id} is sealed; `berth update {id} --set sealed=false` opens it"
             )));
         }
-        let is_settled = task.status.started_at.is_some() || matches!(task.status.phase, Phase::Finished { .. });
-        if !is_settled && !self.has_one_volume(&task.spec).await? {
+        if !is_folder_settled(&task) && !self.has_one_volume(&task.spec).await? {
             return Err(Error::Conflict(format!(
                 "task {id} may yet run on any of its pools' checkpoint volumes; wait until it has started, or store the \
                  files with `berth data put` and name them under `inputs`"
@@ -142,8 +146,7 @@ impl Folders {
         if spec.choices.is_none() {
             return Ok(true);
         }
-        let names: Vec<&str> = spec.pools().iter().map(String::as_str).collect();
-        let pools: Vec<_> = self.store.pools(Some(&names)).await?.into_iter().filter_map(|row| row.spec.ok()).collect();
+        let pools = self.store.pool_specs(Some(spec.pools())).await?;
         Ok(pools.windows(2).all(|pair| pair[0].shares_folders(&spec.team, &pair[1], &spec.team)))
     }
 

@@ -47,11 +47,11 @@ impl Queues {
         let keys = waiting().flat_map(|task| task.spec.in_each_pool().flat_map(|spec| cause_keys(task, &spec)));
         let keys: Vec<String> = keys.collect::<HashSet<_>>().into_iter().collect();
         let has_choices = waiting().any(|task| task.spec.choices.is_some());
-        let pools = if has_choices { store.pools(None).await? } else { Vec::new() };
+        let pools = if has_choices { store.pool_specs(None).await? } else { Vec::new() };
         Ok(Self {
             heads: store.reports(ReportKind::Head, &ids).await?,
             groups: store.reports(ReportKind::Group, &keys).await?,
-            pools: pools.into_iter().filter_map(|row| row.spec.ok()).collect(),
+            pools,
         })
     }
 
@@ -59,12 +59,11 @@ impl Queues {
     pub fn outlook(&self, task: &TaskRecord) -> (Outlook, Vec<PoolOutlook>) {
         let names = task.spec.pools();
         if names.len() == 1 {
-            return (if has_place(task) { self.in_pool(task, &task.spec) } else { Outlook::default() }, Vec::new());
+            return (self.in_present_pool(task), Vec::new());
         }
         if task.status.standing() != Standing::Waiting || task.gate.is_some() {
             let only_name = |name: &String| PoolOutlook { name: name.clone(), ..PoolOutlook::default() };
-            let whole = if has_place(task) { self.in_pool(task, &task.spec) } else { Outlook::default() };
-            return (whole, names.iter().map(only_name).collect());
+            return (self.in_present_pool(task), names.iter().map(only_name).collect());
         }
         let find_pool = |name: &str| self.pools.iter().find(|pool| pool.name == name);
         let in_pool = |Choice { spec, ruled_out, .. }| match ruled_out {
@@ -74,6 +73,10 @@ impl Queues {
         let each: Vec<Outlook> =
             choices(&task.spec, &task.status, &task.sources, find_pool).into_iter().map(in_pool).collect();
         (together(names, &each), names.iter().zip(each).map(for_the_wire).collect())
+    }
+
+    fn in_present_pool(&self, task: &TaskRecord) -> Outlook {
+        if has_place(task) { self.in_pool(task, &task.spec) } else { Outlook::default() }
     }
 
     fn in_pool(&self, task: &TaskRecord, spec: &TaskSpec) -> Outlook {

@@ -67,7 +67,7 @@ impl Reservations {
     async fn reserve(&self, name: &str, file: &ReservationFile, dry_run: bool) -> Result<ReservationOutlook> {
         let now = Timestamp::now();
         let wanted = file.resolve(name, now)?;
-        let pools: Vec<PoolSpec> = self.store.pools(None).await?.into_iter().filter_map(|row| row.spec.ok()).collect();
+        let pools = self.store.pool_specs(None).await?;
         let Some(pool) = pools.iter().find(|pool| pool.name == wanted.pool) else {
             return Err(Invalid::new("pool", no_such_pool(&self.store, &wanted.pool).await?).into());
         };

@@ -43,6 +43,13 @@ impl Store {
         Self::read_pools(&self.api(), names).await
     }
 
+    /// The files of the named pools, or of all. One that cannot be read is left out.
+    pub async fn pool_specs(&self, names: Option<&[String]>) -> Result<Vec<PoolSpec>> {
+        let names: Option<Vec<&str>> = names.map(|names| names.iter().map(String::as_str).collect());
+        let rows = self.pools(names.as_deref()).await?;
+        Ok(rows.into_iter().filter_map(|row| row.spec.ok()).collect())
+    }
+
     pub async fn pools_for_leader(&self) -> Result<Vec<PoolRow>> {
         Self::read_pools(&self.leader(), None).await
     }
