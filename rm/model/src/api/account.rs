@@ -26,13 +26,16 @@ pub struct Login {
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Secret {
+    /// The name by which a task's `secrets` asks for it.
     pub name: String,
+    /// When its value was last set.
     pub updated_at: Timestamp,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SecretValue {
+    /// From 1 to 65,536 bytes of text, with no NUL.
     pub value: String,
 }
 
@@ -49,18 +52,23 @@ named_enum!(AddressKind { Mail = "mail", Webhook = "json", Slack = "slack" });
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NoticeChange {
-    /// For work that has no `notify` of its own.
+    /// When you hear of work that has no `notify` of its own.
     pub notify: Option<Vec<Occasion>>,
+    /// A mail address. The master must have `smtp`.
     pub mail: Option<String>,
+    /// A URL that is sent signed JSON. Setting it makes a new signing key.
     pub webhook: Option<String>,
+    /// The URL of an incoming webhook of Slack.
     pub slack: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct NoticeSettings {
+    /// When you hear of work that has no `notify` of its own.
     pub notify: Vec<Occasion>,
+    /// Where your notices go. You can have one address of each format.
     pub addresses: Vec<Address>,
-    /// The hosts that the admin allows.
+    /// The hosts that the admin allows in an address.
     pub allowed_hosts: Vec<String>,
     /// The signing key of a webhook that has just been set. It is sent once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -69,11 +77,13 @@ pub struct NoticeSettings {
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Address {
+    /// How notices are sent there. `json` is the address that was set as `webhook`.
     pub format: AddressKind,
     /// Of a URL only its scheme, host and port, since the rest is often a secret.
     pub address: String,
     /// Notices that wait to be sent.
     pub pending: i64,
+    /// When a notice was last delivered. Null until one has been.
     pub last_success_at: Option<Timestamp>,
     /// Why the latest try failed, if it did.
     pub last_error: Option<String>,

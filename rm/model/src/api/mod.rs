@@ -35,6 +35,7 @@ pub use self::webhook::*;
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Page<T> {
+    /// The entries of this page.
     pub items: Vec<T>,
     /// Pass it as `cursor` for the next page. Null on the last.
     pub next_cursor: Option<String>,
@@ -43,21 +44,29 @@ pub struct Page<T> {
 /// An RFC 9457 problem document.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct Problem {
+    /// The name of the HTTP status.
     pub title: String,
+    /// The HTTP status.
     pub status: u16,
+    /// What is wrong, and how to fix it.
     pub detail: String,
     /// The field at fault, such as `resources.memory`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
+    /// The line of the body that is at fault, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Info {
+    /// The master's version of Berth.
     pub version: String,
+    /// The id of this installation, which labels each of its Kubernetes objects.
     pub installation: String,
+    /// Who you are.
     pub user: User,
+    /// The most that the files of an uploaded folder may hold together.
     pub max_workdir_size: crate::Bytes,
 }
 
@@ -65,6 +74,7 @@ pub struct Info {
 pub struct Workdir {
     /// `sha256:<hash>`, the value for a task's `workdir`.
     pub id: String,
+    /// The size of the archive as it was sent, in bytes.
     pub size: i64,
 }
 

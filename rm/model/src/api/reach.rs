@@ -70,11 +70,15 @@ named_enum!(FileKind { File = "file", Folder = "folder", Link = "link", Other = 
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FileEntry {
-    /// From the folder that was listed.
+    /// Its path from the folder that was listed.
     pub path: String,
+    /// A `link` is a symbolic link, and `other` is anything else, such as a socket.
     pub kind: FileKind,
+    /// A file's size in bytes. It is 0 for the other kinds.
     pub size: u64,
+    /// When it was last changed.
     pub modified_at: Timestamp,
+    /// Whether it is a file that its owner may run.
     pub executable: bool,
     /// Where a link points.
     pub target: Option<String>,
@@ -93,14 +97,15 @@ pub const ARCHIVE_BYTES: u64 = 8 << 20;
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ArchiveRequest {
-    /// From the checkpoint folder. For an experiment, each starts with a trial's id, as in `43/metrics.json`.
+    /// Up to 1,000 paths from the checkpoint folder. For an experiment, each starts with a trial's id, as in
+    /// `43/metrics.json`.
     pub paths: Vec<String>,
 }
 
 /// How far the sending of a file has got.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
 pub struct Sent {
-    /// The file is in its place once this is its size.
+    /// How many bytes have arrived. The file is in its place once this is its size.
     pub received: u64,
 }
 
@@ -120,18 +125,21 @@ impl SignalName {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SignalRequest {
-    /// Such as `USR1`.
+    /// `HUP`, `INT`, `QUIT`, `ABRT`, `KILL`, `USR1`, `USR2`, `ALRM`, `TERM`, `CONT`, `STOP` or `WINCH`. It may be in
+    /// lower case, or begin with `SIG`.
     pub signal: String,
-    /// Default: every rank that runs.
+    /// The one rank to signal. Default: every rank that runs.
     pub rank: Option<u32>,
 }
 
 /// What one rank's agent has to say.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RankAnswer {
+    /// The rank that was asked.
     pub rank: u32,
     /// Whether it did as it was asked. If not, `text` says why.
     pub done: bool,
+    /// What its agent printed, such as the stacks, or why it could not be reached.
     pub text: String,
 }
 

@@ -17,11 +17,13 @@ const MAX_REASON_CHARS: usize = 500;
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReservationFile {
+    /// If it is given, it must be the name in the route's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Default: `default`.
+    /// The pool whose nodes are kept. Default: `default`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    /// The names of the nodes, up to 10,000. Give either this or `count`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub nodes: Vec<String>,
     /// In place of `nodes`: how many Berth is to choose.
@@ -30,25 +32,32 @@ pub struct ReservationFile {
     /// A time, or a length from now. Default: now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<StartAfter>,
-    /// A time, or a length from the start.
+    /// A time, or a length from the start. It is required.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<StartAfter>,
-    /// Without one, the nodes are kept for maintenance.
+    /// The team that may use the nodes. Without one, they are kept for maintenance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// A note for people, in one line of up to 500 characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Reservation {
+    /// Its name.
     pub name: String,
+    /// The pool whose nodes are kept.
     pub pool: String,
+    /// The names of the nodes that are kept.
     pub nodes: Vec<String>,
+    /// When it begins.
     pub start: Timestamp,
+    /// When it ends.
     pub end: Timestamp,
-    /// Null for maintenance.
+    /// The team that may use the nodes. Null for maintenance.
     pub team: Option<String>,
+    /// The admin's note, if there is one.
     pub reason: Option<String>,
 }
 
@@ -57,16 +66,22 @@ pub struct Reservation {
 pub struct ReservationOutlook {
     #[serde(flatten)]
     pub reservation: Reservation,
+    /// The tasks that hold its nodes now, and may still run at its start.
     pub in_the_way: Vec<TaskInTheWay>,
+    /// What may keep it from working as meant, such as a team that nobody is in.
     pub warnings: Vec<String>,
 }
 
 /// A task that holds reserved nodes now, and may still run at the start.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TaskInTheWay {
+    /// The task's id.
     pub task_id: TaskId,
+    /// Who submitted the task.
     pub user: String,
+    /// The task's team.
     pub team: String,
+    /// The reserved nodes that it holds.
     pub nodes: Vec<String>,
     /// Whether Berth moves it off by the start. Otherwise it stays.
     pub leaves_in_time: bool,

@@ -31,10 +31,14 @@ pub struct ResourceUse {
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RankUse {
+    /// The pod's rank.
     pub rank: u32,
+    /// The node that it is on. Null until it has one.
     pub node: Option<String>,
-    /// Null until the pod's first sample.
+    /// When `latest` was taken. Null until the pod's first sample.
     pub sampled_at: Option<Timestamp>,
+    /// Its latest sample.
     pub latest: Sample,
+    /// The most bytes of memory that the pod has held. Null if that was never sampled.
     pub peak_memory: Option<i64>,
 }

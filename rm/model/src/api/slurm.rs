@@ -9,13 +9,13 @@ use crate::TaskFile;
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SlurmScript {
-    /// Left out with `--wrap`.
+    /// The script's text. It is left out with `--wrap`.
     pub script: Option<String>,
     /// The task's name, unless an option gives one.
     pub file_name: Option<String>,
     /// Options, which win over the script's `#SBATCH` lines.
     pub flags: Vec<String>,
-    /// For the script.
+    /// The script's arguments.
     pub args: Vec<String>,
     /// How far the clock that `--begin` means is ahead of UTC.
     pub utc_offset_seconds: i32,
@@ -33,8 +33,10 @@ pub struct SlurmConversion {
     pub exported: Vec<String>,
     /// Variables that the script reads and does not set. Slurm would pass on the client's.
     pub unset: Vec<String>,
-    /// The options that only the client can act on.
+    /// Whether `--parsable` was given. Only the client can act on it.
     pub parsable: bool,
+    /// Whether `--wait` was given. Only the client can act on it.
     pub wait: bool,
+    /// Whether `--test-only` was given. Only the client can act on it.
     pub test_only: bool,
 }

@@ -7,21 +7,27 @@ use utoipa::ToSchema;
 /// It has the fields that were asked for in `group_by`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Usage {
-    /// In UTC.
+    /// The day, in UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub day: Option<Date>,
+    /// The cluster that the pods ran in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
+    /// The pool that the tasks ran in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    /// The tasks' team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// Who submitted the tasks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,
-    /// Absent for the tasks that lack the label.
+    /// The label's value. Absent for the tasks that lack the label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// The GPUs that pods held, times the hours for which they held them.
     pub gpu_hours: f64,
+    /// The cores that pods requested, times the hours for which they held them.
     pub cpu_hours: f64,
     /// The part of `gpu_hours` that was held by pods whose GPUs were sampled.
     #[serde(default)]

@@ -24,26 +24,32 @@ named_enum!(WebhookFormat { Json = "json", Slack = "slack" });
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewWebhook {
+    /// Where notices are posted: an `http` or `https` URL of up to 2,000 characters.
     pub url: String,
-    /// Default: `json`.
+    /// `json` is Berth's own, and `slack` suits an incoming webhook of Slack. Default: `json`.
     pub format: Option<WebhookFormat>,
-    /// Default: `task.finished`, `experiment.finished` and `node.quarantined`.
+    /// The kinds of notice that it is sent. Default: `task.finished`, `experiment.finished` and `node.quarantined`.
     pub events: Option<Vec<NoticeType>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Webhook {
+    /// Its id.
     pub id: i64,
     /// Its scheme, host and port alone, since the rest is often a secret.
     pub url: String,
+    /// `json` is Berth's own, and `slack` suits an incoming webhook of Slack.
     pub format: WebhookFormat,
+    /// The kinds of notice that it is sent.
     pub events: Vec<NoticeType>,
     /// The signing key. Sent once, when the webhook is made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret: Option<String>,
+    /// When it was added.
     pub created_at: Timestamp,
     /// Notices that wait to be sent.
     pub pending: i64,
+    /// When a notice was last delivered. Null until one has been.
     pub last_success_at: Option<Timestamp>,
     /// Why the latest try failed, if it did.
     pub last_error: Option<String>,
