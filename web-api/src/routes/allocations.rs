@@ -16,10 +16,10 @@ pub fn routes() -> Routes {
 #[utoipa::path(
     get, path = "/allocations", tag = "allocations",
     params(
-        ("task" = Option<i64>, Query),
+        ("task" = Option<i64>, Query, description = "Only the attempts of this task."),
         ("state" = Option<String>, Query, description = "One or more, with commas between."),
-        ("pool" = Option<String>, Query),
-        ("node" = Option<String>, Query),
+        ("pool" = Option<String>, Query, description = "Only those in this pool."),
+        ("node" = Option<String>, Query, description = "Only those with a pod on this node."),
         PageParams,
     ),
     responses((status = 200, description = "A page of allocations.", body = Page<Allocation>)),

@@ -13,7 +13,8 @@ pub fn routes() -> Routes {
 
 /// List what admins have done, the newest first (admins)
 #[utoipa::path(
-    get, path = "/audit", tag = "users", params(("user" = Option<String>, Query), PageParams),
+    get, path = "/audit", tag = "users",
+    params(("user" = Option<String>, Query, description = "Only what this admin did."), PageParams),
     responses((status = 200, description = "A page of entries.", body = Page<AuditEntry>)),
 )]
 async fn read_audit_log(

@@ -18,6 +18,11 @@ pub fn routes() -> Routes {
 }
 
 /// Follow every task's events
+///
+/// The events come in order. Each message has the event's id, and the event as JSON. Submissions are left out.
+///
+/// The stream ends after 10 minutes, so that your token is checked again. Reconnect to any replica with the last id in
+/// `Last-Event-ID`, as a browser's `EventSource` does.
 #[utoipa::path(
     get, path = "/events", tag = "tasks",
     params(

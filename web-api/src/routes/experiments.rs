@@ -27,13 +27,16 @@ pub fn routes() -> Routes {
 /// Submit an array, or an experiment file of Berth's or Determined's
 #[utoipa::path(
     post, path = "/experiments", tag = "experiments",
-    request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
+    request_body(
+        content((TaskFile = "application/json"), (TaskFile = "application/yaml")),
+        description = "The file of the experiment or the array.",
+    ),
     params(
         ("startup_hook" = Option<bool>, Query, description = "Source the workdir's `startup-hook.sh` first, as Determined does."),
         ("dry_run" = Option<bool>, Query, description = "Check it and list its first trials, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
         ("git" = Option<String>, Query, description = "With `workdir`: the value of the field `git`, as JSON."),
-        ("Idempotency-Key" = Option<String>, Header),
+        ("Idempotency-Key" = Option<String>, Header, description = "A repeat with it returns the same experiment."),
     ),
     responses((status = 201, description = "Stored.", body = Experiment), (status = 200, description = "A dry run.", body = Experiment)),
 )]
@@ -71,9 +74,13 @@ async fn submit_experiment(
 /// List experiments, the newest first
 #[utoipa::path(
     get, path = "/experiments", tag = "experiments",
-    params(("state" = Option<String>, Query, description = "One or more, with commas between."), ("user" = Option<String>, Query),
+    params(
+        ("state" = Option<String>, Query, description = "One or more, with commas between."),
+        ("user" = Option<String>, Query, description = "Only those that this user submitted."),
         ("search" = Option<String>, Query, description = "A part of the name, in any letter case."),
-        ("array" = Option<bool>, Query, description = "Only arrays, or with `false` only the others."), PageParams),
+        ("array" = Option<bool>, Query, description = "Only arrays, or with `false` only the others."),
+        PageParams,
+    ),
     responses((status = 200, description = "A page of experiments.", body = Page<Experiment>)),
 )]
 async fn list_experiments(
@@ -105,8 +112,12 @@ async fn get_experiment(
 }
 
 /// Change an experiment and its trials
+///
+/// An update is stored whole or not at all. `berth update --help` says how it affects the trials.
 #[utoipa::path(
-    patch, path = "/experiments/{id}", tag = "experiments", params(("id" = i64, Path)), request_body = Update,
+    patch, path = "/experiments/{id}", tag = "experiments",
+    params(("id" = i64, Path)),
+    request_body(content = Update, description = "The fields to change."),
     responses((status = 200, description = "The experiment.", body = Experiment)),
 )]
 async fn patch_experiment(

@@ -74,8 +74,12 @@ async fn search(master: &Shared, actor: &Actor, work: Work, pattern: &str, mut p
 }
 
 /// Download many small files of a task at once (its team)
+///
+/// The archive holds only files of up to 256 KiB. It ends early where they would pass 8 MiB together.
 #[utoipa::path(
-    post, path = "/tasks/{id}/archive", tag = "tasks", params(("id" = i64, Path)), request_body = ArchiveRequest,
+    post, path = "/tasks/{id}/archive", tag = "tasks",
+    params(("id" = i64, Path)),
+    request_body(content = ArchiveRequest, description = "Which files."),
     responses((status = 200, description = "A tar archive. It lacks any file that is large or cannot be read.", body = Binary, content_type = "application/x-tar")),
 )]
 async fn archive_files(
@@ -88,8 +92,12 @@ async fn archive_files(
 }
 
 /// Download many small files of an experiment's trials at once (its team)
+///
+/// The archive holds only files of up to 256 KiB. It ends early where they would pass 8 MiB together.
 #[utoipa::path(
-    post, path = "/experiments/{id}/archive", tag = "experiments", params(("id" = i64, Path)), request_body = ArchiveRequest,
+    post, path = "/experiments/{id}/archive", tag = "experiments",
+    params(("id" = i64, Path)),
+    request_body(content = ArchiveRequest, description = "Which files."),
     responses((status = 200, description = "A tar archive. It lacks any file that is large or cannot be read.", body = Binary, content_type = "application/x-tar")),
 )]
 async fn archive_trial_files(
@@ -107,6 +115,9 @@ async fn archive(master: &Shared, actor: &Actor, work: Work, request: ArchiveReq
 }
 
 /// Download a file of a task's checkpoint folder, or list a folder in it (its team)
+///
+/// A file's `ETag` changes when the file does. The header `Berth-Mode` gives its permissions in octal, and
+/// `Berth-Modified` gives the time of its last change. `HEAD` gives these headers alone.
 #[utoipa::path(
     get, path = "/tasks/{id}/files/{*path}", tag = "tasks",
     params(

@@ -17,7 +17,8 @@ pub fn key_routes() -> Routes {
 
 /// Turn a Slurm script into a task file, and store nothing
 #[utoipa::path(
-    post, path = "/slurm/conversions", tag = "tasks", request_body = SlurmScript,
+    post, path = "/slurm/conversions", tag = "tasks",
+    request_body(content = SlurmScript, description = "The script and its options."),
     responses((status = 200, description = "The file. An error's `line` is the script's.", body = SlurmConversion)),
 )]
 async fn convert_slurm_script(

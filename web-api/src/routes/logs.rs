@@ -19,15 +19,24 @@ pub fn routes() -> Routes {
 }
 
 /// Read a task's log
+///
+/// The log is plain text by default, with `[rank] ` before each line if it covers several ranks.
+///
+/// With `Accept: application/x-ndjson`, each line is an object `{time, attempt, rank, text, cursor}`, and bytes that
+/// are not UTF-8 are replaced. Pass a line's `cursor` as `after` to go on from there. An earlier state of a progress
+/// bar has `redrawn: true`.
+///
+/// `live` adds the unfinished lines of up to 64 ranks. Whenever they change, an object
+/// `{live: [{attempt, rank, text}]}` replaces the previous one. Plain text cannot have both `live` and `follow`.
 #[utoipa::path(
     get, path = "/tasks/{id}/logs", tag = "tasks",
     params(
         ("id" = i64, Path),
         ("follow" = Option<bool>, Query, description = "Go on until the task has ended."),
         ("tail" = Option<u32>, Query, description = "Begin this many lines before the end."),
-        ("rank" = Option<u32>, Query),
-        ("attempt" = Option<u32>, Query),
-        ("after" = Option<String>, Query, description = "Begin after the line with this cursor."),
+        ("rank" = Option<u32>, Query, description = "Only this rank's lines. Default: every rank's."),
+        ("attempt" = Option<u32>, Query, description = "Only the lines of this attempt, counted from 1. Default: all."),
+        ("after" = Option<String>, Query, description = "Begin after the line with this cursor. It wins over `tail`."),
         ("live" = Option<bool>, Query, description = "Also give the lines that are not finished, such as progress bars."),
     ),
     responses((

@@ -20,11 +20,15 @@ pub fn routes() -> Routes {
 #[into_params(parameter_in = Query)]
 #[expect(dead_code, reason = "it only describes what `read_filter` takes")]
 pub struct FilterParams {
-    /// One or more, with commas between.
+    /// One or more states, with commas between.
     state: Option<String>,
+    /// Only the tasks of this pool.
     pool: Option<String>,
+    /// Only the tasks that this user submitted.
     user: Option<String>,
+    /// Only the tasks of this team.
     team: Option<String>,
+    /// Only the trials or elements of this experiment or array.
     experiment: Option<i64>,
     /// A part of the name, in any letter case.
     search: Option<String>,
@@ -63,7 +67,8 @@ async fn steer(master: &Shared, actor: &Actor, mut params: Params, wish: Wish) -
 
 /// Pause all the tasks that match
 ///
-/// It needs a filter. Without `user`, it takes your own tasks.
+/// It takes the filters of `GET /tasks`, and you must give one. Without `user`, it covers only your own tasks. Only an
+/// admin may name another user.
 #[utoipa::path(
     post, path = "/tasks/pause", tag = "tasks",
     params(FilterParams, ("dry_run" = Option<bool>, Query, description = "Only count them.")),
@@ -75,7 +80,8 @@ async fn pause_matching(State(master): State<Shared>, Auth(actor): Auth, params:
 
 /// Resume all the tasks that match
 ///
-/// It needs a filter. Without `user`, it takes your own tasks.
+/// It takes the filters of `GET /tasks`, and you must give one. Without `user`, it covers only your own tasks. Only an
+/// admin may name another user.
 #[utoipa::path(
     post, path = "/tasks/resume", tag = "tasks",
     params(FilterParams, ("dry_run" = Option<bool>, Query, description = "Only count them.")),
@@ -87,7 +93,8 @@ async fn resume_matching(State(master): State<Shared>, Auth(actor): Auth, params
 
 /// Cancel all the tasks that match
 ///
-/// It needs a filter. Without `user`, it takes your own tasks.
+/// It takes the filters of `GET /tasks`, and you must give one. Without `user`, it covers only your own tasks. Only an
+/// admin may name another user.
 #[utoipa::path(
     post, path = "/tasks/cancel", tag = "tasks",
     params(FilterParams, ("dry_run" = Option<bool>, Query, description = "Only count them.")),

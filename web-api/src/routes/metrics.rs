@@ -19,6 +19,15 @@ pub fn experiment_routes() -> Routes {
 }
 
 /// Read a task's metrics
+///
+/// An answer holds at most 200,000 points. If there are more, choose series with `name`, or thin them with `points`.
+///
+/// Each rank also has series of what it really uses: `system.cpu` in cores, `system.memory` and `system.gpu_memory` in
+/// bytes, and `system.gpu` in percent. Their step is the seconds since the task's first sample. After two hours their
+/// history is thinned, so that a month has about 3,000 samples.
+///
+/// The samples are kept and removed with the log. They come from inside the user's container, so no budget or share
+/// depends on them.
 #[utoipa::path(
     get, path = "/tasks/{id}/metrics", tag = "tasks",
     params(
@@ -68,6 +77,14 @@ async fn read_curves(
 }
 
 /// Report metrics (the task's pods, its owner, and admins)
+///
+/// A pod posts to `$BERTH_URL/api/v1/tasks/$BERTH_TASK_ID/metrics`, with the token in the file `$BERTH_TOKEN_FILE`.
+///
+/// A report holds 1 to 200 numbers, and other values are left out. Nested names are joined with dots, as in `val.top1`.
+/// NaN and the infinities are stored, and rank worst.
+///
+/// The report's step is its `step`, or else its value of the searcher's `time_metric`. With neither, it is one more
+/// than the last step.
 #[utoipa::path(
     post, path = "/tasks/{id}/metrics", tag = "tasks", params(("id" = i64, Path)),
     request_body(content = std::collections::BTreeMap<String, Number>, description = "As on a `berth-metrics` line."),

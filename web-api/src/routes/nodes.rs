@@ -19,7 +19,8 @@ pub fn routes() -> Routes {
 
 /// List nodes, with who holds what on each
 #[utoipa::path(
-    get, path = "/nodes", tag = "nodes", params(("pool" = Option<String>, Query), PageParams),
+    get, path = "/nodes", tag = "nodes",
+    params(("pool" = Option<String>, Query, description = "Only the nodes of this pool."), PageParams),
     responses((status = 200, description = "A page of nodes.", body = Page<Node>)),
 )]
 async fn list_nodes(
@@ -54,7 +55,9 @@ async fn take_out(
 
 /// Put no new work on a node (admins)
 #[utoipa::path(
-    post, path = "/nodes/{name}/disable", tag = "nodes", params(("name" = String, Path)), request_body = Option<NodeNote>,
+    post, path = "/nodes/{name}/disable", tag = "nodes",
+    params(("name" = String, Path)),
+    request_body(content = Option<NodeNote>, description = "Why. It may be left out."),
     responses((status = 200, description = "The node.", body = Node)),
 )]
 async fn disable_node(
@@ -68,7 +71,9 @@ async fn disable_node(
 
 /// Disable a node, and move its preemptible tasks off (admins)
 #[utoipa::path(
-    post, path = "/nodes/{name}/drain", tag = "nodes", params(("name" = String, Path)), request_body = Option<NodeNote>,
+    post, path = "/nodes/{name}/drain", tag = "nodes",
+    params(("name" = String, Path)),
+    request_body(content = Option<NodeNote>, description = "Why. It may be left out."),
     responses((status = 200, description = "The node.", body = Node)),
 )]
 async fn drain_node(

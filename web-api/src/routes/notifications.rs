@@ -22,7 +22,8 @@ async fn get_notifications(State(master): State<Shared>, Auth(actor): Auth) -> A
 
 /// Change where you hear of your work, or of what
 #[utoipa::path(
-    patch, path = "/notifications", tag = "notifications", request_body = NoticeChange,
+    patch, path = "/notifications", tag = "notifications",
+    request_body(content = NoticeChange, description = "The settings to change."),
     responses((status = 200, description = "Your settings.", body = NoticeSettings)),
 )]
 async fn change_notifications(

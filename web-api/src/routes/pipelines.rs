@@ -23,12 +23,15 @@ pub fn routes() -> Routes {
 /// Submit a pipeline: all of its steps, or none
 #[utoipa::path(
     post, path = "/pipelines", tag = "pipelines",
-    request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
+    request_body(
+        content((TaskFile = "application/json"), (TaskFile = "application/yaml")),
+        description = "A file with `steps`.",
+    ),
     params(
         ("dry_run" = Option<bool>, Query, description = "Check it and give the order of its steps, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's own `workdir`."),
         ("git" = Option<String>, Query, description = "With `workdir`: the value of the field `git`, as JSON."),
-        ("Idempotency-Key" = Option<String>, Header),
+        ("Idempotency-Key" = Option<String>, Header, description = "A repeat with it returns the same pipeline."),
     ),
     responses((status = 201, description = "Stored.", body = Pipeline), (status = 200, description = "A dry run.", body = Pipeline)),
 )]
@@ -52,7 +55,8 @@ async fn submit_pipeline(
 
 /// List pipelines, the newest first
 #[utoipa::path(
-    get, path = "/pipelines", tag = "pipelines", params(("user" = Option<String>, Query), PageParams),
+    get, path = "/pipelines", tag = "pipelines",
+    params(("user" = Option<String>, Query, description = "Only those that this user submitted."), PageParams),
     responses((status = 200, description = "A page of at most 100 pipelines.", body = Page<Pipeline>)),
 )]
 async fn list_pipelines(

@@ -25,6 +25,8 @@ async fn list_pools(State(master): State<Shared>, Auth(actor): Auth, params: Par
 }
 
 /// Read a pool
+///
+/// The answer has an `ETag`, which a `PUT` takes as `If-Match`.
 #[utoipa::path(
     get, path = "/pools/{name}", tag = "pools", params(("name" = String, Path)),
     responses((
@@ -48,6 +50,9 @@ async fn get_pool(
 }
 
 /// Make or replace a pool (admins)
+///
+/// To edit a pool safely, send the `ETag` of your `GET` as `If-Match`. You then get 412 if someone else has changed the
+/// pool meanwhile. Send `If-None-Match: *` to make a pool only if the name is free.
 #[utoipa::path(
     put, path = "/pools/{name}", tag = "pools",
     params(
@@ -56,7 +61,10 @@ async fn get_pool(
         ("If-Match" = Option<String>, Header, description = "An `ETag`. The answer is 412 unless that file is still stored."),
         ("If-None-Match" = Option<String>, Header, description = "`*`. The answer is 412 if the pool exists."),
     ),
-    request_body(content((PoolSpec = "application/json"), (PoolSpec = "application/yaml"))),
+    request_body(
+        content((PoolSpec = "application/json"), (PoolSpec = "application/yaml")),
+        description = "The pool's whole file.",
+    ),
     responses((status = 200, description = "The pool.", body = Pool)),
 )]
 async fn put_pool(

@@ -34,7 +34,11 @@ pub fn routes() -> Routes {
 
 /// Have each running rank print its Python stacks (the owner, and admins)
 #[utoipa::path(
-    post, path = "/tasks/{id}/stacks", tag = "tasks", params(("id" = i64, Path), ("rank" = Option<u32>, Query)),
+    post, path = "/tasks/{id}/stacks", tag = "tasks",
+    params(
+        ("id" = i64, Path),
+        ("rank" = Option<u32>, Query, description = "Only this rank. Default: every rank that runs."),
+    ),
     responses((status = 200, description = "Every rank's answer, on one page.", body = Page<RankAnswer>)),
 )]
 async fn read_stacks(
@@ -50,7 +54,9 @@ async fn read_stacks(
 
 /// Send a signal to a task's command (the owner, and admins)
 #[utoipa::path(
-    post, path = "/tasks/{id}/signal", tag = "tasks", params(("id" = i64, Path)), request_body = SignalRequest,
+    post, path = "/tasks/{id}/signal", tag = "tasks",
+    params(("id" = i64, Path)),
+    request_body(content = SignalRequest, description = "Which signal, and for which rank."),
     responses((status = 200, description = "Every rank's answer, on one page.", body = Page<RankAnswer>)),
 )]
 async fn send_signal(
@@ -63,12 +69,27 @@ async fn send_signal(
 }
 
 /// Run a command in a live pod, over a WebSocket (the owner, and admins)
+///
+/// The token is checked when the WebSocket opens, and a request that asks for no WebSocket gets 426. Each message is
+/// binary, and holds at most 1 MiB. Its first byte names its channel:
+///
+/// | Byte | Direction | Holds |
+/// |---|---|---|
+/// | 0 | To the pod | Standard input |
+/// | 1 | From the pod | Standard output |
+/// | 2 | From the pod | Standard error |
+/// | 3 | From the pod | The last message, as JSON: `{exit_code, error}` |
+/// | 4 | To the pod | The terminal's size, as JSON: `{width, height}` |
+/// | 255 | To the pod | The end of standard input |
+///
+/// The master pings both the client and the API server every 20 s, so that no proxy drops a quiet connection. It gives
+/// up on a client that has been silent for five minutes.
 #[utoipa::path(
     get, path = "/tasks/{id}/exec", tag = "tasks",
     params(
         ("id" = i64, Path),
         ("command" = Vec<String>, Query, description = "The program and its arguments, a word at a time."),
-        ("rank" = Option<u32>, Query),
+        ("rank" = Option<u32>, Query, description = "Which pod. Default: rank 0."),
         ("tty" = Option<bool>, Query, description = "Give it a terminal."),
     ),
     responses((status = 101, description = "A WebSocket of binary frames.")),
@@ -89,9 +110,16 @@ async fn exec(
 }
 
 /// Make one connection to a port of a live pod, over a WebSocket (the owner, and admins)
+///
+/// The WebSocket works as that of `GET /tasks/{id}/exec`. The connection's data goes to the pod on channel 0, and comes
+/// back on channel 1.
 #[utoipa::path(
     get, path = "/tasks/{id}/ports/{port}", tag = "tasks",
-    params(("id" = i64, Path), ("port" = u16, Path), ("rank" = Option<u32>, Query)),
+    params(
+        ("id" = i64, Path),
+        ("port" = u16, Path),
+        ("rank" = Option<u32>, Query, description = "Which pod. Default: rank 0."),
+    ),
     responses((status = 101, description = "A WebSocket of binary frames.")),
 )]
 async fn forward_port(

@@ -14,7 +14,8 @@ pub fn routes() -> Routes {
 
 /// List the reservations that have not ended
 #[utoipa::path(
-    get, path = "/reservations", tag = "reservations", params(("pool" = Option<String>, Query)),
+    get, path = "/reservations", tag = "reservations",
+    params(("pool" = Option<String>, Query, description = "Only those of this pool.")),
     responses((status = 200, description = "All of them on one page, the earliest first.", body = Page<Reservation>)),
 )]
 async fn list_reservations(
@@ -32,7 +33,10 @@ async fn list_reservations(
 #[utoipa::path(
     put, path = "/reservations/{name}", tag = "reservations",
     params(("name" = String, Path), ("dry_run" = Option<bool>, Query, description = "Check it, but store nothing.")),
-    request_body(content((ReservationFile = "application/json"), (ReservationFile = "application/yaml"))),
+    request_body(
+        content((ReservationFile = "application/json"), (ReservationFile = "application/yaml")),
+        description = "The reservation's whole file.",
+    ),
     responses((status = 200, description = "The reservation, with the tasks that are in its way.", body = ReservationOutlook)),
 )]
 async fn put_reservation(

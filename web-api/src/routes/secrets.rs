@@ -28,7 +28,9 @@ async fn list_secrets(State(master): State<Shared>, Auth(actor): Auth) -> ApiRes
 
 /// Store or replace a secret of yours
 #[utoipa::path(
-    put, path = "/secrets/{name}", tag = "secrets", params(("name" = String, Path)), request_body = SecretValue,
+    put, path = "/secrets/{name}", tag = "secrets",
+    params(("name" = String, Path)),
+    request_body(content = SecretValue, description = "Its value."),
     responses((status = 200, description = "The secret, without its value.", body = Secret)),
 )]
 async fn put_secret(

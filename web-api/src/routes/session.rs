@@ -15,6 +15,9 @@ pub fn routes() -> Routes {
 }
 
 /// Trade the token for the dashboard's cookie
+///
+/// The cookie is `HttpOnly`, and it is `Secure` if the page was loaded over TLS. The session lasts seven days, or until
+/// the token expires or is revoked.
 #[utoipa::path(post, path = "/session", tag = "users", responses((status = 200, description = "The caller and the master.", body = Info)))]
 async fn sign_in(State(master): State<Shared>, Auth(actor): Auth, headers: HeaderMap) -> ApiResult<impl IntoResponse> {
     let secret = master.access.open_session(&actor, bearer_token(&headers)?).await?;

@@ -37,7 +37,10 @@ fn submission(
 /// Submit a task
 #[utoipa::path(
     post, path = "/tasks", tag = "tasks",
-    request_body(content((TaskFile = "application/json"), (TaskFile = "application/yaml"))),
+    request_body(
+        content((TaskFile = "application/json"), (TaskFile = "application/yaml")),
+        description = "The task file.",
+    ),
     params(
         ("dry_run" = Option<bool>, Query, description = "Check the task and estimate its start, but store nothing."),
         ("workdir" = Option<String>, Query, description = "An uploaded folder, in place of the file's `workdir`."),
@@ -64,8 +67,14 @@ async fn submit_task(
 /// Submit many tasks, all or none
 #[utoipa::path(
     post, path = "/tasks/batch", tag = "tasks",
-    request_body(content((Batch = "application/json"), (Batch = "application/yaml"))),
-    params(("dry_run" = Option<bool>, Query), ("Idempotency-Key" = Option<String>, Header)),
+    request_body(
+        content((Batch = "application/json"), (Batch = "application/yaml")),
+        description = "A file for each task.",
+    ),
+    params(
+        ("dry_run" = Option<bool>, Query, description = "Check the tasks, but store nothing."),
+        ("Idempotency-Key" = Option<String>, Header, description = "A repeat with it returns the same tasks."),
+    ),
     responses((status = 201, description = "Stored.", body = Page<Task>), (status = 200, description = "A dry run.", body = Page<Task>)),
 )]
 async fn submit_batch(
@@ -103,8 +112,12 @@ async fn get_task(State(master): State<Shared>, Auth(actor): Auth, Named(id): Na
 }
 
 /// Change a task
+///
+/// An update is stored whole or not at all. `berth update --help` says how it affects work that is running.
 #[utoipa::path(
-    patch, path = "/tasks/{id}", tag = "tasks", params(("id" = i64, Path)), request_body = Update,
+    patch, path = "/tasks/{id}", tag = "tasks",
+    params(("id" = i64, Path)),
+    request_body(content = Update, description = "The fields to change."),
     responses((status = 200, description = "The task.", body = Task)),
 )]
 async fn patch_task(

@@ -29,15 +29,25 @@ fn upload(headers: &HeaderMap, body: Body) -> ApiResult<Upload> {
 }
 
 /// Send a file to a task's checkpoint folder, whole or in pieces (the folder's owner, and admins)
+///
+/// Send a large file in pieces that have the same `size` and `modified`, each at its own `offset`. The file is in place
+/// once the answer's `received` equals its size. An empty body at offset 0 asks how much has arrived.
+///
+/// Each request needs a `Content-Length`, and a body that is sent in chunks gets 411.
 #[utoipa::path(
-    put, path = "/tasks/{id}/files/{*path}", tag = "tasks", request_body(content = Binary, content_type = "application/octet-stream"),
+    put, path = "/tasks/{id}/files/{*path}", tag = "tasks",
+    request_body(
+        content = Binary,
+        content_type = "application/octet-stream",
+        description = "The file, or one piece of it.",
+    ),
     params(
         ("id" = i64, Path),
         ("path" = String, Path, description = "It may hold slashes."),
-        ("size" = Option<u64>, Query, description = "The whole file's. Default: the body's."),
-        ("offset" = Option<u64>, Query, description = "Where the body belongs. An empty body at 0 asks how much is there."),
+        ("size" = Option<u64>, Query, description = "The whole file's size in bytes. Default: the body's."),
+        ("offset" = Option<u64>, Query, description = "The byte of the file at which the body belongs. Default: 0."),
         ("modified" = Option<i64>, Query, description = "The file's time in Unix seconds, the same for each piece. Default: now."),
-        ("executable" = Option<bool>, Query),
+        ("executable" = Option<bool>, Query, description = "Make the file executable."),
     ),
     responses((status = 200, description = "How much of it is there, which is where to go on.", body = Sent)),
 )]
@@ -62,9 +72,11 @@ async fn put_file(
 }
 
 /// Unpack a tar archive in a task's checkpoint folder (the folder's owner, and admins)
+///
+/// The request needs a `Content-Length`, and a body that is sent in chunks gets 411.
 #[utoipa::path(
     post, path = "/tasks/{id}/files", tag = "tasks", params(("id" = i64, Path)),
-    request_body(content = Binary, content_type = "application/x-tar"),
+    request_body(content = Binary, content_type = "application/x-tar", description = "The archive."),
     responses((status = 204, description = "Unpacked.")),
 )]
 async fn unpack_files(
@@ -82,7 +94,8 @@ async fn unpack_files(
 
 /// Make an empty checkpoint folder for a data set or a model
 #[utoipa::path(
-    post, path = "/data", tag = "tasks", request_body = NewData,
+    post, path = "/data", tag = "tasks",
+    request_body(content = NewData, description = "Its name, and where it belongs."),
     responses((status = 201, description = "A task that has ended without running. Send the files to it.", body = Task)),
 )]
 async fn make_data(

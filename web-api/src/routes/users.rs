@@ -41,7 +41,9 @@ async fn get_user(
 
 /// Make or change a user (admins)
 #[utoipa::path(
-    put, path = "/users/{name}", tag = "users", params(("name" = String, Path)), request_body = UserChange,
+    put, path = "/users/{name}", tag = "users",
+    params(("name" = String, Path)),
+    request_body(content = UserChange, description = "The user's role and teams."),
     responses((status = 200, description = "The user.", body = User)),
 )]
 async fn put_user(
@@ -74,7 +76,9 @@ async fn delete_user(
 
 /// Make a token (that user, and admins)
 #[utoipa::path(
-    post, path = "/users/{name}/tokens", tag = "users", params(("name" = String, Path)), request_body = Option<TokenRequest>,
+    post, path = "/users/{name}/tokens", tag = "users",
+    params(("name" = String, Path)),
+    request_body(content = Option<TokenRequest>, description = "Its name and lifetime. It may be left out."),
     responses((status = 201, description = "The token, which is never shown again.", body = Token)),
 )]
 async fn create_token(

@@ -16,8 +16,11 @@ pub fn routes() -> Routes {
 }
 
 /// Add a webhook (admins)
+///
+/// `berth webhook add --help` says how notices are delivered. There may be up to 100 webhooks.
 #[utoipa::path(
-    post, path = "/webhooks", tag = "webhooks", request_body = NewWebhook,
+    post, path = "/webhooks", tag = "webhooks",
+    request_body(content = NewWebhook, description = "Where to send which notices."),
     responses((status = 201, description = "The webhook, with its secret, which is never shown again.", body = Webhook)),
 )]
 async fn create_webhook(

@@ -23,7 +23,12 @@ pub struct Binary(Vec<u8>);
 
 /// Upload a folder, as a tar archive with or without gzip
 #[utoipa::path(
-    post, path = "/workdirs", tag = "workdirs", request_body(content = Binary, content_type = "application/octet-stream"),
+    post, path = "/workdirs", tag = "workdirs",
+    request_body(
+        content = Binary,
+        content_type = "application/octet-stream",
+        description = "What `tar czf - -C FOLDER .` writes.",
+    ),
     responses((status = 201, description = "Stored, now or earlier.", body = Workdir)),
 )]
 async fn upload_workdir(
