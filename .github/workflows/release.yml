@@ -1,4 +1,30 @@
-# Builds and publishes a release. docs/releasing.md lists the variables and secrets that it needs.
+# Builds and publishes a release. docs/releasing.md says how to make one.
+#
+# Set these in the repository first:
+#   IMAGE_REGISTRY       A variable with the registry's host, such as registry.example.com
+#   IMAGE_NAME           A variable with the image's path there, such as ml/berth
+#   REGISTRY_USERNAME    A secret with the name of an account that may push the image
+#   REGISTRY_PASSWORD    A secret with its password
+#
+# For the tag v1.2.3, the scripts in deploy/release make these files. They go on the GitHub release, with SHA256SUMS.
+#   berth-1.2.3-linux-ARCH.tar.gz    The program, for amd64 and for arm64, built on Debian 12
+#   berth-1.2.3.tgz                  The Helm chart, with the release's image as its default
+#   berth-1.2.3-py3-none-any.whl     The Python package
+#
+# The wheel does not go to PyPI, where the name `berth` belongs to another project.
+#
+# The image is IMAGE_REGISTRY/IMAGE_NAME:1.2.3, for both processors. The stage `prebuilt` of deploy/Dockerfile makes it
+# from the archives' programs.
+#
+# This workflow has never run on GitHub. It passes actionlint 1.7.12 with shellcheck, and these parts have worked on
+# Debian 12 on amd64, with a debug build:
+#   - Each script in deploy/release, the chart's with Helm 3.19 and 4.2.
+#   - `berth dev --fake-nodes 2` from the unpacked archive. Tasks ran on it from that program, from the installed wheel,
+#     and from the package installed with `pip install 'git+file:///PATH#subdirectory=sdk/python'`.
+#   - A dry run of the packaged chart against Kubernetes 1.34.
+#   - The stage `prebuilt`, with `buildah build --isolation chroot` 1.28, and `berth --version` in the image as its
+#     user. A root folder made by `debootstrap` stood in for `debian:bookworm-slim`.
+#   - The default stage in the same way, with a script in place of `cargo` that copied the built program.
 name: Release
 
 on:

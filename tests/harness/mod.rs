@@ -1,4 +1,12 @@
-//! What the tests share.
+//! What the tests share: a Postgres, and a cluster with three real nodes.
+//!
+//! The tests run five at a time, each in its own namespace and pool, against the real `berth` program. A module lists
+//! its tests in `tests!`, and marks each with what it needs:
+//!
+//! - `ControlPlane` always runs.
+//! - `Containers` needs root. Without it the test shows as ignored, but fails under `CI=true`.
+//! - `LargeImage` runs only with `--ignored`.
+//! - `Recording` runs only with `BERTH_RECORD` set.
 
 mod api;
 mod browser;
