@@ -34,6 +34,16 @@ impl std::str::FromStr for Moment {
 }
 
 /// Sum the GPU-hours and CPU-hours that pods have held
+///
+/// Any user may read usage. To group by a label, you must filter by a team of yours or by your own user, unless you are
+/// an admin.
+///
+/// An hour after a pod ends, Berth adds it to the sums for its days, and most reports read those sums. A report by
+/// label still reads every pod in its period. So does one whose period does not begin at midnight UTC, or ends at a
+/// past time other than midnight.
+///
+/// A report may have 100,000 rows and take 10 s. Each replica works on two reports at a time, and answers 429 to one
+/// that has waited 10 s for its turn.
 #[utoipa::path(
     get, path = "/usage", tag = "usage",
     params(

@@ -22,6 +22,9 @@ pub fn routes() -> Routes {
 pub struct Binary(Vec<u8>);
 
 /// Upload a folder, as a tar archive with or without gzip
+///
+/// A replica takes four uploads at a time, of which two may be one user's, and holds each in memory. It refuses an
+/// upload that falls a minute behind a rate of 32 KiB a second.
 #[utoipa::path(
     post, path = "/workdirs", tag = "workdirs",
     request_body(

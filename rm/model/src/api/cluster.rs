@@ -70,6 +70,7 @@ pub struct Pool {
     pub warnings: Vec<String>,
 }
 
+/// The counts follow a change within a second or two.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PoolStatus {
     /// When the leader counted all this.

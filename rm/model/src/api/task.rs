@@ -50,7 +50,8 @@ pub struct Task {
     pub user: String,
     /// The team that it runs for.
     pub team: String,
-    /// Its pool. Of several, it is the one that the task runs in or last ran in, and before that the first.
+    /// Its pool. Of several, it is the one that the task runs in or last ran in, and before that the first. Lists
+    /// filter by that one.
     pub pool: String,
     /// For a task with several pools: how it stands in each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -25,14 +25,14 @@ pub struct Usage {
     /// The label's value. Absent for the tasks that lack the label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    /// The GPUs that pods held, times the hours for which they held them.
+    /// The GPUs that pods held, times the hours for which they held them. Budgets and fair share go by this.
     pub gpu_hours: f64,
     /// The cores that pods requested, times the hours for which they held them.
     pub cpu_hours: f64,
     /// The part of `gpu_hours` that was held by pods whose GPUs were sampled.
     #[serde(default)]
     pub gpu_hours_measured: f64,
-    /// The part of those in which the GPUs were busy. Null if none were sampled.
+    /// The measured hours, times each pod's mean use of its GPUs. Null if nothing was sampled.
     #[serde(default)]
     pub gpu_hours_used: Option<f64>,
 }
