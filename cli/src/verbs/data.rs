@@ -21,12 +21,16 @@ pub enum Verb {
     #[default]
     #[command(alias = "ls")]
     List,
-    /// Store a folder's contents or a file on a pool's checkpoint volume, and print its id
+    /// Store a folder's contents or a file on a pool's checkpoint volume, and print its id.
+    ///
+    /// The id belongs to a task that never runs, with the reason `Stored` and the label `berth.dev/data`. Other tasks
+    /// mount its folder read-only, through `inputs`.
     Put(Put),
 }
 
 #[derive(clap::Args)]
 pub struct Put {
+    /// The folder or the file to store
     path: PathBuf,
     /// Default: the folder's
     #[arg(long)]

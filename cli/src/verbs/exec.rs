@@ -20,6 +20,7 @@ pub const BEST_SHELL: &str = "command -v bash >/dev/null && exec bash || exec sh
 
 #[derive(clap::Args, Default)]
 pub struct Args {
+    /// A task
     pub id: i64,
     /// Which of the task's pods
     #[arg(long, default_value_t = 0)]

@@ -25,7 +25,9 @@ pub enum Verb {
     List,
     /// Show an experiment's progress, its leaderboard and its best trial
     Show { id: i64 },
-    /// List every trial, the best first
+    /// List every trial, the best first.
+    ///
+    /// Ranking them in another way does not change the search or its best trial.
     Trials(trials::Args),
     /// Wait for an experiment to end
     Wait { id: i64 },

@@ -26,6 +26,7 @@ const LAST_WORDS: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A task
     id: i64,
     /// The pod's port, after your own if that differs. `:8888` takes a free one
     #[arg(required = true, value_name = "[LOCAL:]PORT", value_parser = ports)]

@@ -12,16 +12,25 @@ pub enum Verb {
     /// Show your addresses, and whether notices reach them
     #[default]
     Show,
-    /// Change what is given, and leave the rest. An empty address is removed
+    /// Change what is given, and leave the rest. An empty address is removed.
+    ///
+    /// You may have one mail address, one Slack address and one webhook, and each gets every notice. An admin must have
+    /// allowed its host with the setting `notice_hosts`.
     #[command(arg_required_else_help = true)]
     Set {
-        /// Any of start, end, failure and idle, for work that has no `notify` of its own
+        /// Any of start, end, failure and idle, for work that has no `notify` of its own.
+        ///
+        /// `start` is when the work first runs, and `end` when it ends in any way. `failure` is when it fails, and
+        /// `idle` when it is warned of idle GPUs. Until you choose, you hear of `end`.
         #[arg(long, value_delimiter = ',', num_args = 0..=1, value_name = "OCCASIONS")]
         on: Option<Vec<Occasion>>,
         /// Send your notices to this mail address
         #[arg(long, alias = "email", value_name = "ADDRESS")]
         mail: Option<String>,
-        /// Send your notices to this address
+        /// Send your notices to this address.
+        ///
+        /// It gets JSON with the work's `kind`, `id`, `name` and `state`, and with a `title`, a `message` and a `url`.
+        /// Notices are signed with a secret that is printed this once.
         #[arg(long, value_name = "URL")]
         webhook: Option<String>,
         /// An incoming webhook of Slack's

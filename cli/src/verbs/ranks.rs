@@ -25,7 +25,7 @@ pub struct Ranks {
 pub struct SignalArgs {
     #[command(flatten)]
     ranks: Ranks,
-    /// Such as USR1
+    /// HUP, INT, QUIT, ABRT, KILL, USR1, USR2, ALRM, TERM, CONT, STOP or WINCH
     #[arg(value_parser = SignalName::from_typed)]
     signal: SignalName,
 }

@@ -18,7 +18,10 @@ pub struct Args {
     /// Tasks, experiments or pipelines that have ended
     #[arg(required = true)]
     ids: Vec<i64>,
-    /// Remove their checkpoint folders too
+    /// Remove their checkpoint folders too.
+    ///
+    /// Without this they stay on their volume, where Berth can no longer reach them. It is refused if a folder is
+    /// sealed. If a folder cannot be deleted, Berth tries again every ten minutes.
     #[arg(long)]
     checkpoints: bool,
     /// Do not ask first

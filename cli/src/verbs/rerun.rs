@@ -16,10 +16,18 @@ use crate::output::{Output, note};
 pub struct Args {
     /// A task, an experiment, an array or a pipeline
     id: i64,
-    /// Go on in that task's checkpoint folder
+    /// Go on in that task's checkpoint folder.
+    ///
+    /// This sets `checkpoint_from`. With a longer `--time-limit`, it rescues a run that met its limit.
     #[arg(long = "continue")]
     continues: bool,
-    /// Run only its failed trials, elements or steps again, under the same id
+    /// Run only its failed trials, elements or steps again, under the same id.
+    ///
+    /// It keeps all that succeeded, and changes no field. Elements and trials that were never made run too. Each new
+    /// task replaces the old one in the results, but you can still read the old one by its id.
+    ///
+    /// Only the submitter or an admin may do this, and the workdir must still be stored. An array or a search must have
+    /// ended first, and a pipeline must have no step that is being cancelled.
     #[arg(long, conflicts_with = "continues")]
     failed: bool,
     /// A program and its arguments, in place of the stored `run`

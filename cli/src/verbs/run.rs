@@ -26,16 +26,27 @@ pub struct Args {
 
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// Set any field, as in --set env.LR=1e-5
+    /// Set any field by its path, as in --set env.LR=1e-5 or --set roles.1.replicas=4. It wins over the other flags
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Print the id and return
     #[arg(short, long)]
     pub detach: bool,
-    /// Check the task, list its upload and estimate its start, but submit nothing
+    /// Check the task, list its upload and estimate its start, but submit nothing.
+    ///
+    /// It also says why a file is left out of the upload. For an experiment, it prints the values of the first 100
+    /// trials.
     #[arg(long)]
     pub dry_run: bool,
-    /// Connect to the command once the task runs, and end the task with it
+    /// Connect to the command once the task runs, and end the task with it.
+    ///
+    /// The task waits in the queue, and then runs `setup` and the command on your terminal. The image needs `sh`, and
+    /// what you see is not kept in the log. With several replicas, the command runs in rank 0 and the others wait for
+    /// `berth exec --rank`.
+    ///
+    /// The task is cancelled if you press Ctrl-C while it waits. It is also cancelled if it loses its shell through a
+    /// pause, a preemption or a restart of the master that serves it. It fails with code 129 if the client dies, stops
+    /// answering for 5 minutes, or does not connect within 2 minutes of the start.
     #[arg(short, long, conflicts_with = "detach")]
     pub interactive: bool,
     /// The same as -i, which takes a terminal if you have one
@@ -71,10 +82,15 @@ pub struct Options {
     /// The folder to upload
     #[arg(long, value_name = "DIR")]
     pub workdir: Option<PathBuf>,
-    /// A variable for the command; may be repeated. A name alone takes its value from your shell
+    /// A variable for the command; may be repeated. A name alone takes its value from your shell.
+    ///
+    /// It wins over `--env-file`. Your whole team can read the value, so use `berth secret` for keys.
     #[arg(short, long, value_name = "NAME[=VALUE]")]
     env: Vec<String>,
-    /// A file of NAME=VALUE lines; may be repeated
+    /// A file of NAME=VALUE lines; may be repeated.
+    ///
+    /// A name alone takes its value from your shell. The file may use `export`, quotes and `#` comments, but nothing in
+    /// it is expanded.
     #[arg(long, value_name = "FILE")]
     env_file: Vec<PathBuf>,
     /// A task or an experiment that must succeed first; may be repeated

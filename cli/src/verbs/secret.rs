@@ -19,9 +19,14 @@ pub enum Verb {
     #[default]
     #[command(alias = "ls")]
     List,
-    /// Store a secret. Its value is asked for, or read from standard input
+    /// Store a secret. Its value is asked for, or read from standard input.
+    ///
+    /// You may have 100 secrets, of up to 64 KiB of text each. No command shows a value again, not even to an admin. If
+    /// you change a secret, pods that start later get the new value.
     Set { name: String },
-    /// Delete a secret
+    /// Delete a secret.
+    ///
+    /// Pods that start later and need it will fail.
     #[command(alias = "rm")]
     Delete { name: String },
 }

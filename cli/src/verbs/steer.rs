@@ -22,7 +22,10 @@ pub struct Selection {
     /// Tasks, experiments or pipelines
     #[arg(required_unless_present = "label", value_name = "ID")]
     ids: Vec<i64>,
-    /// Your own tasks with this label
+    /// Your own tasks with this label.
+    ///
+    /// If over 100 match, `pause`, `resume` and `cancel` make one request for them all, and show the progress. With
+    /// `--json` they make one request for each task.
     #[arg(short, long, value_name = "KEY[=VALUE]")]
     label: Vec<String>,
     /// With --label: this user's tasks in place of your own

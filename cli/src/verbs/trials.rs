@@ -13,7 +13,11 @@ use crate::output::{self, Output, or_empty};
 #[derive(clap::Args)]
 pub struct Args {
     id: i64,
-    /// Print CSV
+    /// Print CSV.
+    ///
+    /// The columns are `id`, `name`, `state`, `reason`, `metric`, `checkpoint_dir` and `step`, and then `hparams.NAME`
+    /// for each hyperparameter. An array also has `index`. Text that a spreadsheet would take for a formula gets a
+    /// leading `'`.
     #[arg(long)]
     csv: bool,
     /// Rank by this metric in place of the searcher's

@@ -13,16 +13,26 @@ use crate::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A task or an experiment
+    /// A task, an experiment, an array or one step of a pipeline
     id: i64,
     /// name, labels.KEY, priority, time_limit, grace_period, sealed, max_trials, max_concurrent_trials or max_running.
-    /// The value null removes a label or a time limit
+    /// The value null removes a label or a time limit.
+    ///
+    /// The name and labels may always change. `priority`, `time_limit` and `grace_period` may change until the work
+    /// ends or is cancelled. The numbers of trials may change while the work is under way, or after it has succeeded.
+    /// `sealed` may change while no unfinished work uses the folder, other than as an input.
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Its new name
     #[arg(long)]
     name: Option<String>,
-    /// Such as 8h
+    /// Such as 8h.
+    ///
+    /// `null` gives the pool's default, or else no limit. A running task that is already past its new limit fails.
+    ///
+    /// The scheduler may have reserved the task's room for another task, counting on the earlier limit. Your task is
+    /// then preempted at that earlier limit, even with `preemptible: false`, and gets the rest of its time later.
+    /// `berth show` warns of this.
     #[arg(long)]
     time_limit: Option<String>,
     /// A label to add; may be repeated

@@ -14,13 +14,27 @@ pub enum Verb {
     #[default]
     #[command(alias = "ls")]
     List,
-    /// Add a webhook, and print its signing secret this once
+    /// Add a webhook, and print its signing secret this once.
+    ///
+    /// Only admins may add webhooks, up to 100. Each hears of every team's work.
+    ///
+    /// Berth sends a notice until the receiver answers 2xx within 10 s, and does not follow redirects. The first retry
+    /// comes after 1 s, and the wait doubles up to an hour. A receiver that keeps failing gets one try a minute, and
+    /// holds up no other receiver. A notice is given up after three days.
     Add {
+        /// Where the notices go
         url: String,
-        /// json or slack
+        /// json or slack.
+        ///
+        /// Default: `json`. `slack` sends `{"text": …}`, and makes sure that a task's name cannot mention anyone.
         #[arg(long)]
         format: Option<WebhookFormat>,
-        /// Of task.finished, trial.finished, experiment.finished and node.quarantined. Default: all but trials
+        /// The events to send, with commas between. Default: task.finished, experiment.finished and node.quarantined.
+        ///
+        /// `task.finished` is sent when a task that is no trial has succeeded, failed or been cancelled.
+        /// `trial.finished` and `experiment.finished` do the same for trials and experiments. `task.started` is sent
+        /// when a task or a trial first runs, and `task.idle` when it is warned of idle GPUs. `node.quarantined` is
+        /// sent when a node is quarantined.
         #[arg(long, value_delimiter = ',')]
         events: Option<Vec<NoticeType>>,
     },

@@ -27,13 +27,21 @@ use crate::output::{self, Output};
   berth cp --code 42: old-code      fetch the code that it ran
   berth cp config.json 42:          send a file")]
 pub struct Args {
-    /// What to copy, and then where to. A path in a checkpoint folder is written ID:PATH
+    /// What to copy, and then where to. A path in a checkpoint folder is written ID:PATH.
+    ///
+    /// A pattern may use `*`, `?`, `[a-z]`, `{a,b}` and `**`, of which only `**` crosses folders.
+    ///
+    /// A copy never reaches outside its two folders. On the cluster, `..` is refused, and links are followed only
+    /// within the checkpoint folder. On your machine, a link is made only if it points inside the copy, and nothing is
+    /// written through a link.
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Of an experiment, take only the best trial
     #[arg(long)]
     best: bool,
-    /// Fetch the uploaded code in place of checkpoints, into a new folder. Default: code-ID
+    /// Fetch the uploaded code in place of checkpoints, into a new folder. Default: code-ID.
+    ///
+    /// The task's team can fetch it until the upload expires. So can anyone who is told the upload's hash.
     #[arg(long, conflicts_with = "best")]
     code: bool,
 }

@@ -35,7 +35,10 @@ pub struct Args {
     /// Print every point as CSV
     #[arg(long)]
     csv: bool,
-    /// Thin each series to this many points. A table has 20 unless told
+    /// Thin each series to this many points. A table has 20 unless told.
+    ///
+    /// Thinning keeps spikes. The first and last points stay, and the rest is cut into even stretches. Of each stretch
+    /// it keeps the lowest value, the highest, and one that is not finite if there is any.
     #[arg(long)]
     points: Option<u32>,
 }
