@@ -28,7 +28,12 @@ class Client(Account):
     def submit(self, spec: Spec, *, workdir: AnyPath | None = None, dry_run: bool = False) -> Json:
         """Submits a task, an experiment, an array or a pipeline, as a dict or a file, and uploads each `workdir`.
 
-        With a folder to upload, a dry run's answer lists what goes up and what does not in `workdir_files`.
+        A workdir is relative to the file, or for a dict to the current folder. Its files are chosen as `berth run`
+        chooses them. `array` takes any collection of indexes. `start_after` takes a `timedelta`, or a `datetime` with a
+        time zone.
+
+        A dry run lists the files in the answer's `workdir_files`, as `uploaded` and `left_out`. It uploads nothing,
+        unless you submit a file that has a top-level `workdir`.
         """
         return _submit.submit(self._connection, Document.read(spec), workdir, dry_run=dry_run)
 
@@ -45,7 +50,10 @@ class Client(Account):
         return dict(_slurm.convert(self._connection, script, args, flags, lenient=True)["file"])
 
     def upload(self, folder: AnyPath) -> str:
-        """Uploads a folder unless the master has it, and returns the value for `workdir`."""
+        """Uploads a folder unless the master has it, and returns the value for `workdir`.
+
+        Determined's `.detignore` and `startup-hook.sh` apply only with `submit`, and not here.
+        """
         return _submit.Uploads(self._connection).store(Path(folder))
 
     def rerun(
@@ -62,9 +70,12 @@ class Client(Account):
     ) -> Json:
         """Submits work again, as in `rerun(42, {"env.LR": 0.1}, time_limit="4h")`.
 
-        Maps are merged with the stored ones, and None takes a field out.
-        With `continue_`, it goes on in that task's checkpoint folder.
-        With `failed`, only its failed trials, elements or steps run again, under the same id.
+        Maps are merged with the stored ones, and None takes a field out. Hyperparameters differ in two ways: one that
+        has a `type` replaces the stored one, and None is taken as a value. To change a step of a pipeline, use a path
+        such as `"steps.train.env.LR"`.
+
+        With `continue_`, it goes on in that task's checkpoint folder. With `failed`, only its failed trials, elements
+        or steps run again, under the same id. That request is never sent twice.
         """
         if failed:
             if overrides or fields or continue_ or dry_run or workdir is not None:
@@ -135,7 +146,10 @@ class Client(Account):
     @overload
     def get(self, work: Iterable[Work]) -> list[Json]: ...
     def get(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """The task, the experiment or the pipeline, as it is now."""
+        """The task, the experiment or the pipeline, as it is now.
+
+        Given many, it tries them all before it raises a refusal.
+        """
         return for_each(work, lambda one: call_any(self._connection, "GET", str(one)))
 
     @overload
@@ -143,6 +157,10 @@ class Client(Account):
     @overload
     def pause(self, work: Iterable[Work]) -> list[Json]: ...
     def pause(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        """Stops it and frees what it holds, until it is resumed.
+
+        Given many, it tries them all before it raises a refusal.
+        """
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/pause"))
 
     @overload
@@ -150,6 +168,10 @@ class Client(Account):
     @overload
     def resume(self, work: Iterable[Work]) -> list[Json]: ...
     def resume(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        """Queues paused work again.
+
+        Given many, it tries them all before it raises a refusal.
+        """
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/resume"))
 
     @overload
@@ -157,6 +179,10 @@ class Client(Account):
     @overload
     def cancel(self, work: Iterable[Work]) -> list[Json]: ...
     def cancel(self, work: Work | Iterable[Work]) -> Json | list[Json]:
+        """Ends it for good.
+
+        Given many, it tries them all before it raises a refusal.
+        """
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/cancel"))
 
     def pause_matching(self, labels: Mapping[str, object], *, user: str | None = None) -> int:
@@ -181,7 +207,11 @@ class Client(Account):
     @overload
     def update(self, work: Iterable[Work], /, **fields: Any) -> list[Json]: ...
     def update(self, work: Work | Iterable[Work], /, **fields: Any) -> Json | list[Json]:
-        """Changes the given fields. `time_limit=None` gives the pool's default, and a label of None is removed."""
+        """Changes the given fields. `time_limit=None` gives the pool's default, and a label of None is removed.
+
+        The fields and their rules are those of `berth update`. Given many, it tries them all before it raises a
+        refusal.
+        """
         if isinstance(fields.get("labels"), Mapping):
             fields["labels"] = label_texts(fields["labels"])
         return for_each(work, lambda one: update(self._connection, one, fields))
@@ -193,7 +223,7 @@ class Client(Account):
     def wait(self, work: Work | Iterable[Work], timeout: float | None = None) -> Json | list[Json]:
         """Returns it once it has ended, in whatever state. It goes on waiting through a pause or an outage.
 
-        `timeout` is for a whole list.
+        It raises `TimeoutError` after `timeout` seconds, which are for a whole list.
         """
         began = time.monotonic()
         return for_each(work, lambda one: self._wait_for(one, began, timeout), stops_at_failure=True)
@@ -226,7 +256,10 @@ class Client(Account):
         return _ranks.stacks(self._connection, ids_of(work), rank)
 
     def signal(self, work: Work | Iterable[Work], signal: str | int, *, rank: int | None = None) -> list[Json]:
-        """Sends a signal, such as "USR1", to each running rank's command. Returns rows as `stacks` does."""
+        """Sends a signal, such as "USR1", to each running rank's command. Returns rows as `stacks` does.
+
+        The request is not retried, so no signal is sent twice.
+        """
         return _ranks.send_signal(self._connection, ids_of(work), signal, rank)
 
     def logs(
@@ -286,6 +319,9 @@ class Client(Account):
         """Copies a file, a folder or a pattern's matches into the folder `dest`, and skips what is unchanged.
 
         An experiment's go to `dest/TRIAL_ID/PATH`. Returns the counts `files`, `bytes` and `unchanged`.
+
+        It resumes a large file as `berth cp` does. A link to a file outside the copy becomes that file, if it is in the
+        checkpoint folder. Other links that lead outside are left out with a warning.
         """
         return _fetch.fetch(self._connection, id_of(work), path, Path(dest).expanduser())
 
@@ -296,7 +332,8 @@ class Client(Account):
     def send(self, task: Work, source: AnyPath, dest: AnyPath = "") -> Json:
         """Copies a file or a folder to a task's checkpoint folder, and skips what is unchanged.
 
-        The copy is named `dest`, or goes inside it if that is empty or ends with a slash. Returns as `download` does.
+        The copy is named `dest`, or goes inside it if that is empty or ends with a slash. It resumes a large file as
+        `berth cp` does. Returns as `download` does.
         """
         return _send.send(self._connection, id_of(task), source, dest)
 
@@ -309,7 +346,10 @@ class Client(Account):
         team: str | None = None,
         labels: Mapping[str, str] | None = None,
     ) -> Json:
-        """Stores a folder's contents, or a file. Returns a task whose id `inputs` and `download` take."""
+        """Stores a folder's contents, or a file. Returns a task whose id `inputs` and `download` take.
+
+        Each call makes a new task. To finish one that broke off, `send` the rest to it.
+        """
         fields = {"name": name, "pool": pool, "team": team, "labels": labels}
         given = {key: value for key, value in fields.items() if value is not None}
         return _send.put_data(self._connection, Path(folder).expanduser(), given)

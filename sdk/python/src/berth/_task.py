@@ -44,7 +44,9 @@ def inputs() -> dict[str, dict[str, Any]]:
 def report(metrics: Mapping[Any, object] | None = None, /, **more: object) -> None:
     """Reports numbers, as in `report(step=10, loss=0.31, val={"top1": 0.9})`. One-element tensors will do.
 
-    Whatever is not a number is left out, and so is a step that is not finite. No value makes it raise.
+    Whatever is not a number is left out, and so is a step that is not finite. So is a name that is over 200 characters
+    or holds a control character. No value makes it raise. More than 200 numbers are spread over several lines of the
+    log.
     """
     numbers = dict(_numbers_in(metrics, (), ()))
     numbers.update(_numbers_in(more, (), ()))
@@ -106,7 +108,10 @@ def _nest(numbers: list[tuple[tuple[str, ...], float]]) -> dict[str, Any]:
 
 
 def checkpoint_dir() -> Path:
-    """The folder that outlives the task's pods. Outside Berth it is `./checkpoints`."""
+    """The folder that outlives the task's pods. Outside Berth it is `./checkpoints`.
+
+    In a pool without a checkpoint volume, it raises `RuntimeError`.
+    """
     if "BERTH_TASK_ID" in os.environ and "BERTH_CHECKPOINT_DIR" not in os.environ:
         raise RuntimeError("this task's pool has no checkpoint_volume, so whatever it saves would be lost")
     folder = Path(os.environ.get("BERTH_CHECKPOINT_DIR", "checkpoints")).absolute()
@@ -115,6 +120,10 @@ def checkpoint_dir() -> Path:
 
 
 def mark_checkpoint() -> None:
-    """Says that the work so far is saved, so that a preemption now would lose the least."""
+    """Says that the work so far is saved, so that a preemption now would lose the least.
+
+    Any rank's mark counts for the whole task, and the scheduler learns of it within 10 s. Printing the line
+    `berth-checkpoint` does the same, even after a logger's prefix.
+    """
     sys.stdout.write("berth-checkpoint\n")
     sys.stdout.flush()
