@@ -2,7 +2,8 @@
 """Writes the pages of docs/reference from the code.
 
 Commands come from `berth --help`, fields and settings from `berth schema`, routes and their objects from
-docs/openapi.json, and the Python page from the package's docstrings. To change a page, change its source.
+docs/openapi.json, reasons from the comments in reason.rs, and the Python page from the package's docstrings.
+To change a page, change its source.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ import json
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +24,7 @@ from typing import Any
 DOCS = Path(__file__).resolve().parent
 REFERENCE = DOCS / "reference"
 PYTHON_PACKAGE = DOCS.parent / "sdk/python/src/berth"
+REASONS_SOURCE = "rm/planner/src/reason.rs"
 
 Json = dict[str, Any]
 
@@ -52,6 +55,19 @@ def page(title: str, source: str, introduction: str, blocks: Iterable[str]) -> s
     return "\n\n".join(block for block in [notice, f"# {title}", introduction, *blocks] if block) + "\n"
 
 
+def paragraphs(text: str) -> list[str]:
+    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def cell(text: str) -> str:
+    return "<br><br>".join(" ".join(paragraph.split()) for paragraph in paragraphs(text)).replace("|", "\\|")
+
+
+def escaped(text: str) -> str:
+    """Help is written for a terminal, so only its backticks are meant as Markdown."""
+    return re.sub(r"(`[^`]*`)|[*<]", lambda found: found[1] or f"\\{found[0]}", text)
+
+
 def table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Leaves out the columns that are empty in every row. With no row, there is no table."""
     if not rows:
@@ -59,8 +75,7 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     columns = [column for column in range(len(titles)) if any(row[column] for row in rows)]
 
     def line(row: Sequence[str]) -> str:
-        cells = (" ".join(row[column].split()).replace("|", "\\|") for column in columns)
-        return "| " + " | ".join(cells) + " |"
+        return "| " + " | ".join(cell(row[column]) for column in columns) + " |"
 
     return "\n".join([line(titles), "|" + "---|" * len(columns), *map(line, rows)])
 
@@ -84,7 +99,7 @@ class Help:
 
     @classmethod
     def parse(cls, text: str) -> Help:
-        about, _, rest = text.partition("Usage: ")
+        about, _, rest = text.partition("\nUsage: ")
         usage, _, rest = rest.partition("\n\n")
         parsed = cls(about.strip(), "\n".join(line.strip() for line in usage.splitlines()))
         # Each part begins with a line that is not indented.
@@ -99,11 +114,35 @@ class Help:
     @staticmethod
     def parse_list(body: str) -> list[tuple[str, str]]:
         entries = []
-        # A term is indented by two or six spaces, and further lines of its meaning by more.
+        # A term is indented by two or six spaces. Its meaning follows on the same line, or on lines that are indented
+        # by more. clap chooses the second form for a whole verb once any of its help has several paragraphs.
         for entry in re.split(r"\n(?= {2,6}\S)", body):
             term, _, meaning = entry.strip().partition("  ")
-            entries.append((term.strip(), " ".join(meaning.split())))
+            entries.append((term.strip(), meaning))
         return [entry for entry in entries if entry[0] not in ("help", "-h, --help")]
+
+
+def as_sentence(text: str) -> str:
+    """clap drops the full stop from help that has only one paragraph."""
+    return text if text.endswith((".", ":", "?")) else f"{text}."
+
+
+def about_blocks(about: str) -> Iterator[str]:
+    for paragraph in paragraphs(about):
+        is_laid_out = paragraph.startswith(" ") or re.search(r"\S  ", paragraph)
+        yield f"```text\n{paragraph}\n```" if is_laid_out else as_sentence(escaped(paragraph))
+
+
+def term_meaning(meaning: str) -> str:
+    """What clap adds to a meaning, such as a default, stays on the line of its last paragraph."""
+    meaning = re.sub(r"Possible values:((\n *- .*)+)", lambda found: possible_values(found[1]), meaning)
+    meaning = re.sub(r"\s+(?=\[(env|default|possible values|alias|aliases): )", " ", meaning)
+    return escaped(re.sub(r"\[env: (\w+)=?\]", r"(variable `\1`)", meaning))
+
+
+def possible_values(listing: str) -> str:
+    values = re.findall(r"\n *- ([\w-]+):? *(.*)", listing)
+    return "One of " + ", ".join(f"`{value}` ({about})" if about else f"`{value}`" for value, about in values) + "."
 
 
 def verb_table(words: Sequence[str], said: Help) -> str:
@@ -115,20 +154,16 @@ def verb_table(words: Sequence[str], said: Help) -> str:
 def verb_blocks(berth: Berth, words: Sequence[str]) -> Iterator[str]:
     said = Help.parse(berth.prints(*words, "--help"))
     yield f"{'#' * (len(words) + 1)} berth {' '.join(words)}"
-    yield said.about.rstrip(".") + "."
+    yield from about_blocks(said.about)
     yield f"```text\n{said.usage}\n```"
     terms = said.lists.get("Arguments", []) + said.lists.get("Options", [])
-    rows = [(f"`{term}`", name_variable(meaning)) for term, meaning in terms if term != "--json"]
+    rows = [(f"`{term}`", term_meaning(meaning)) for term, meaning in terms if term != "--json"]
     yield table(["Argument or flag", "Meaning"], rows)
     if said.afterword:
         yield f"```text\n{said.afterword}\n```"
     yield verb_table(words, said)
     for verb, _ in said.lists.get("Commands", []):
         yield from verb_blocks(berth, [*words, verb])
-
-
-def name_variable(meaning: str) -> str:
-    return re.sub(r"\[env: (\w+)=?\]", r"(variable `\1`)", meaning)
 
 
 def commands_page(berth: Berth) -> str:
@@ -219,6 +254,10 @@ class Schemas:
         if self.is_object(definition):
             heading = self.headings.setdefault(name, path or name)
             return link("fields" if path else name, heading, self.file)
+        # A choice of words gets a section only if it has more to say than its field does.
+        if "enum" in definition and len(paragraphs(description(definition))) > 1:
+            heading = self.headings.setdefault(name, path or name)
+            return f"{self.describe(definition)} ({link('rules', heading, self.file)})"
         if "enum" in definition or "description" not in definition:
             return self.describe(definition, path)
         self.kinds[name] = description(definition)
@@ -325,6 +364,46 @@ def api_pages() -> dict[str, str]:
     }
 
 
+# Reasons
+
+DOCUMENTED_REASON = r"((?:///.*\n)+)(\w+),\n"
+
+
+@dataclass
+class ReasonGroup:
+    """A plain comment in the list of reasons, with the reasons that follow it."""
+
+    heading: str
+    introduction: str
+    meanings: list[tuple[str, str]] = field(default_factory=list)
+
+
+def reason_groups(source: str) -> list[ReasonGroup]:
+    listing = source.partition("\nreasons! {\n")[2].partition("\n}\n")[0]
+    groups: list[ReasonGroup] = []
+    for paragraph in filter(None, textwrap.dedent(listing).split("\n\n")):
+        if re.fullmatch(r"// .+(\n//( .*)?)*", paragraph):
+            heading, _, introduction = re.sub(r"(?m)^// ?", "", paragraph).partition("\n")
+            groups.append(ReasonGroup(heading, introduction.strip()))
+        elif groups and re.fullmatch(f"({DOCUMENTED_REASON})+", paragraph + "\n"):
+            for comment, name in re.findall(DOCUMENTED_REASON, paragraph + "\n"):
+                groups[-1].meanings.append((f"`{name}`", re.sub(r"(?m)^///", "", comment)))
+        else:
+            sys.exit(f"{REASONS_SOURCE}: this is neither a heading nor documented reasons under one:\n{paragraph}")
+    if not any(group.meanings for group in groups):
+        sys.exit(f"{REASONS_SOURCE}: found no reasons in `reasons! {{ … }}`")
+    return groups
+
+
+def reasons_page() -> str:
+    groups = reason_groups((DOCS.parent / REASONS_SOURCE).read_text(encoding="utf-8"))
+    blocks = []
+    for group in groups:
+        blocks += [f"## {group.heading}", group.introduction, table(["Reason", "Meaning"], group.meanings)]
+    introduction = "[The life of a task](../concepts/tasks.md) gives the idea, and the rules that span several reasons."
+    return page("States and reasons", REASONS_SOURCE, introduction, blocks)
+
+
 # Python
 
 
@@ -363,14 +442,15 @@ def all_pages(berth: Berth) -> dict[str, str]:
     )
     about_pools = "[Pools](../pools.md) has examples. Values are [spelt as in a task file](../task-file.md#spellings)."
     about_settings = (
-        "These are the keys of the file that `berth serve --config` reads. [Operations](../operations.md) explains\n"
-        "them, and [`berth serve`](commands.md#berth-serve) lists their flags and variables."
+        "These are the keys of the file that `berth serve --config` reads. [Operations](../operations.md) covers\n"
+        "running the master, and [`berth serve`](commands.md#berth-serve) lists the flags and variables."
     )
     return {
         "commands.md": commands_page(berth),
         "task-fields.md": file_page(berth, "task", "Task fields", about_tasks),
         "pool-fields.md": file_page(berth, "pool", "Pool fields", about_pools),
         "settings.md": file_page(berth, "config", "Settings of the master", about_settings),
+        "reasons.md": reasons_page(),
         "python.md": python_page(),
         **api_pages(),
     }
