@@ -14,7 +14,9 @@ const MAX_BRANCH_CHARS: usize = 255;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Git {
+    /// The hash of the commit that was checked out.
     pub commit: String,
+    /// The branch that was checked out, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     /// The folder had changes, or new files, that were not committed.

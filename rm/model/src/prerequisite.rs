@@ -58,8 +58,9 @@ impl Reference {
 /// An entry of `after`. A file may give the id alone.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct WrittenAfter {
+    /// The work to wait for.
     pub id: Reference,
-    /// Which end is waited for. Default: `success`.
+    /// Which end is waited for. `end` stands for any outcome. Default: `success`.
     pub on: On,
 }
 
@@ -149,7 +150,9 @@ impl Serialize for StartAfter {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct After {
+    /// The task or experiment that it waits for.
     pub id: i64,
+    /// Which end is waited for.
     pub on: On,
 }
 
@@ -157,8 +160,10 @@ pub struct After {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Prerequisites {
+    /// The work that it waits for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<After>,
+    /// The time before which it does not start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_after: Option<Timestamp>,
     /// By mount path, the work whose checkpoint folder is there.

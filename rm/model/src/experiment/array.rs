@@ -15,16 +15,18 @@ const MAX_RANGES: usize = 10_000;
 /// It is stored as a signed number.
 const MAX_INDEX: u32 = i32::MAX.unsigned_abs();
 
+/// The same task once for each index. It may have 1,000,000 elements, which Berth makes in the order of their indexes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Array {
     /// The indexes from 0 to one less than this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Count>,
-    /// Indexes and ranges, such as `1-99:2,200`, in place of `count`.
+    /// Up to 10,000 indexes and ranges, such as `1-99:2,200`, in place of `count`. A range includes both ends, and may
+    /// have a step after a colon. Ranges must not overlap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexes: Option<Indexes>,
-    /// The most elements that are unfinished at a time.
+    /// The most elements that are unfinished at a time. Default: 1,000, which is also the most.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_running: Option<Count>,
 }

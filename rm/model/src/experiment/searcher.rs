@@ -45,30 +45,55 @@ pub enum Rounding {
     Determined,
 }
 
+/// How an experiment chooses and ranks its trials.
+///
+/// **TPE** is a tree-structured Parzen estimator. Its trials are random until 10 have ended with a value. After that it
+/// picks values that are likely among the best tenth of the trials, and unlikely among the rest. It learns from the
+/// newest 500 trials and the best 25. It treats failed and unfinished trials as weak, so that trials which are made
+/// together differ. It never stops a trial early.
+///
+/// **ASHA** compares trials at *rungs*. These are `max_time` divided by `divisor` once, twice and so on, but not below
+/// 1. A trial is judged by its first report at or after a rung. Suppose *n* trials have reached that rung, itself
+/// included. It goes on only if fewer than *n* / `divisor` of them are better, and its value is finite.
+///
+/// `adaptive_asha` splits the trials into *brackets*, and compares a trial only with others in its bracket. Each
+/// bracket skips one more early rung than the one before, and all get about the same number of steps. It also drops the
+/// earliest rungs if there are too few trials to fill them.
+///
+/// Trials are ranked by these rules, in order:
+///
+/// - Trials that failed or have no finite value come last, and cannot win. A trial that only reached its `time_limit`
+///   still can.
+/// - Under ASHA, trials that got further come first, since values from different times cannot be compared. A stopped
+///   trial got as far as its last rung, and one that succeeded got as far as `max_time`.
+/// - Then the value of `metric` decides.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Searcher {
     /// The kind of search.
     pub name: SearcherKind,
-    /// The metric that ranks trials. ASHA, `tpe` and `rank_by` need it.
+    /// The metric that ranks trials. ASHA, `tpe`, `rank_by` and `keep_checkpoints` need it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metric: Option<String>,
     /// Whether the lowest value wins. Default: true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smaller_is_better: Option<Flag>,
-    /// Whether a trial ranks by its last value or its best. Default: `last`.
+    /// Whether a trial ranks by its last value in its last attempt, or by its best value. ASHA's rungs ignore this.
+    /// Default: `last`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank_by: Option<RankBy>,
     /// From 1 to 100,000. It is required, except that `single` and `grid` work it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trials: Option<Count>,
-    /// The most unfinished trials at a time, up to 1,000, for which 0 stands too. Default: 16, or 4 for `tpe`.
+    /// The most unfinished trials at a time, up to 1,000, for which 0 stands too. Under `tpe`, the fewer run at once,
+    /// the more each can learn from. Default: 16, or 4 for `tpe`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_concurrent_trials: Option<Count>,
     /// The metric that measures progress. It must be in the same report as `metric`. Default: `step` for ASHA.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_metric: Option<String>,
-    /// The last value of `time_metric` that a full trial reports. ASHA needs it.
+    /// The last value of `time_metric` that a full trial reports. ASHA needs it. A trial that reaches it is left to end
+    /// by itself, since it may be saving its model. It is stopped if it reports a later time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_time: Option<Count>,
     /// Under ASHA, one trial in this many goes on at each rung. From 1.1 to 1,000. Default: 4.
@@ -77,16 +102,23 @@ pub struct Searcher {
     /// ASHA's rungs, from 1 to 20, counting the end as one. `num_rungs` means the same. Default: 5.
     #[serde(alias = "num_rungs", skip_serializing_if = "Option::is_none")]
     pub max_rungs: Option<Count>,
-    /// How readily `adaptive_asha` stops trials. Default: `standard`.
+    /// How readily `adaptive_asha` stops trials. With `aggressive`, there is one bracket, which has every rung. With
+    /// `standard`, the most patient bracket has just over half of the rungs, counting the end. With `conservative`, it
+    /// has only the end, so its trials run in full. Default: `standard`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
-    /// With `determined`, ASHA rounds as Determined does. Default: `berth`.
+    /// With `determined`, ASHA copies Determined's arithmetic. It rounds the number of trials that go on at a rung
+    /// down, but not below 1. `standard` then has one more bracket if the number of rungs is even. An `adaptive_asha`
+    /// search with fewer than `divisor` trials then stops none at a rung. Default: `berth`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounding: Option<Rounding>,
-    /// The same seed gives each trial the same values. Default: a random one.
+    /// The same seed gives each trial the same values, except under `tpe`, whose values also depend on results.
+    /// Default: a random one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<Count>,
-    /// Once the search has ended, only so many of the best trials keep their checkpoint folders.
+    /// Once the search has ended, only so many of the best trials keep their checkpoint folders. The other folders go
+    /// unless they are sealed, shared or awaited. Logs and metrics stay. If no trial has reported the metric, every
+    /// folder stays.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep_checkpoints: Option<Count>,
 }

@@ -13,10 +13,12 @@ use crate::{Count, TaskSpec};
 pub struct ExperimentSpec {
     #[serde(flatten)]
     pub task: TaskSpec,
+    /// The values and ranges that it searches.
     #[schema(value_type = Object)]
     pub hyperparameters: Hparams,
     /// An array has the default one.
     pub searcher: Searcher,
+    /// For an array: its indexes, and how many run at once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub array: Option<Array>,
 }

@@ -9,10 +9,52 @@ use crate::{Count, Invalid};
 const DEFAULT_REQUEUES: u32 = 100;
 const MOST_TASKS_PER_NODE: u32 = 4096;
 
+/// What a Slurm script asks for that no other field holds. `berth convert` writes this field. It implies `launch:
+/// leader`, and the script's `#SBATCH` lines are then only comments. File names in it may use `%j`, `%x`, `%A`, `%a`
+/// and the like.
+///
+/// The other options of `sbatch` become these fields of the task:
+///
+/// | Option | Gives |
+/// |---|---|
+/// | `--job-name`, `--comment` | `name`, and the label `comment` |
+/// | `--partition` | `pool` |
+/// | `--constraint`, a GPU's type | The first pool whose `features` fit, in any letter case. `default` goes first. |
+/// | `--account` | `team`, in lower case |
+/// | `--nodes` | `replicas`. Default: the fewest that fit. |
+/// | `--cpus-per-task`, `--cpus-per-gpu`, `--mincpus` | `resources.cpu` |
+/// | `--mem`, `--mem-per-cpu`, `--mem-per-gpu` | `resources.memory`. A bare number is megabytes. |
+/// | `--tmp` | `resources.disk`. A bare number is megabytes. |
+/// | `--gres=gpu`, `--gpus`, `--gpus-per-node`, `--gpus-per-task` | `resources.gpus` |
+/// | `--exclusive` | All GPUs and 90% of the CPUs of the pool's largest node |
+/// | `--mem=0` | 90% of that node's memory |
+/// | `--time` | `time_limit`. `30` is minutes, and `1-12` a day and a half. |
+/// | `--array` | `array`, with `%` as `max_running` |
+/// | `--dependency` | `after`, for `afterok`, `afterany`, `afternotok` and `singleton` |
+/// | `--begin` | `start_after`, by your machine's clock |
+/// | `--export` | `env` |
+/// | `--mail-type` | `notify`. Notices go to your own addresses, and not to `--mail-user`. |
+/// | `--container-image` | `image`. `REGISTRY#NAME` will do, and a file will not. |
+///
+/// A list of partitions becomes a list of those pools that fit and give the task the same size. A Kueue or Volcano pool
+/// is taken alone, or left out. Of a range of nodes, the task gets the most that the pool has, or with
+/// `--use-min-nodes` the least. By default it gets one core for each of Slurm's tasks, or the pool's share for its GPUs
+/// if that is more.
+///
+/// The script has stand-ins for two of Slurm's programs:
+///
+/// - `srun` takes `-N`, `-n`, `-c`, `-w`, `-x`, `-r`, `--ntasks-per-node`, the GPU options, `-l`, `-o`, `-e`, `-D`,
+///   `-K`, `-t`, `-m cyclic`, `--export`, `--overlap` and `--overcommit`. Options for binding, memory and containers
+///   get a line and have no effect.
+/// - `scontrol` takes `show hostnames`, `show job` and `requeue`, for the job itself.
+///
+/// Steps may run in the background. Each takes its CPUs and GPUs from the least used nodes, and waits for them unless
+/// it has `--overlap`. Each task of a step also gets `SLURM_PROCID`, `SLURM_LOCALID`, `SLURM_NODEID` and
+/// `SLURM_STEP_*`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SlurmJob {
-    /// How many processes `srun` starts. Default: one in each pod.
+    /// As `--ntasks`: how many processes `srun` starts. A node runs up to 4,096 of them. Default: one in each pod.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks: Option<Count>,
     /// As `--ntasks-per-node`.
@@ -27,19 +69,26 @@ pub struct SlurmJob {
     /// As `--gpus-per-task`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus_per_task: Option<Count>,
-    /// As `--signal`, such as `B:USR1@300`.
+    /// As `--signal`. `USR1@300` sends USR1 to each step's tasks 300 s before the time limit, and `B:USR1@300` to the
+    /// script's shell. It does not move if the limit changes during a run.
+    ///
+    /// It also comes before a preemption, a pause or a cancel. SIGTERM follows when the script has ended or requeued
+    /// itself, or after that time, up to 300 s. The grace period is that time plus 30 s.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
-    /// How often the script may requeue itself. Default: 100. With 0, an interruption also ends the task.
+    /// How often the script may requeue itself with `scontrol requeue`. That stops the run, with SIGKILL 30 s after
+    /// SIGTERM. The task goes back to the queue with its folder, even if its time limit falls meanwhile. It has the
+    /// back-off of an interruption. With 0, which `--no-requeue` gives, an interruption also fails the task. Default:
+    /// 100.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_requeues: Option<Count>,
-    /// A file that gets a copy of the output.
+    /// As `--output`: a file to which a copy of the output is added.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
-    /// A file that gets a copy of the errors.
+    /// As `--error`: a file to which a copy of the errors is added.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// The folder in which the script starts.
+    /// As `--chdir`: the folder in which the script starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chdir: Option<String>,
     /// The script's arguments.

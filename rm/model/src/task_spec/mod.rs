@@ -24,61 +24,93 @@ use crate::{Amount, Command, Git, Launch, Operator, Prerequisites, Resources, Ro
 /// The role of every rank in a task that names none.
 const SOLE_ROLE: &str = "main";
 
+/// A task as it is stored: checked, and with every default filled in. It is itself a valid task file, and each field
+/// means what it does there.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TaskSpec {
+    /// What lists call the task.
     pub name: String,
+    /// The container image.
     pub image: String,
+    /// A script that runs before `run`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<String>,
+    /// The command. Absent with `roles`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<Command>,
+    /// The upload's id, as `sha256:HASH`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workdir: Option<String>,
+    /// Where `workdir` came from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub git: Option<Box<Git>>,
+    /// The number of pods. Absent with `roles`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replicas: Option<u32>,
+    /// Different commands for different ranks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<Role>,
+    /// Which roles must succeed. Absent if every rank must.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success_policy: Option<SuccessPolicy>,
+    /// Which ranks run the command. Absent if all do.
     #[serde(default, skip_serializing_if = "Launch::is_all")]
     pub launch: Launch,
+    /// Present if `run` is a Slurm script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slurm: Option<Box<SlurmJob>>,
+    /// What each pod needs.
     pub resources: Resources,
+    /// One pool's name. If the task has several, its `pools` lists them.
     pub pool: String,
     /// For a task with several pools. The API leaves it out, since a task file has no such field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(ignore, value_type = Object)]
     pub choices: Option<Box<Choices>>,
+    /// The team that it runs for.
     pub team: String,
+    /// From 0 to 100, and higher goes first.
     pub priority: u8,
+    /// Whether it may be stopped and queued again to make room.
     pub preemptible: bool,
+    /// The most time that it runs. Absent if there is no limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
+    /// After running this long in one go, it yields if others need the room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slice: Option<Seconds>,
+    /// The time from SIGTERM to SIGKILL.
     pub grace_period: Seconds,
+    /// How often it starts again after a failure.
     pub max_restarts: u32,
+    /// The attempt fails when no rank has logged for this long.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stall_timeout: Option<Seconds>,
+    /// How long a failed pod stays.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keep_on_failure: Option<Seconds>,
+    /// The id of the task whose checkpoint folder it shares.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checkpoint_from: Option<u32>,
+    /// Folders of the working folder that are kept in the checkpoint folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outputs: Vec<String>,
+    /// Variables.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
+    /// By variable, the name of a secret.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub secrets: BTreeMap<String, String>,
+    /// By mount path, the name of a volume.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub volumes: BTreeMap<String, String>,
+    /// The level of the pool in which its pods are kept together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topology: Option<Topology>,
+    /// For finding tasks.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
+    /// When its owner hears of it. Absent if that follows the owner's own choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notify: Option<Vec<Occasion>>,
     #[serde(flatten)]
