@@ -1,6 +1,20 @@
 //! The container's standard output: the command's lines, and between them the agent's own for the master.
 //!
-//! `docs/agent.md` gives the format of the agent's lines.
+//! The agent reports through the log so that `kubectl logs` and the cluster's log collector keep working. The master
+//! takes these lines out of it. `TAG` is the first eight characters of the pod's UID.
+//!
+//! - `berth-launcher start UID` and `berth-launcher end UID` mark where the log begins and ends, which shows whether
+//!   all of it was read.
+//! - `berth-agent TAG live ROWS` has the unfinished lines as they stand, with carriage returns between them. It comes
+//!   at most twice a second.
+//! - `berth-agent TAG kept ROWS` has an earlier state of those lines, to store.
+//! - `berth-agent TAG use NAME=VALUE …` is a sample. Beside the `system.` series it has `peak_memory`, and
+//!   `busiest_gpu` in percent.
+//! - `berth-agent TAG failed CODE` says that the command has failed with this code, and that the pod is being kept. It
+//!   counts only with `keep_on_failure`.
+//!
+//! The container's termination message says how and exactly when the command ended. It is `berth-launcher exited TIME`
+//! or `berth-launcher signalled TIME`, followed by `requeue` if a Slurm script has asked for that.
 
 use std::fs::File;
 use std::io::{self, Write};

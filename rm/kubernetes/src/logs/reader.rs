@@ -243,7 +243,7 @@ impl Reader {
         }
     }
 
-    /// `docs/agent.md` describes these lines. A kind that a later agent adds is passed over.
+    /// `agent/src/log.rs` describes these lines. A kind that a later agent adds is passed over.
     fn hear_agent(&mut self, nanos: i64, message: &[u8]) {
         // Postgres takes no NUL in JSON, which is how the cursor is stored.
         let message = String::from_utf8_lossy(message).replace('\0', "");
