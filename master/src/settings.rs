@@ -34,13 +34,17 @@ pub struct Settings {
     pub private_without_team: Option<bool>,
 }
 
-/// A further cluster.
+/// A further cluster. Name each only once, since Berth does not notice if two different kubeconfigs lead to the same
+/// one.
 #[derive(Debug, Clone, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClusterSettings {
     /// What pools call it: lower-case letters, digits and `-`. The master's own is `local`.
     pub name: ClusterName,
-    /// The file with its address and credentials. Default: KUBECONFIG, or ~/.kube/config.
+    /// The file with its address and credentials. It may have a token, a token file, a client certificate, or an exec
+    /// plugin that is in the master's image. Berth reads it again every five minutes, after a refusal, and before a
+    /// certificate expires, so a rotated file needs no restart. If it cannot be used, the cluster is merely away.
+    /// Default: KUBECONFIG, or ~/.kube/config.
     #[schema(value_type = Option<String>)]
     pub kubeconfig: Option<PathBuf>,
     /// A context of that file. Default: the current one.
@@ -76,6 +80,11 @@ fn check_pod_url(url: Option<&str>) -> Result<(), Invalid> {
     Invalid::unless(url.is_none_or(is_url), "pod_url", || "is not an address; write http://host:port".into())
 }
 
+/// These bound what each request, user and task may take. A request that is too large gets 413 or 422, and too many get
+/// 429.
+///
+/// A YAML document may also have at most 250,000 keys and values, 50,000 anchors and 10,000 merges, and may expand to
+/// 64 MiB. No setting changes these.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
@@ -96,9 +105,11 @@ pub struct Limits {
     /// For each user, and each task's pods, on each replica. A second's worth may come at once. Above it the answer is
     /// 429.
     pub requests_per_second: Count,
-    /// For each client address, on each replica.
+    /// For each client address, on each replica. An address that has sent too many can still use tokens that worked
+    /// lately. All users behind one proxy share an address.
     pub wrong_tokens_per_second: Count,
-    /// Each user's Queued and Paused tasks. An experiment must have room for its concurrent trials.
+    /// Each user's Queued and Paused tasks. An experiment must have room for its concurrent trials. Each replica counts
+    /// them every 10 s, so several replicas together can briefly let more through.
     pub waiting_tasks: Count,
     /// For each address of each replica. One is closed after 100 s without a request, or 30 minutes without reading.
     pub connections: Count,
@@ -108,7 +119,8 @@ pub struct Limits {
     pub pod_streams: Count,
     /// A longer line of a log is stored as several. At most 1Mi.
     pub log_line_size: Bytes,
-    /// Each task's log, with 12 bytes for each line. The rest is dropped, and each pod's log says so.
+    /// Each task's log, with 12 bytes for each line. The rest is dropped, and each pod's log says so. The task goes on,
+    /// its metrics still count, and a failure still quotes its last lines.
     pub log_size: Bytes,
     /// The values that each task reports. The rest are dropped.
     pub metric_points: Count,
@@ -167,6 +179,8 @@ impl Limits {
     }
 }
 
+/// The leader removes what has expired at least once an hour, in small batches. `tasks` and `checkpoints` spare stored
+/// data, and anything that `berth rm` would refuse. Usage and the audit log are never removed.
 #[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Retention {
@@ -215,12 +229,28 @@ impl TryFrom<String> for Life {
     }
 }
 
+/// Berth uses the code flow with PKCE. It sends `prompt=consent`, since an issuer need not give a refresh token
+/// otherwise. It fetches the issuer's keys every 10 minutes, and whenever it meets an unknown one. While the issuer is
+/// away, it uses the keys that it has.
+///
+/// While a user is active, the master asks the issuer about them at least every five minutes.
+///
+/// | The issuer | The user's sessions and own tokens |
+/// |---|---|
+/// | Vouches for them | Go on, with the groups that it gives now. A session ends after 30 days without use. |
+/// | Refuses, or gives no group that lets them in | Stop working. Shells and followed logs end. |
+/// | Does not answer | Go on for up to an hour after its last answer, and then get 503. |
+/// | Gave no refresh token | Last as long as it said at the sign-in, and a day at most. |
+///
+/// A name is bound to the first account that signs in under it, by the token's `oid` or else its `sub`. Another account
+/// with that name is refused until an admin deletes the user.
 #[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Oidc {
     /// Its https address, exactly as tokens give it in `iss`.
     pub issuer: String,
-    /// What bearer tokens must be made for. Default: `client_id`.
+    /// A JWT from the issuer works as a token if it was made for this audience. Set it without `client_id` to allow
+    /// only that. Such a token stores no user, and cannot make a token or approve a login. Default: `client_id`.
     pub audience: Option<String>,
     /// With it, users can sign in through the issuer.
     pub client_id: Option<String>,
@@ -228,11 +258,14 @@ pub struct Oidc {
     pub client_secret: Option<String>,
     /// What signing in asks for. Default: those of `openid email profile groups offline_access` that the issuer has.
     pub scopes: Option<Vec<String>>,
-    /// The claim that holds the user's name. Default: `email`.
+    /// The claim that holds the user's name. Work belongs to that name, so choose a claim that people cannot set
+    /// themselves. Berth refuses the name `admin`, and an email whose `email_verified` or `xms_edov` is false. Default:
+    /// `email`.
     pub user_claim: Option<String>,
-    /// The claim that holds the user's groups. Default: `groups`.
+    /// The claim that holds the user's groups. Google sends no groups, so use `hd` and map your domain under `teams`.
+    /// Entra ID leaves the groups out when a user has too many, so use its app roles and `roles`. Default: `groups`.
     pub groups_claim: Option<String>,
-    /// Each group's team.
+    /// Each group's team. A user gets the teams of all their groups, and the first by name is their default.
     #[serde(default)]
     pub teams: BTreeMap<String, String>,
     /// Their members are admins.

@@ -24,7 +24,15 @@ pub enum LogFormat {
 #[derive(Default, Deserialize, ToSchema, clap::Args)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
-    /// postgres://user:password@host/database. Default: a private Postgres in the data folder
+    /// postgres://user:password@host/database. Default: a private Postgres in the data folder.
+    ///
+    /// `PGPASSWORD` may hold the password. Berth refuses an unknown key, and one that it cannot honour, such as
+    /// `channel_binding=require`.
+    ///
+    /// With `sslrootcert=FILE`, the server's certificate must come from that authority or from one that the system
+    /// trusts. So any public certificate passes, unless `sslmode=verify-full` also checks the host's name.
+    /// `sslrootcert=system` checks the name too. By default, and with only `sslmode=require`, nothing is checked. A
+    /// renewed file is picked up within about a minute.
     #[arg(long, env = "BERTH_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
     /// For the master's own cluster. Default: KUBECONFIG, ~/.kube/config, or the pod's service account
@@ -35,17 +43,28 @@ pub struct Config {
     #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR")]
     #[schema(value_type = Option<String>)]
     pub listen: Option<SocketAddr>,
-    /// Where pods reach the master, which `workdir` needs
+    /// Where pods reach the master. Without it, a task with a `workdir` is refused
     #[arg(long, env = "BERTH_POD_URL", value_name = "URL")]
     pub pod_url: Option<String>,
-    /// Berth's own image, from which pods take the agent. Default: they fetch it from pod_url
+    /// Berth's own image, from which pods take the agent. Default: they fetch it from pod_url.
+    ///
+    /// Every pool's nodes must be able to pull it. It needs `berth-agent` on its PATH, and a static `/bin/busybox`.
+    /// `berth write-agent FILE` writes the agent out, for an image of your own.
+    ///
+    /// The master carries the agent only for its own kind of processor, and serves it at a path such as
+    /// `/agent/x86_64`. It must have been built on Linux with a static C library, and the build warns if it was not.
     #[arg(long, env = "BERTH_AGENT_IMAGE", value_name = "IMAGE")]
     pub agent_image: Option<String>,
-    /// A second address, without TLS, for pods and probes alone
+    /// A second address, without TLS, for pods and probes alone.
+    ///
+    /// It takes only pods' tokens, and `/metrics` moves to it.
     #[arg(long, env = "BERTH_POD_LISTEN", value_name = "ADDR")]
     #[schema(value_type = Option<String>)]
     pub pod_listen: Option<SocketAddr>,
-    /// A PEM certificate chain. With it, the master speaks TLS
+    /// A PEM certificate chain. With it, the master speaks TLS.
+    ///
+    /// It reads both files again when they change. If the certificate is from a private authority, clients must set
+    /// `SSL_CERT_FILE`.
     #[arg(long, env = "BERTH_TLS_CERTIFICATE", value_name = "FILE")]
     #[schema(value_type = Option<String>)]
     pub tls_certificate: Option<PathBuf>,
@@ -57,13 +76,18 @@ pub struct Config {
     #[arg(long, env = "BERTH_DATA_DIR", value_name = "DIR")]
     #[schema(value_type = Option<String>)]
     pub data_dir: Option<PathBuf>,
-    /// A token for the user `admin`. Default: one is made at the first start
+    /// A token for the user `admin`. Default: one is made at the first start.
+    ///
+    /// It needs at least 16 characters. It replaces the earlier one at each start.
     #[arg(long, env = "BERTH_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     pub admin_token: Option<String>,
     /// Where people reach the master, for signing in and for the links in notices
     #[arg(long, env = "BERTH_PUBLIC_URL", value_name = "URL")]
     pub public_url: Option<String>,
-    /// Encrypts users' secrets. Of several, with commas between, the later ones only decrypt
+    /// Encrypts users' secrets. Of several, with commas between, the later ones only decrypt.
+    ///
+    /// Give each key 32 or more random characters. The cipher is AES-256-GCM. Without a key, `berth secret set` is
+    /// refused. The Helm chart and `berth dev` make one.
     #[arg(long, env = "BERTH_SECRETS_KEY", hide_env_values = true, value_name = "KEY")]
     pub secrets_key: Option<String>,
     /// In place of oidc.client_secret
@@ -95,15 +119,18 @@ pub struct Config {
     /// The server through which users get mail.
     #[arg(skip)]
     pub smtp: Option<Smtp>,
-    /// The hosts to which users may have their notices sent, such as `*.slack.com`.
+    /// The hosts to which users may have their notices sent, such as `*.slack.com`. A mail address is matched by its
+    /// domain. A URL is matched by its host, and by its port if that is not the usual one. Berth does not check that a
+    /// mail address is the user's own.
     #[arg(skip)]
     #[serde(default)]
     pub notice_hosts: Vec<String>,
-    /// Whether users without a team are kept from each other's work. Default: true, unless the database is older than
-    /// this setting.
+    /// Users without a team are in the team `default`. If this is true, each of them sees the files, logs and metrics
+    /// of only their own work. Users whom an admin has put in `default` by name always see all of that team's work.
+    /// Default: true, unless the database is older than this setting.
     #[arg(skip)]
     pub private_without_team: Option<Flag>,
-    /// Pools that are applied at each start.
+    /// Pools that are applied at each start, which undoes any change made to them since. Other pools are left alone.
     #[arg(skip)]
     #[serde(default)]
     pub pools: Vec<PoolSpec>,

@@ -32,13 +32,17 @@ pub struct Args {
     /// Run this task, stream its log, and exit with its code
     #[arg(long, value_name = "FILE")]
     run: Option<PathBuf>,
-    /// Fake 8-GPU nodes in place of real ones. Needs no root, and runs no command
+    /// Fake 8-GPU nodes in place of real ones. Needs no root, and runs no command.
+    ///
+    /// There may be up to 20,000, eight to a rack.
     #[arg(long, value_name = "N", conflicts_with = "kubeconfig", value_parser = clap::value_parser!(u32).range(1..=20_000))]
     fake_nodes: Option<u32>,
-    /// How many clusters to start. Each further one, `cluster-2` and so on, has a pool of its name
+    /// How many clusters to start, up to 8. Each further one, `cluster-2` and so on, has a pool of its name
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "kubeconfig", value_parser = clap::value_parser!(u8).range(1..=8))]
     clusters: u8,
-    /// Your own cluster in place of a local one. Needs no root
+    /// Your own cluster in place of a local one. Needs no root.
+    ///
+    /// The pool `default` then has no checkpoint volume, and its image is `python:3.12-slim`.
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
     /// Default: 127.0.0.1:7070, or a free port if that is taken

@@ -22,13 +22,46 @@ use crate::client::Client;
 use crate::client::source::Source;
 use crate::output::Output;
 
+const TRACE_HELP: &str = "\
+The columns of a trace, of which the first three are required:
+  submit            Seconds, a length such as 2h, or a time such as 2025-01-31T09:00:00Z
+  duration          Seconds or a length
+  gpus              For each pod
+  cpu, memory       For each pod
+  time_limit, slice
+                    Seconds or a length
+  checkpoint_every  It saves this often, and a preemption loses what it has done since.
+                    Without this column, it saves as it stops.
+  idle_after        Its GPUs are idle from then on. If the pool pauses it for that, nobody resumes it.
+  replicas, team, priority, preemptible
+                    As in a task file
+  user              Any name
+  required, preferred
+                    A topology level
+
+creation_time may stand for submit, num_gpu for gpus, cpu_milli for cpu, and memory_mib for memory.
+deletion_time may stand for duration. It counts from scheduled_time, or else from the submission.
+
+The separator may be a comma, a semicolon, a tab or |. Unknown columns and up to 20 lines above the
+header are skipped. An ambiguous number is refused, such as 7.200 in a file that may have decimal commas.";
+
 #[derive(clap::Args)]
+#[command(after_long_help = TRACE_HELP)]
 pub struct Args {
     /// The pool file to try
     pool: PathBuf,
-    /// A CSV file with a row for each task, or the output of `sacct --parsable2`. Default: the history of the master's pool of the same name
+    /// A CSV file with a row for each task, or the output of `sacct --parsable2`.
+    ///
+    /// Default: the last 20,000 ended tasks of the master's pool of the same name. Only an admin gets those of every
+    /// team.
+    ///
+    /// For the output of sacct, Slurm's waits are shown in brackets. Both count from when a job was eligible. Accounts
+    /// become teams. Jobs that never started are left out, and Slurm's priorities are not known.
     trace: Option<PathBuf>,
-    /// A CSV file with a row for each node, or COUNTxGPUS such as 16x8. Default: the master's nodes of that pool
+    /// A CSV file with a row for each node, or COUNTxGPUS such as 16x8. Default: the master's nodes of that pool.
+    ///
+    /// The file's columns are `gpus`, `cpu`, `memory`, and one for each topology level. CPU and memory that it leaves
+    /// out are plentiful. COUNTxGPUS puts all nodes in one part of each level.
     #[arg(long)]
     nodes: Option<String>,
     /// Take only this partition's jobs from the output of sacct

@@ -13,8 +13,17 @@ pub enum Verb {
     #[command(alias = "ls")]
     #[default]
     List,
-    /// Give up the tasks of a cluster that is away, and queue them again. If they still run there, they run twice until
-    /// it is back
+    /// Give up the tasks of a cluster that is away, and queue them again.
+    ///
+    /// If their pods still run there, they run twice until it is back. So first make sure that those pods are gone, or
+    /// that they share no storage with the new ones.
+    ///
+    /// Each task is queued with the reason `ClusterLost`, and no restart is counted. One with other pools can start
+    /// there. An end that Berth had already seen stands. Usage counts until the cluster was last seen.
+    ///
+    /// When the cluster answers again, Berth deletes the old Jobs and ignores their outcomes. The cluster takes new
+    /// work once their pods have stopped. A pod whose Job somebody has deleted with `--cascade=orphan` holds that up
+    /// until you delete the pod.
     Lost { name: String },
 }
 

@@ -9,7 +9,10 @@ use crate::output::{self, Output, or_empty};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
-    /// List nodes, with the tasks on each
+    /// List nodes, with the tasks on each.
+    ///
+    /// Only a Ready node takes new work. Kubernetes sets the states NotReady and Cordoned. Disabled, Draining and
+    /// Quarantined are kept in Berth's database, so other workloads still use such a node.
     #[command(alias = "ls")]
     List {
         /// Only this pool's nodes
@@ -20,9 +23,15 @@ pub enum Verb {
     Show { name: String },
     /// Put no new work on a node
     Disable(Removal),
-    /// Disable a node, and move its preemptible tasks off
+    /// Disable a node, and move its preemptible tasks off.
+    ///
+    /// Those tasks are requeued. The others run to their end.
     Drain(Removal),
-    /// Undo a disable, a drain or a quarantine
+    /// Undo a disable, a drain or a quarantine.
+    ///
+    /// Berth quarantines a node for 30 minutes when three different tasks fail to start through its fault within 30
+    /// minutes. A good start resets the count, but a start without GPUs does not clear failures with GPUs. Berth
+    /// quarantines at most a tenth of a pool, or one node of a small pool, and never its last usable node.
     Enable { name: String },
 }
 

@@ -18,18 +18,27 @@ pub enum Verb {
     #[default]
     #[command(alias = "ls")]
     List,
-    /// Show a pool's use by team, and its problems
+    /// Show a pool's use by team, and its problems.
+    ///
+    /// In the table of fair share, USE is the fraction of the pool that a team or user has used. SHARE is what they
+    /// would get if everyone listed wanted more. STANDING is their place in the order.
     Show { name: String },
     /// Print a pool as a file for `apply`
     Get { name: String },
-    /// Make or replace a pool from a file
+    /// Make or replace a pool from a file.
+    ///
+    /// It warns of a missing namespace or right, a label that no node has, and guarantees that are larger than the
+    /// nodes. It warns of waiting tasks that could no longer start, among the oldest 20,000. It also warns of fields
+    /// that have no effect, and of `resourceClaims` in the pod template, whose devices no quota counts.
+    ///
+    /// If the cluster does not answer within 10 s, the pool is accepted unchecked, with a warning.
     Apply {
         file: PathBuf,
         /// Check it and print its warnings, but change nothing
         #[arg(long)]
         dry_run: bool,
     },
-    /// Delete a pool that has no unfinished task
+    /// Delete a pool that no unfinished work names
     Delete { name: String },
     /// List a pool's waiting tasks, in order
     Queue { name: String },

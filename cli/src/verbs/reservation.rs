@@ -22,10 +22,24 @@ pub enum Verb {
         #[arg(long)]
         pool: Option<String>,
     },
-    /// Make or replace a reservation
+    /// Make or replace a reservation.
+    ///
+    /// The pool must have `scheduler: berth`. Two reservations cannot have a node at the same time, and there may be
+    /// 100 in all.
+    ///
+    /// Before the start, another team's task may still start on the nodes if it is preemptible, or if its `time_limit`
+    /// or `slice` is over by then. Berth preempts it one grace period before the start. Any other task runs elsewhere,
+    /// or waits as `Reserved`. An unpreemptible task that already runs there stays until it ends or its slice is over.
+    /// This command lists the tasks that are in the way, and says which will stay.
+    ///
+    /// From the start, the team's tasks go to the reserved nodes first, and its limits still hold. The reservation
+    /// binds every pool with `scheduler: berth` that has those nodes. It does not bind pools of other kinds, or pods
+    /// from outside Berth.
     #[command(aliases = ["create", "add"])]
     Set(Settings),
-    /// Make or replace a reservation from a file
+    /// Make or replace a reservation from a file.
+    ///
+    /// The file is YAML. It has a `name`, and the flags of `set` as its fields.
     Apply {
         file: PathBuf,
         /// List the tasks that are in the way, but change nothing
@@ -45,16 +59,18 @@ pub struct Settings {
     /// With commas between
     #[arg(long, value_delimiter = ',', required_unless_present = "count")]
     nodes: Vec<String>,
-    /// How many nodes Berth is to choose
+    /// How many nodes Berth is to choose.
+    ///
+    /// It takes the ready nodes that have the least work in the way, and keeps to that choice.
     #[arg(long, conflicts_with = "nodes")]
     count: Option<Count>,
-    /// A time such as 2027-01-05T22:00:00+01:00, or a length from now. Default: now
+    /// A time with its offset, such as 2027-01-05T22:00:00+01:00, or a length from now. Default: now
     #[arg(long)]
     start: Option<StartAfter>,
     /// A time, or a length from the start
     #[arg(long)]
     end: StartAfter,
-    /// The team that may use the nodes. Without one, they are kept for maintenance
+    /// The team that may use the nodes. Without one, they are kept for maintenance, and nobody may use them
     #[arg(long)]
     team: Option<String>,
     /// Why the nodes are kept, for users to read

@@ -14,7 +14,12 @@ pub enum Verb {
     #[default]
     #[command(alias = "ls")]
     List,
-    /// Make a token, and print it this once
+    /// Make a token, and print it this once.
+    ///
+    /// Give it to a script as `BERTH_TOKEN`. It has whatever role and teams you have at the time of each request.
+    ///
+    /// You may have 100 tokens. Each lasts a year at most, and cannot make another. If you signed in with a token,
+    /// those that you make end when it does. None of these limits applies to an admin.
     #[command(alias = "add")]
     Create {
         /// What it is for
@@ -23,7 +28,10 @@ pub enum Verb {
         #[arg(long, default_value = "90d")]
         expires_in: Seconds,
     },
-    /// Revoke a token by its id
+    /// Revoke a token by its id.
+    ///
+    /// This takes effect at once on every replica, and ends the sessions and tokens that were made with it. A shell or
+    /// a followed log that is already open stays open.
     Revoke { id: i64 },
 }
 

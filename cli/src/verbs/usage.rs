@@ -9,7 +9,9 @@ use crate::output::{self, Output};
 
 #[derive(clap::Args, serde::Serialize)]
 pub struct Args {
-    /// Any of user, team, pool, cluster, day and one label:KEY
+    /// Any of user, team, pool, cluster, day and one label:KEY.
+    ///
+    /// Days and months are in UTC. To group by a label, you must filter by your own team or user.
     #[arg(long, alias = "by", value_delimiter = ',', default_value = "team,user", value_name = "GROUPS")]
     #[serde(skip)]
     group_by: Vec<Grouping>,
@@ -31,11 +33,16 @@ pub struct Args {
     /// Only this cluster's use
     #[arg(long)]
     cluster: Option<String>,
-    /// Print CSV
+    /// Print CSV.
+    ///
+    /// Text that a spreadsheet would take for a formula gets a leading `'`.
     #[arg(long)]
     #[serde(skip)]
     csv: bool,
-    /// Give the CSV the GPU-hours that were measured and used too
+    /// Give the CSV the GPU-hours that were measured and used too.
+    ///
+    /// `gpu_hours` is what was held. `gpu_hours_measured` is the part of that in which the agent could sample the GPUs.
+    /// `gpu_hours_used` is the measured hours, times each pod's mean use.
     #[arg(long)]
     #[serde(skip)]
     used: bool,

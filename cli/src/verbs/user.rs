@@ -20,7 +20,11 @@ pub enum Verb {
     /// List users
     #[command(alias = "ls")]
     List,
-    /// Make or change a user
+    /// Make or change a user.
+    ///
+    /// If you take a user out of a team, the tasks that they have queued for that team still start. Admins cannot
+    /// demote themselves. With single sign-on, a user's groups decide their role and teams, and this cannot change
+    /// them.
     #[command(alias = "add")]
     Set {
         name: String,
@@ -31,7 +35,13 @@ pub enum Verb {
         #[arg(long, alias = "team", value_delimiter = ',', num_args = 0..=1)]
         teams: Option<Vec<String>>,
     },
-    /// Delete a user with their tokens, sessions and secrets, and list what they have running
+    /// Delete a user with their tokens, sessions and secrets, and list what they have running.
+    ///
+    /// Their queued tasks and experiments are paused, for an admin to resume or cancel. Tasks that have started go on.
+    /// Their shells and followed logs end, and their addresses for notices are deleted.
+    ///
+    /// The name becomes free, and a new user of that name owns none of the old work. Admins cannot delete themselves.
+    /// With single sign-on, only the issuer can keep a deleted user from signing in again.
     #[command(aliases = ["remove", "rm"])]
     Delete {
         name: String,
@@ -48,7 +58,10 @@ pub enum Verb {
     },
     /// List a user's tokens
     Tokens { name: String },
-    /// Revoke a token by its id
+    /// Revoke a token by its id.
+    ///
+    /// This takes effect at once on every replica, and ends the sessions and tokens that were made with it. A shell or
+    /// a followed log that is already open stays open.
     Revoke { id: i64 },
 }
 

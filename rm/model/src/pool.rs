@@ -17,38 +17,49 @@ const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
 pub struct PoolSpec {
     /// Up to 63 letters and digits, with `-`, `.` or `_` inside.
     pub name: String,
-    /// One of the master's `clusters`. Default: its own.
+    /// One of the master's `clusters`. It cannot change while the pool's tasks have Jobs, or checkpoints that they
+    /// would leave behind. Default: the master's own.
     #[serde(skip_serializing_if = "ClusterName::is_own")]
     pub cluster: ClusterName,
     /// Who admits and places tasks. It cannot change while the pool's tasks have Jobs.
     pub scheduler: SchedulerKind,
-    /// What each attempt is in the cluster.
+    /// What each attempt is in the cluster. `job` is one Job, or one for each pod set. `jobset` has a replicated Job
+    /// for each role. `volcano` has a task for each role, and needs `scheduler: volcano`.
+    ///
+    /// With `job`, a rank's host name is `JOB-N.JOB`, or `JOB-set1-N.JOB` in the second set. With `jobset` it is
+    /// `JOB-ROLE-0-N.JOB`, and with `volcano` `JOB-ROLE-N.JOB`. `ROLE` is the role's name only if that is short, and
+    /// has only small letters and digits.
     #[serde(skip_serializing_if = "Workload::is_job")]
     pub workload: Workload,
     /// Where Jobs are made. The master needs rights there.
     pub namespace: String,
     /// Labels that the pool's nodes have. Pools may overlap. Default: all nodes.
     pub node_selector: BTreeMap<String, String>,
-    /// As in a pod. A node with any other taint than these and the GPUs' is not in the pool.
+    /// As in a pod. Tasks with GPUs also tolerate a `NoSchedule` taint that is named after `gpu_resource`. List that
+    /// taint here to let other tasks onto those nodes. A node with any other taint is not in the pool.
     pub tolerations: Vec<Value>,
     /// The extended resource that `gpus` asks for.
     pub gpu_resource: String,
-    /// Other extended resources, as a count for each GPU.
+    /// Other extended resources, as a count for each GPU. All pools together may use 16 kinds of resource, counting
+    /// CPU, memory, disk and pod slots.
     pub resources_per_gpu: BTreeMap<String, Count>,
     /// The levels that tasks may name, from the widest to the narrowest.
     pub topology: Vec<Level>,
     /// Names that a Slurm script's GPU type or constraint may ask for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
-    /// A quota for the whole pool.
+    /// A quota for the whole pool. In a Kueue or Volcano pool, every limit caps only the size of one task.
     pub limit: Quota,
-    /// A quota for each user, over all teams.
+    /// A quota for each user, over all teams. A task that would pass it waits as `Quota`, and one that is larger than
+    /// it is refused.
     #[serde(skip_serializing_if = "Quota::is_empty")]
     pub user_limit: Quota,
     /// With it, past use counts in the order of the queue.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fair_share: Option<FairShare>,
-    /// A task's `time_limit` or its `slice` must be at most this.
+    /// A new task is refused unless its `time_limit` or its `slice` is at most this. So is an update that would break
+    /// this rule, and a `grace_period` above both this and 10 minutes. A task with a slice still yields only when
+    /// another needs its room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_hold: Option<Seconds>,
     /// What happens to tasks whose GPUs are idle.
@@ -63,29 +74,45 @@ pub struct PoolSpec {
     /// How long Berth bears with each kind of trouble.
     pub deadlines: Deadlines,
     /// For Berth's own chores in the cluster. It must hold a static `/bin/busybox`, with its applets on PATH.
+    ///
+    /// One chore is reaching a checkpoint folder, through a Job named `berth-files-…` or `berth-upload-…` in the task's
+    /// namespace. Its pod has the pool's node selector, tolerations, service account and security contexts. It asks for
+    /// 10m of CPU and 32Mi, so a task that needs all of that node's CPU must wait for it. It ends after a minute
+    /// without work, or after 6 hours.
     pub helper_image: String,
     /// How long a finished Job stays in the cluster.
     pub job_ttl: Seconds,
     /// The names of the Secrets that tasks may use.
     pub secrets: Vec<String>,
-    /// Kubernetes volume sources, by the names that tasks use.
+    /// Kubernetes volume sources, by the names that tasks use. Only admins see the sources.
     pub volumes: BTreeMap<String, Value>,
-    /// A Kubernetes volume source that every node can write. Each task sees only its own folder of it.
+    /// A Kubernetes volume source that every node can write. Without it, tasks have no checkpoint folder. Each task
+    /// sees only its own folder, which is named `INSTALLATION-ID` after the ids of the installation and the task. An
+    /// array's element has `INSTALLATION-ARRAY/INDEX`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_volume: Option<Value>,
-    /// Pools that give the same name here have the same files in their checkpoint volumes, in whichever cluster.
+    /// Any name. Pools that give the same one have the same files in their checkpoint volumes, in whichever cluster.
+    /// Without it, two pools share their files only if they have the same cluster, namespace and `checkpoint_volume`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_store: Option<String>,
-    /// In octal. An init container that runs as root gives each task's checkpoint folder this mode.
+    /// The mode of each task's checkpoint folder, in octal. An init container that runs as root sets it, so it does not
+    /// suit a `restricted` namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_mode: Option<String>,
-    /// Nodes that are out of service are cordoned, so that pods need no affinity to stay off them.
+    /// Whether Berth cordons the nodes that it has disabled, drained or quarantined. Otherwise, where Berth does not
+    /// place the pods, it keeps them off those nodes with a node affinity. Set it with Karpenter, which adds no node
+    /// for a pod with that affinity. Set it with Kueue, which may otherwise assign those nodes. It needs the role
+    /// `berth-cordon`. Berth lifts only its own cordons.
     #[serde(skip_serializing_if = "is_off")]
     pub cordon: Flag,
-    /// A pod's CPU request is also its limit.
+    /// Whether a pod's CPU request is also its limit. Set it if a LimitRange has a default CPU limit, or a
+    /// ResourceQuota counts `limits.cpu`.
     #[serde(skip_serializing_if = "is_off")]
     pub limit_cpu: Flag,
-    /// A Kubernetes pod template from which each pod is made. The task's container is named `main`.
+    /// A Kubernetes PodTemplateSpec that every pod starts from. The task's container is named `main`. It may not have
+    /// unknown fields, `nodeName`, `hostname`, `subdomain`, `activeDeadlineSeconds`, pod-level `resources`, volumes
+    /// named `berth-…`, GPUs in `containers`, or a `nodeSelector` that contradicts the pool's. Its sidecars count when
+    /// Berth fits a pod to a node, and are stopped when the task ends. Only admins see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod_template: Option<Value>,
     /// For `scheduler: kueue`.
@@ -174,12 +201,18 @@ impl Workload {
     }
 }
 
+/// Volcano admits each task and places its pods together. An eviction by Volcano requeues the task, and a paused task
+/// holds none of its queue's quota.
+///
+/// Tasks get no estimated start. A task's `priority` orders only the window. For a priority class, name one in the
+/// pool's `pod_template`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Volcano {
     /// The queue of the teams that have none of their own.
     pub queue: String,
-    /// How many waiting tasks of each namespace and queue have Jobs. Default: 200.
+    /// How many waiting tasks of each namespace and queue have Jobs, up to 10,000. It works as `kueue.window` does.
+    /// Default: 200.
     #[serde(default = "default_window")]
     pub window: Count,
 }
@@ -188,15 +221,24 @@ fn default_window() -> Count {
     Count(200)
 }
 
+/// So that a long backlog does not fill etcd, only the first waiting tasks of each queue have Jobs. They are in the
+/// *window*. The rest wait in Berth with the reason `Window`, by priority and then age.
+///
+/// Teams that share a queue get equal parts of its window, and at least one place each. In a full window, a task
+/// displaces a team-mate of lower priority, even one that waits for an admission check. The displaced task loses its
+/// Job but keeps its place in Berth's queue. An evicted or paused task always keeps its Job.
+///
+/// If a waiting task's queue or priority class changes, Berth replaces its Job.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Kueue {
-    /// The LocalQueue of the teams that have none of their own.
+    /// The LocalQueue of the teams that have none of their own. It is optional only if the pool is `closed` and every
+    /// team has one. Users cannot pick a queue, since labels under `kueue.x-k8s.io/` are refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub queue: Option<String>,
-    /// Which WorkloadPriorityClass each priority gets.
+    /// Which WorkloadPriorityClass each priority gets. Kueue sees a task's `priority` only through its class.
     pub priority_classes: Vec<PriorityClass>,
-    /// How many waiting tasks of each queue have Jobs.
+    /// How many waiting tasks of each queue have Jobs, up to 10,000.
     pub window: Count,
 }
 
@@ -206,7 +248,7 @@ impl Default for Kueue {
     }
 }
 
-/// The WorkloadPriorityClass for priorities from `min` up to the next one's.
+/// A task gets the class with the highest `min` that its priority reaches.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PriorityClass {
@@ -224,6 +266,13 @@ pub struct TeamQueue {
     pub queue: String,
 }
 
+/// A level groups nodes by one of their labels, such as their rack. These rules are for `scheduler: berth`.
+///
+/// A task with `topology: {required: rack}` gets the tightest rack that holds all its pods, or waits. Nodes without the
+/// label are not used. With `{preferred: rack}`, it gets the same if possible. Otherwise Berth fills the roomiest racks
+/// until the rest fits in one.
+///
+/// Ranks are numbered by rack and then by node, so neighbouring ranks sit together.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
@@ -236,16 +285,21 @@ pub struct Level {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Team {
-    /// A quota that the team can take back from others. Only the resources that it names count.
+    /// A quota that the team can take back from others. Only the resources that it names count. It may not be above the
+    /// team's limit, and all guarantees together may not be above the pool's. A team without one is guaranteed none of
+    /// the resources that other guarantees name.
     pub guaranteed: Quota,
     /// A quota that the team never passes.
     pub limit: Quota,
-    /// For each user's work in this team, in place of the pool's.
+    /// A quota for each user's work in this team, in place of the pool's `user_limit`.
     #[serde(skip_serializing_if = "Quota::is_empty")]
     pub user_limit: Quota,
     /// Its share of what is not guaranteed, from 0.001 to 1,000,000.
     pub weight: f64,
-    /// Once it is spent, the team's tasks with GPUs wait for the next month.
+    /// The team's budget in this pool, for each month in UTC. Once it is spent, the team's tasks with GPUs wait as
+    /// `Budget` until next month, or until it is raised. That includes tasks that are resumed or restarted. Tasks that
+    /// already run, or already wait in Kueue's queue, are left alone, so a team can end above its budget. Berth sums
+    /// the use about every 10 s, or less often if that is slow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub monthly_gpu_hours: Option<f64>,
     /// For the team's Jobs. Its Secrets and claims must be there. Default: the pool's.
@@ -255,7 +309,7 @@ pub struct Team {
     pub secrets: Vec<String>,
     /// Offered to this team, beside the pool's.
     pub volumes: BTreeMap<String, Value>,
-    /// Its own LocalQueue in a Kueue pool.
+    /// Its own LocalQueue in a Kueue pool. It must be in the team's namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kueue: Option<TeamQueue>,
     /// Its own queue in a Volcano pool.
@@ -283,6 +337,8 @@ impl Default for Team {
     }
 }
 
+/// These are copied into a task when it is submitted, so a change affects only later tasks. If you give only the
+/// per-GPU defaults, or only the plain `cpu` and `memory`, those serve for all tasks.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PoolDefaults {
@@ -304,7 +360,7 @@ pub struct PoolDefaults {
     /// The most time that a task runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Seconds>,
-    /// For a task that can be preempted.
+    /// The length of a turn. Only preemptible tasks get this default, but any task may name its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Seconds>,
     /// The time from SIGTERM to SIGKILL.
@@ -312,19 +368,30 @@ pub struct PoolDefaults {
     pub grace_period: Option<Seconds>,
 }
 
-/// How long Berth bears with each kind of trouble.
+/// No deadline runs while a task waits for its Job to be made, or while no master sees its cluster.
+///
+/// In a `kubernetes` or `kueue` pool, there is no deadline while none of a task's pods has a node. That gives an
+/// autoscaler time. But if Berth has barred the pods from some nodes, `partial_start` applies, since the bar may be out
+/// of date.
+///
+/// A pod's init container waits for the workdir and for rank 0's name. It gives up 60 s after the longest of
+/// `image_pull`, `missing_input` and `partial_start`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Deadlines {
-    /// Failing pulls, before the task fails.
+    /// How long pulls may keep failing before the task fails. A slow pull is never cut off, and an invalid name fails
+    /// at once.
     pub image_pull: Seconds,
-    /// A missing Secret or volume, or pods that the cluster refuses, before the task fails.
+    /// How long a Secret or a volume may be missing, or the cluster may refuse the pods, before the task fails.
     pub missing_input: Seconds,
-    /// A gang that has only partly started, before it is requeued.
+    /// How long a task may be partly started before it is requeued. This runs while only some pods are made or placed,
+    /// a node cannot set a pod up, or the pods' gates cannot be lifted. While pods are being made, it counts from the
+    /// last pod that Kubernetes made for this task or for one ahead of it.
     pub partial_start: Seconds,
-    /// A node that is not ready, before its pods are written off.
+    /// How long a node may be not ready before its pods are given up. It counts from a pod's binding, if that came
+    /// later.
     pub node_lost: Seconds,
-    /// The cluster's scheduler refusing a planned node, before Berth plans again.
+    /// How long the cluster's scheduler may refuse a planned node before Berth plans again.
     pub unschedulable: Seconds,
 }
 

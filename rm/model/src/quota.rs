@@ -42,8 +42,11 @@ impl Dimension {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct Amount {
+    /// Whole GPUs.
     pub gpus: i64,
+    /// CPU, in thousandths of a core.
     pub cpu_millis: i64,
+    /// Memory, in bytes.
     pub memory_bytes: i64,
 }
 

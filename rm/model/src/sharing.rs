@@ -11,6 +11,12 @@ use crate::{Count, Invalid, PoolSpec, SchedulerKind, Seconds, TaskSpec, one_of};
 /// However short `max_hold` is, a task may have this long to save.
 const GRACE_ALWAYS_ALLOWED: Seconds = Seconds(600);
 
+/// With fair share, teams and users are ordered by their past use instead of by what they hold now. What they hold now
+/// still counts for a tenth, so that someone who is slightly behind does not get all free room at once. It needs
+/// `scheduler: berth`, and preempts nobody by itself.
+///
+/// Past use comes from the record of usage, so it includes the time before you turned this on. Pods from a version
+/// without fair share count only for their GPUs and CPU. `berth pool show` lists each team's and user's standing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FairShare {
@@ -18,6 +24,11 @@ pub struct FairShare {
     pub half_life: Seconds,
 }
 
+/// A task is idle while all its GPUs stay under `below` percent in the agent's samples. One busy or missing sample
+/// starts the count again. So a task is never idle if its image has no `nvidia-smi`, or while its log is not being
+/// read. This finds forgotten work, but cannot stop a user who fakes use.
+///
+/// The warning shows in `berth show`, and can be sent as a notice. `berth ps --idle` lists the tasks that have it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Idle {
@@ -26,7 +37,8 @@ pub struct Idle {
     /// How long all of a task's GPUs must have been idle.
     #[serde(rename = "for")]
     pub lasting: Seconds,
-    /// `warn` or `pause`. Default: `warn`.
+    /// With `warn`, the task gets a warning after the time in `for`. With `pause`, it gets the warning halfway, and is
+    /// paused at the end. Default: `warn`.
     #[serde(default)]
     pub then: IdleAction,
 }
