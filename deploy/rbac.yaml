@@ -1,4 +1,4 @@
-# The least that the master needs. The tests run it with exactly these rights.
+# The least that the master needs. The tests run it with exactly these rights. No role can read Secrets.
 apiVersion: v1
 kind: Namespace
 metadata: {name: berth}

@@ -1,3 +1,8 @@
+# The chart refuses any value that is not listed here.
+#
+# Several releases can share a cluster, if each has its own database. Their roles are named like
+# berth-run:NAMESPACE:RELEASE.
+
 image:
   # Required. Build the image with deploy/Dockerfile, and push it to your own registry.
   repository: ""
@@ -9,7 +14,8 @@ imagePullSecrets: []
 replicas: 2
 
 # Pools, as in a pool file. They are applied at each start. Their namespaces, and those of their
-# teams, must exist; the master is given its rights in each.
+# teams, must exist; the master is given its rights in each. Do not run tasks in the release's own
+# namespace, which holds its Secrets. Pools go in a ConfigMap, so put no secret in a pod template.
 pools: []
 #  - name: default
 #    namespace: ml
@@ -51,7 +57,8 @@ logFormat: json
 # Where tasks' pods reach the master. Default: the Service NAME-internal.
 podUrl: ""
 # Where tasks' pods get the agent: `image`, which is the one above, or `master`, at podUrl. Default:
-# `image`, unless imagePullSecrets is set, since the tasks' namespaces may lack those.
+# `image`, unless imagePullSecrets is set, since the tasks' namespaces may lack those. Use `master` if some
+# nodes cannot pull or run the image.
 agentFrom: ""
 
 adminToken:
@@ -71,7 +78,7 @@ database:
   existingSecret: ""
   key: url
 
-# The bundled Postgres: one pod, with no standby and no backups.
+# The bundled Postgres: one pod, with no standby, backups or TLS.
 postgres:
   # Any image with initdb, postgres and a shell's usual commands on PATH.
   image: postgres:18
@@ -102,9 +109,12 @@ postgres:
   affinity: {}
 
 tls:
-  # A Secret with tls.crt and tls.key, with which the master itself serves HTTPS.
+  # A Secret with tls.crt and tls.key, with which the master itself serves HTTPS. A renewed certificate
+  # needs no restart. Tasks' pods, the probes and Prometheus then get plain HTTP on port 7071 of the
+  # Service NAME-internal, which takes no user's token.
   existingSecret: ""
 
+# Without `tls`, this also publishes /metrics, which needs no token.
 service:
   type: ClusterIP
   port: 7070
