@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use berth_model::TaskId;
 
 use super::demand::{Candidate, Time};
+use super::line::Reach;
 use super::order::Lineup;
 use super::plan::Order;
 use super::pool::Pool;
-use super::queue::{Queue, Reach};
+use super::queue::Queue;
 use super::quotas::Quotas;
 use super::replay::Replay;
 use super::state::Scheduler;
@@ -29,17 +30,18 @@ impl Scheduler {
         order.extend(offered.into_iter().take(MAX_POSITIONS).map(|ticket| ticket.task));
 
         let reserved = pool.reservation.as_ref().and_then(|it| self.place_in(it.owner.ticket.task, pool));
-        if let Some(reserved) = reserved {
+        if let Some(reserved) = &reserved {
             order.push(reserved.ticket.task);
             account.charge(&reserved.demand, reserved.demand.total());
         }
         let only_first = Reach { first: 1, smallest: 0 };
-        let firsts: Vec<Candidate> = pool.queue.lines().flat_map(|(_, line)| line.front(only_first)).collect();
+        let firsts = pool.queue.lines().flat_map(|(_, line)| line.front(only_first));
+        let firsts: Vec<Candidate> = firsts.map(|entry| entry.candidate()).collect();
         let mut lineup = Lineup::new(Quotas { pool, account: &account }, &firsts);
         while order.len() < MAX_POSITIONS
             && let Some(served) = lineup.pop(Quotas { pool, account: &account })
         {
-            if reserved.is_none_or(|reserved| reserved.ticket != served.ticket) {
+            if reserved.as_ref().is_none_or(|reserved| reserved.ticket != served.ticket) {
                 order.push(served.ticket.task);
                 account.charge(&served.demand, served.demand.total());
             }

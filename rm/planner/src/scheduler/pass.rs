@@ -9,12 +9,12 @@ use super::demand::{Candidate, Demand, Time};
 use super::fleet::{NodeIndex, Pods};
 use super::gang::Gang;
 use super::holder::Tenure;
+use super::line::Reach;
 use super::misfits::Misfits;
 use super::order::Lineup;
 use super::plan::Plan;
 use super::pool::{Block, Pool};
 use super::preempt::{Preemption, Right};
-use super::queue::Reach;
 use super::reservation::Reservation;
 use super::round::Round;
 use super::state::Scheduler;
@@ -112,7 +112,7 @@ impl Scheduler {
         if let Some(pool) = self.pools.get_mut(name)
             && pool.reservation.is_none()
         {
-            pool.reservation = previous.filter(|it| self.waiting.contains_key(&it.owner.ticket.task));
+            pool.reservation = previous.filter(|it| self.waiting.contains(&it.owner.ticket.task));
         }
     }
 
@@ -173,8 +173,9 @@ impl Scheduler {
         if pool.reservation.is_none() && pass.favoured.is_none() {
             pass.serial = None;
         }
-        let mut newcomers = pool.queue.line_of(&served.demand).map(|line| line.front(pass.reach)).unwrap_or_default();
-        newcomers.retain(|task| pass.lined_up.insert(task.ticket.task));
+        let mut front = pool.queue.line_of(&served.demand).map(|line| line.front(pass.reach)).unwrap_or_default();
+        front.retain(|entry| pass.lined_up.insert(entry.ticket.task));
+        let newcomers: Vec<Candidate> = front.iter().map(|entry| entry.candidate()).collect();
         if let Some(pool) = self.pools.get(name) {
             pass.lineup.update(self.quotas(pool), &served.demand, &newcomers);
         }
@@ -188,7 +189,7 @@ impl Scheduler {
             has_restarted.then(|| self.books.fillers().iter().map(|(task, _)| *task)).into_iter().flatten();
         let overdue = pool.overtaken.iter().filter(|(_, count)| **count >= MAX_OVERTAKINGS).map(|(task, _)| *task);
         let mut tasks = previous.map(|it| it.owner.ticket.task).into_iter().chain(remembered).chain(overdue);
-        tasks.find_map(|task| self.place_in(task, pool).cloned())
+        tasks.find_map(|task| self.place_in(task, pool))
     }
 
     fn consider(&self, pool: &Pool, candidate: &Candidate, pass: &mut Pass) -> Verdict {

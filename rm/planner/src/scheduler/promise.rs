@@ -52,8 +52,10 @@ impl Scheduler {
 
     fn break_promise(&mut self, task: TaskId) {
         let Some(holder) = self.books.remove(task) else { return };
-        let places = self.several_places.remove(&task).unwrap_or_else(|| [holder.as_candidate(task)].into());
-        let demands: Vec<Demand> = places.iter().map(|place| (*place.demand).clone()).collect();
+        let demands: Vec<Demand> = match self.several_places.remove(&task) {
+            Some(places) => places.iter().map(|place| place.demand()).collect(),
+            None => vec![Demand::clone(&holder.demand)],
+        };
         self.wait_in_any(task, &demands, holder.priority);
     }
 

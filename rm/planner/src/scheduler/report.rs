@@ -12,8 +12,8 @@ use super::explain::NodeShape;
 use super::forecast::{MAX_ESTIMATES, MAX_POSITIONS};
 use super::gang::Gang;
 use super::holder::Tenure;
+use super::line::LineKey;
 use super::pool::{Pool, Readiness};
-use super::queue::LineKey;
 use super::snapshot::Snapshot;
 use super::state::Scheduler;
 use super::vector::Vector;
@@ -78,7 +78,7 @@ impl Snapshot {
     fn explain_queue(&self, pool: &Pool, now: Time, report: &mut PoolReport) {
         let reach = pool.queue.reach();
         for (key, line) in pool.queue.lines() {
-            let front = line.front(reach);
+            let front: Vec<Candidate> = line.front(reach).iter().map(|entry| entry.candidate()).collect();
             let why = |task: &Candidate| self.scheduler.why(pool, task, now, &report.status);
             let causes: Vec<Cause> = front.iter().map(why).collect();
             if self.lines.get(key).is_some_and(|whole| whole.groups > front.len()) {
@@ -107,7 +107,8 @@ impl Snapshot {
         let head = found.unwrap_or(Head { task, pool, place: beyond_positions(), cause: None });
         let why = || {
             let status = &counts.pools.get(&demand.pool)?.status;
-            Some(scheduler.why(scheduler.pools.get(&demand.pool)?, scheduler.waiting.get(&task)?, now, status))
+            let pool = scheduler.pools.get(&demand.pool)?;
+            Some(scheduler.why(pool, &scheduler.place_in(task, pool)?, now, status))
         };
         Head { cause: head.cause.or_else(why), ..head }
     }
@@ -153,7 +154,8 @@ impl Scheduler {
                     _ if pool.window().is_some() => format!("{:?} decides when it starts.", pool.spec.scheduler),
                     _ if position as usize > MAX_ESTIMATES => format!("Only the first {MAX_ESTIMATES} tasks get one."),
                     Some(Candidate { demand, .. }) if is_whole => {
-                        (*reasons.entry(Arc::clone(demand)).or_insert_with(|| self.why_never(pool, demand))).to_owned()
+                        (*reasons.entry(Arc::clone(&demand)).or_insert_with(|| self.why_never(pool, &demand)))
+                            .to_owned()
                     }
                     _ => "Too much happens before it to work one out.".to_owned(),
                 });
@@ -214,7 +216,7 @@ impl Scheduler {
             ));
         }
         let reservation = pool.reservation.as_ref().filter(|it| it.owner.ticket.task == task)?;
-        let cause = self.why(pool, self.place_in(task, pool)?, now, status);
+        let cause = self.why(pool, &self.place_in(task, pool)?, now, status);
         let nodes = berth_model::plural(reservation.claims.len(), "node");
         Some(Cause::new(cause.reason.clone(), format!("{} Room is reserved for it on {nodes}.", cause.message)))
     }

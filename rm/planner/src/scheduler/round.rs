@@ -4,10 +4,12 @@
 //! its pool may go to the back of the line, and let a pool that is better for the task have its pass first.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
 use berth_model::TaskId;
 
 use super::demand::Candidate;
+use super::entry::Entry;
 
 #[derive(Default)]
 pub struct Round {
@@ -29,7 +31,7 @@ impl Round {
     }
 
     /// For a pool that has free room for `task`. `places` are all of the task's, in the order of preference.
-    pub fn stands_back_from_start(&mut self, task: &Candidate, places: &[Candidate], orders: usize) -> bool {
+    pub fn stands_back_from_start(&mut self, task: &Candidate, places: &[Arc<Entry>], orders: usize) -> bool {
         let pool = &task.demand.pool;
         if !preferred(task, places).any(|other| self.may_have_room(other)) {
             return false;
@@ -43,10 +45,10 @@ impl Round {
     }
 
     /// For a pool that would have to preempt. Free room in any other is better, and so is preempting in an earlier one.
-    pub fn stands_back_from_preempting(&mut self, task: &Candidate, places: &[Candidate]) -> bool {
+    pub fn stands_back_from_preempting(&mut self, task: &Candidate, places: &[Arc<Entry>]) -> bool {
         let pool = &task.demand.pool;
         let has_better = places.iter().any(|other| self.may_have_room(other))
-            || preferred(task, places).any(|other| self.line.contains(&other.demand.pool));
+            || preferred(task, places).any(|other| self.is_in_line(other.pool()));
         if !has_better || !self.dear.insert((task.ticket.task, pool.clone())) {
             return false;
         }
@@ -54,12 +56,15 @@ impl Round {
         true
     }
 
-    fn may_have_room(&self, place: &Candidate) -> bool {
-        let pool = &place.demand.pool;
-        self.line.contains(pool) && !self.dear.contains(&(place.ticket.task, pool.clone()))
+    fn may_have_room(&self, place: &Entry) -> bool {
+        self.is_in_line(place.pool()) && !self.dear.contains(&(place.ticket.task, place.pool().to_owned()))
+    }
+
+    fn is_in_line(&self, pool: &str) -> bool {
+        self.line.iter().any(|other| other == pool)
     }
 }
 
-fn preferred<'a>(task: &Candidate, places: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
-    places.iter().take_while(|other| other.demand.pool != task.demand.pool)
+fn preferred<'a>(task: &Candidate, places: &'a [Arc<Entry>]) -> impl Iterator<Item = &'a Arc<Entry>> {
+    places.iter().take_while(|other| other.pool() != task.demand.pool)
 }

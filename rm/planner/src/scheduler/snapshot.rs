@@ -6,8 +6,8 @@ use berth_model::TaskId;
 
 use super::demand::Candidate;
 use super::forecast::MAX_POSITIONS;
+use super::line::{LineKey, Reach};
 use super::pool::Pool;
-use super::queue::{LineKey, Reach};
 use super::state::Scheduler;
 
 /// Beyond the tasks that have a position, a copy has about this many groups and tasks of each pool.
@@ -47,8 +47,9 @@ impl Scheduler {
         let mut lines = BTreeMap::new();
         for (name, pool) in &self.pools {
             for task in self.worth_copying(name, pool) {
-                if !copy.waiting.contains_key(&task) {
-                    copy.enqueue(self.places(task).iter().map(|place| (&*place.demand, place.ticket)));
+                if !copy.waiting.contains(&task) {
+                    let places: Vec<Candidate> = self.places(task).iter().map(|place| place.candidate()).collect();
+                    copy.enqueue(places.iter().map(|place| (&*place.demand, place.ticket)));
                 }
             }
             for (key, line) in pool.queue.lines() {
@@ -72,8 +73,9 @@ impl Scheduler {
         let most_tasks = COPIED_TASKS * POOLS_COPIED_IN_FULL / busy_pools.max(POOLS_COPIED_IN_FULL);
         let each = (most_tasks / groups.max(1)).clamp(1, 2 * MAX_POSITIONS);
         for (line, front) in fronts {
-            for Candidate { demand, .. } in front {
-                tasks.extend(line.tickets(&demand).take(each).map(|ticket| ticket.task));
+            for leader in front {
+                let group = std::iter::once(leader).chain(line.behind(leader));
+                tasks.extend(group.take(each).map(|entry| entry.ticket.task));
             }
         }
         tasks

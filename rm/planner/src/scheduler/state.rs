@@ -8,7 +8,8 @@ use berth_model::{Amount, ClusterName, PoolSpec, TaskId, TaskSpec};
 
 use super::books::Books;
 use super::clusters::Clusters;
-use super::demand::{Candidate, Demand, Time};
+use super::demand::{Demand, Time};
+use super::entry::{By, Entry, Id};
 use super::fleet::{Fleet, NodeControl, NodeIndex, Seats};
 use super::gang::Gang;
 use super::holder::{Hold, Holder, Tenure};
@@ -26,10 +27,10 @@ pub struct Scheduler {
     pub(super) books: Books,
     pub(super) pools: BTreeMap<String, Pool>,
     pub(super) clusters: Clusters,
-    /// Each waiting task's demand and ticket, which say where it stands in its first pool's queue.
-    pub(super) waiting: HashMap<TaskId, Candidate>,
+    /// Each waiting task's entry in its first pool's queue. A hash table would need twice the memory as it grows.
+    pub(super) waiting: BTreeSet<By<Id>>,
     /// The same for each pool of a task that has several. It is kept while the task is only promised room.
-    pub(super) several_places: HashMap<TaskId, Box<[Candidate]>>,
+    pub(super) several_places: HashMap<TaskId, Box<[Arc<Entry>]>>,
     /// When each waiting task that has had a turn will have waited too long.
     pub(super) overdue_at: BTreeSet<(Time, TaskId)>,
     pub(super) reservations_made: u64,
@@ -241,7 +242,7 @@ impl Scheduler {
 
     /// Whether the task waits or holds something.
     pub fn knows(&self, task: TaskId) -> bool {
-        self.waiting.contains_key(&task) || self.books.holder(task).is_some()
+        self.waiting.contains(&task) || self.books.holder(task).is_some()
     }
 
     /// Whether no task waits or holds anything.

@@ -1,8 +1,11 @@
 //! Puts tasks into the pools' queues, and takes them out. A task has a *place* in each pool that it waits in.
 
+use std::sync::Arc;
+
 use berth_model::TaskId;
 
 use super::demand::{Candidate, Demand, Ticket};
+use super::entry::{By, Entry};
 use super::holder::Tenure;
 use super::pool::Pool;
 use super::state::Scheduler;
@@ -32,11 +35,13 @@ impl Scheduler {
 
     fn already_waits_as(&self, task: TaskId, demands: &[Demand], priority: u8) -> bool {
         let promised = self.books.holder(task).filter(|holder| holder.tenure == Tenure::Promised);
-        let promised = promised.map(|holder| holder.as_candidate(task));
-        let only = promised.as_ref().or(self.waiting.get(&task)).map(std::slice::from_ref);
-        let places = self.several_places.get(&task).map(|places| &places[..]).or(only).unwrap_or_default();
-        places.iter().map(|place| &*place.demand).eq(demands)
-            && places.iter().all(|place| place.ticket.priority.0 == priority)
+        let known: Vec<Candidate> = match (self.several_places.get(&task), promised) {
+            (Some(places), _) => places.iter().map(|place| place.candidate()).collect(),
+            (None, Some(holder)) => vec![holder.as_candidate(task)],
+            (None, None) => self.places(task).iter().map(|place| place.candidate()).collect(),
+        };
+        known.iter().map(|place| &*place.demand).eq(demands)
+            && known.iter().all(|place| place.ticket.priority.0 == priority)
     }
 
     /// The pool in which the task has been given room.
@@ -45,13 +50,13 @@ impl Scheduler {
     }
 
     /// In the order of preference. There are none if it does not wait.
-    pub(super) fn places(&self, task: TaskId) -> &[Candidate] {
+    pub(super) fn places(&self, task: TaskId) -> &[Arc<Entry>] {
         let Some(first) = self.waiting.get(&task) else { return &[] };
-        self.several_places.get(&task).map_or(std::slice::from_ref(first), |places| places)
+        self.several_places.get(&task).map_or(std::slice::from_ref(&first.entry), |places| places)
     }
 
-    pub(super) fn place_in(&self, task: TaskId, pool: &Pool) -> Option<&Candidate> {
-        self.places(task).iter().find(|place| place.demand.pool == pool.spec.name)
+    pub(super) fn place_in(&self, task: TaskId, pool: &Pool) -> Option<Candidate> {
+        self.places(task).iter().find(|place| place.pool() == pool.spec.name).map(|place| place.candidate())
     }
 
     /// Takes all of one task's places.
@@ -67,7 +72,7 @@ impl Scheduler {
         }
         let Some(first) = entered.first() else { return };
         let task = first.ticket.task;
-        self.waiting.insert(task, first.clone());
+        self.waiting.replace(By::of(first));
         if entered.len() > 1 {
             self.several_places.insert(task, entered.into());
         }
@@ -75,15 +80,16 @@ impl Scheduler {
 
     /// Returns the places that it had.
     pub(super) fn dequeue(&mut self, task: TaskId) -> Vec<Candidate> {
-        let places = self.places(task).to_vec();
+        let entries = self.places(task).to_vec();
         self.waiting.remove(&task);
-        for place in &places {
+        let places: Vec<Candidate> = entries.iter().map(|entry| entry.candidate()).collect();
+        for (entry, place) in entries.iter().zip(&places) {
             if let Some(time) = place.demand.overdue_at() {
                 self.overdue_at.remove(&(time, task));
             }
-            if let Some(pool) = self.pools.get_mut(&place.demand.pool) {
+            if let Some(pool) = self.pools.get_mut(entry.pool()) {
                 pool.overtaken.remove(&task);
-                pool.queue.remove(place);
+                pool.queue.remove(entry);
                 self.clusters.stir(pool.cluster());
             }
         }

@@ -153,7 +153,7 @@ impl Cluster {
     }
 
     fn why(&mut self, task: TaskId) -> String {
-        let demand = Arc::clone(&self.replay.scheduler.waiting[&task].demand);
+        let demand = self.replay.scheduler.places(task)[0].candidate().demand;
         let groups = self.report().pools.remove(&demand.pool).unwrap().groups;
         let cause = groups.into_iter().find(|(known, _)| *known == demand).unwrap().1;
         format!("{}: {}", cause.reason, cause.message)
