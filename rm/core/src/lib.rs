@@ -27,6 +27,7 @@ pub mod notices;
 mod pools;
 mod probe;
 mod record;
+mod rest;
 mod site;
 mod state;
 mod step;

@@ -16,6 +16,7 @@ use crate::effect::Effect;
 use crate::notices;
 use crate::pools::{Blame, Pools};
 use crate::record::TaskRecord;
+use crate::rest::Rest;
 use crate::site::Site;
 use crate::state::Core;
 use crate::tracked::{LastCall, Tracked};
@@ -137,6 +138,7 @@ impl Core {
             self.agenda.timers.remove(&(time, task));
         }
         tracked.wake_at = decision.wake_at;
+        tracked.rest = Rest::after_look(now, record.spec.size());
         self.agenda.timers.extend(decision.wake_at.map(|time| (time, task)));
         self.pending.actions.insert(task, decision.action);
     }

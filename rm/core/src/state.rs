@@ -39,6 +39,8 @@ pub struct Core {
 pub(crate) struct Agenda {
     /// Tasks to look at in the next step.
     pub due: BTreeSet<TaskId>,
+    /// Tasks of which a cluster has news, and that are due once their rest is over.
+    pub with_news: BTreeSet<TaskId>,
     pub timers: BTreeSet<(Timestamp, TaskId)>,
     pub plan_at: Option<Timestamp>,
     pub has_new_intent: bool,
@@ -69,6 +71,7 @@ impl Core {
     pub fn new(installation: &str, clusters: &[ClusterName], seed: u64, now: Timestamp) -> Self {
         let agenda = Agenda {
             due: BTreeSet::new(),
+            with_news: BTreeSet::new(),
             timers: BTreeSet::new(),
             plan_at: None,
             has_new_intent: true,

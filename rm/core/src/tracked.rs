@@ -6,11 +6,13 @@ use jiff::Timestamp;
 use crate::logs::Logs;
 use crate::pools::ProbeNumber;
 use crate::record::TaskRecord;
+use crate::rest::Rest;
 
 pub(crate) struct Tracked {
     /// Its status may be ahead of the store's, by what is in the open batch.
     pub record: TaskRecord,
     pub wake_at: Option<Timestamp>,
+    pub rest: Rest,
     pub logs: Logs,
     pub last_call: LastCall,
     /// The latest probe that had begun when the cluster first refused this try's Job or pods.
@@ -34,6 +36,7 @@ impl Tracked {
         Self {
             record,
             wake_at: None,
+            rest: Rest::default(),
             logs: Logs::default(),
             last_call: LastCall::default(),
             refused_after: None,

@@ -1,0 +1,50 @@
+//! How long news of a large task waits after a look at it.
+//!
+//! A look reads every pod of its task, and a commit writes every rank. While a gang starts or ends, each of its pods
+//! brings news, so without a rest the work would grow with the square of its size.
+
+use berth_planner::later;
+use jiff::{SignedDuration, Timestamp};
+
+/// About ten times what a look and its commit take for each pod.
+const FOR_EACH_FURTHER_POD: SignedDuration = SignedDuration::from_micros(400);
+const LONGEST: SignedDuration = SignedDuration::from_secs(2);
+
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Rest {
+    since: Timestamp,
+    until: Timestamp,
+}
+
+impl Rest {
+    pub fn after_look(now: Timestamp, pods: u32) -> Self {
+        let further_pods = i32::try_from(pods.saturating_sub(1)).unwrap_or(i32::MAX);
+        let length = FOR_EACH_FURTHER_POD.saturating_mul(further_pods).min(LONGEST);
+        Self { since: now, until: later(now, length) }
+    }
+
+    /// None if it is over. A clock that is set back ends it too.
+    pub fn end(self, now: Timestamp) -> Option<Timestamp> {
+        (self.since..self.until).contains(&now).then_some(self.until)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rest_grows_with_the_task_up_to_a_limit() {
+        let at = |millis| Timestamp::from_millisecond(millis).unwrap();
+        for (pods, now, end) in [
+            (1, 1000, None),
+            (1001, 1000, Some(1400)),
+            (1001, 1399, Some(1400)),
+            (1001, 1400, None),
+            (1001, 999, None),
+            (u32::MAX, 1000, Some(3000)),
+        ] {
+            assert_eq!(Rest::after_look(at(1000), pods).end(at(now)), end.map(at), "{pods} pods at {now}");
+        }
+    }
+}
