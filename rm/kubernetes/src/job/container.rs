@@ -1,18 +1,17 @@
-//! The task's container, the helper before it, and their volumes.
+//! The task's container, and the pod's volumes.
 
 use berth_model::{Bytes, Invalid, PodSet, PoolSpec, Resources};
-use k8s_openapi::api::core::v1::{Container, PodSpec, ResourceRequirements, SecurityContext, VolumeMount};
+use k8s_openapi::api::core::v1::{PodSpec, ResourceRequirements, VolumeMount};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use serde_json::{Value, json};
 
 use super::agent::{AgentSource, main_arguments};
-use super::variables::{escape, master_address, plain, variables, way_back};
+use super::init::{folder_opener, helper, helper_calls_master, init_resources};
+use super::variables::{escape_all, variables};
 use super::{Attempt, JobOrder, checkpoint_dir, checkpoint_folder, template};
 use crate::names;
 
 const CHECKPOINTS: &str = "checkpoints";
-/// The helper outwaits the deadlines by this much, so that their better message comes first.
-const HELPER_MARGIN_SECONDS: u32 = 60;
 
 pub fn fill(pod: &mut PodSpec, attempt: &Attempt<'_>, pods: &PodSet<'_>) -> Result<(), Invalid> {
     let order = attempt.order;
@@ -84,10 +83,6 @@ fn input_mounts(order: &JobOrder<'_>) -> impl Iterator<Item = VolumeMount> {
     })
 }
 
-fn escape_all(words: &[String]) -> Vec<String> {
-    words.iter().map(|word| escape(word)).collect()
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum User {
     Main,
@@ -118,7 +113,8 @@ fn mounts(order: &JobOrder<'_>, pods: &PodSet<'_>, needs_helper: bool) -> Vec<Mo
     mounts.extend(spec.workdir.as_ref().map(|_| own("workdir", json!({"emptyDir": {}}), User::Both)));
     if installation.pod_url.is_some() {
         let token = json!({"serviceAccountToken": {"audience": names::AUDIENCE, "path": "token"}});
-        mounts.push(own("token", json!({"projected": {"sources": [token]}}), User::Both));
+        let user = if helper_calls_master(order) { User::Both } else { User::Main };
+        mounts.push(own("token", json!({"projected": {"sources": [token]}}), user));
     }
     // In memory, so that they never reach the node's disk.
     mounts.extend(
@@ -164,63 +160,5 @@ fn set_resources(resources: &mut ResourceRequirements, asked: Resources, pool: &
             resources.limits.get_or_insert_default().insert("cpu".to_owned(), cpu.clone());
         }
         resources.requests.get_or_insert_default().insert("cpu".to_owned(), cpu);
-    }
-}
-
-/// A ResourceQuota wants these of every container, and they add nothing to the pod's request.
-fn init_resources(main: &Container) -> ResourceRequirements {
-    let mut resources = main.resources.clone().unwrap_or_default();
-    for list in resources.requests.iter_mut().chain(&mut resources.limits) {
-        list.retain(|name, _| ["cpu", "memory", names::DISK].contains(&name.as_str()));
-    }
-    ResourceRequirements { claims: None, ..resources }
-}
-
-/// The kubelet makes the checkpoint folder as root, so only root can open it to the task's user.
-pub(super) fn folder_opener(pool: &PoolSpec, mount: VolumeMount, resources: ResourceRequirements) -> Option<Container> {
-    let mode = pool.checkpoint_mode.clone()?;
-    let as_root = SecurityContext { run_as_user: Some(0), run_as_non_root: Some(false), ..SecurityContext::default() };
-    Some(Container {
-        name: "berth-checkpoints".to_owned(),
-        image: Some(pool.helper_image.clone()),
-        command: Some(vec!["chmod".to_owned(), mode, mount.mount_path.clone()]),
-        resources: Some(resources),
-        security_context: Some(as_root),
-        termination_message_policy: Some("FallbackToLogsOnError".to_owned()),
-        volume_mounts: Some(vec![mount]),
-        ..Container::default()
-    })
-}
-
-fn helper(main: &Container, mounts: Vec<VolumeMount>, attempt: &Attempt<'_>) -> Container {
-    let order = attempt.order;
-    let (spec, pool) = (order.spec, &order.pool.spec);
-    let deadlines = [pool.deadlines.partial_start, pool.deadlines.image_pull, pool.deadlines.missing_input];
-    let mut env = vec![
-        plain("BERTH_PATIENCE", deadlines.into_iter().max().unwrap_or_default().0 + HELPER_MARGIN_SECONDS),
-        plain("BERTH_WORKDIR", spec.workdir.as_deref().unwrap_or_default()),
-        plain("BERTH_REPLICAS", spec.size()),
-        plain("MASTER_ADDR", master_address(attempt)),
-    ];
-    env.extend(way_back(order));
-    env.extend((spec.size() > 1 && !spec.launch.is_all()).then(|| plain("BERTH_KEY_OF", order.task)));
-    env.extend(spec.own_secrets().next().map(|_| plain("BERTH_SECRETS_OF", order.task)));
-    let source = AgentSource::of(order.installation, order.pool);
-    env.extend((source == AgentSource::Master).then(|| plain("BERTH_HAS_AGENT", "yes")));
-    let image = match source {
-        AgentSource::Image(image) => image,
-        AgentSource::Master | AgentSource::Nowhere => &pool.helper_image,
-    };
-    Container {
-        name: names::HELPER.to_owned(),
-        image: Some(image.to_owned()),
-        // The tag `latest` would otherwise be pulled each time, even where it was loaded onto the nodes by hand.
-        image_pull_policy: matches!(source, AgentSource::Image(_)).then(|| "IfNotPresent".to_owned()),
-        command: Some(escape_all(&source.helper_command())),
-        env: Some(env),
-        resources: Some(init_resources(main)),
-        security_context: main.security_context.clone(),
-        volume_mounts: Some(mounts),
-        ..Container::default()
     }
 }

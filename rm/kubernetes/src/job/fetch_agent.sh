@@ -24,7 +24,7 @@ if [ -n "$BERTH_WORKDIR" ]; then
     chmod -R a+rwX $files && rm workdir
 fi
 name=$MASTER_ADDR.$(grep -o '[^ ]*\.svc\.[^ ]*' /etc/resolv.conf | head -n 1)
-until [ "$BERTH_REPLICAS" = 1 ] || [ -s /berth/pod/rank-0-ended ] || nslookup "$name" | grep -q '^Name:'; do
+until [ -z "$BERTH_REPLICAS" ] || [ -s /berth/pod/rank-0-ended ] || nslookup "$name" | grep -q '^Name:'; do
     is_due && fail "rank 0's name, $name, never resolved; an admin should check the cluster's DNS"
 done
 exit 0

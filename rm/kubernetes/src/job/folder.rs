@@ -8,7 +8,7 @@ use k8s_openapi::api::core::v1::VolumeMount;
 use serde_json::json;
 
 use super::chore::{self, Chore};
-use super::container::folder_opener;
+use super::init::folder_opener;
 use super::{PoolTemplate, checkpoint_dir, checkpoint_folder, template};
 use crate::names;
 

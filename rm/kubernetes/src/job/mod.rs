@@ -4,6 +4,7 @@ mod agent;
 pub(crate) mod chore;
 mod container;
 pub(crate) mod folder;
+mod init;
 mod installation;
 mod launch;
 mod order;

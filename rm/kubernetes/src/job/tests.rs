@@ -14,8 +14,11 @@ pub fn spec(task: &str, pool: &str) -> TaskSpec {
 }
 
 pub fn job(task: &str, pool: &str) -> Value {
+    job_of(Installation { id: "abc".into(), ..Installation::default() }, task, pool)
+}
+
+fn job_of(installation: Installation, task: &str, pool: &str) -> Value {
     let (spec, pool) = (spec(task, pool), template(pool));
-    let installation = Installation { id: "abc".into(), ..Installation::default() };
     let job = JobName { namespace: "n".into(), name: berth_core::job_name(7, 1, 0) };
     let allocation = Allocation { attempt: 1, job, job_ttl: Seconds(1), ..Default::default() };
     json!(
@@ -100,6 +103,38 @@ fn variable(task: &str, pool: &str, name: &str) -> Option<String> {
     let job = job(task, pool);
     let variables = job["spec"]["template"]["spec"]["containers"][0]["env"].as_array().unwrap();
     variables.iter().find(|it| it["name"] == name).map(|it| it["value"].as_str().unwrap().to_owned())
+}
+
+#[test]
+fn the_helper_is_given_only_what_it_needs() {
+    let names = |list: &Value| {
+        let names: Vec<&str> = list.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+        names.join(" ").replace("BERTH_", "").replace("berth-", "")
+    };
+    let workdir = format!("workdir: sha256:{}", "0".repeat(64));
+    for (agent_image, task, variables, mounts) in [
+        (Some("a"), "", "", "bin"),
+        (Some("a"), "replicas: 2", "PATIENCE REPLICAS MASTER_ADDR", "bin pod"),
+        (Some("a"), &workdir, "PATIENCE URL TOKEN_FILE WORKDIR", "bin workdir token"),
+        (Some("a"), "secrets: {A: a}", "PATIENCE URL TOKEN_FILE SECRETS_OF", "bin token secrets"),
+        (
+            Some("a"),
+            "replicas: 2\nlaunch: leader",
+            "PATIENCE REPLICAS MASTER_ADDR URL TOKEN_FILE KEY_OF",
+            "bin token pod",
+        ),
+        (None, "", "PATIENCE URL TOKEN_FILE HAS_AGENT", "bin token"),
+    ] {
+        let installation = Installation {
+            id: "abc".into(),
+            pod_url: Some("http://master".into()),
+            agent_image: agent_image.map(str::to_owned),
+            serves_agent: true,
+        };
+        let job = job_of(installation, &format!("run: x\n{task}"), "");
+        let helper = &job["spec"]["template"]["spec"]["initContainers"][0];
+        assert_eq!([names(&helper["env"]), names(&helper["volumeMounts"])], [variables, mounts], "{task}");
+    }
 }
 
 #[test]

@@ -21,6 +21,10 @@ pub(super) fn escape(text: &str) -> String {
     text.replace('$', "$$")
 }
 
+pub(super) fn escape_all(words: &[String]) -> Vec<String> {
+    words.iter().map(|word| escape(word)).collect()
+}
+
 pub(super) fn plain(name: &str, value: impl ToString) -> EnvVar {
     EnvVar { name: name.to_owned(), value: Some(escape(&value.to_string())), value_from: None }
 }
@@ -56,7 +60,11 @@ pub(super) fn master_address(attempt: &Attempt<'_>) -> String {
 pub(super) fn variables(admins: Vec<EnvVar>, attempt: &Attempt<'_>, pods: &PodSet<'_>) -> Vec<EnvVar> {
     let Attempt { order, allocation, layout } = attempt;
     let spec = order.spec;
-    let rank = if layout.is_plain { names::INDEX } else { names::RANK };
+    let rank = |name: &str| match spec.size() {
+        // A plain value costs the API server less than a reference does.
+        1 => plain(name, 0),
+        _ => from_annotation(name, if layout.is_plain { names::INDEX } else { names::RANK }),
+    };
     let admins_port = admins.iter().find(|variable| variable.name == "MASTER_PORT").and_then(|it| it.value.as_deref());
     let default_port = default_port(order).to_string();
     let port = spec.env.get("MASTER_PORT").map(String::as_str).or(admins_port).unwrap_or(&default_port);
@@ -69,7 +77,7 @@ pub(super) fn variables(admins: Vec<EnvVar>, attempt: &Attempt<'_>, pods: &PodSe
         plain("PET_MASTER_PORT", port),
         plain("PET_NNODES", spec.size()),
         plain("PET_NPROC_PER_NODE", pods.resources.gpus.0.max(1)),
-        from_annotation("PET_NODE_RANK", rank),
+        rank("PET_NODE_RANK"),
         plain("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", spec.grace_period.0),
     ];
     // A Slurm script tells torchrun itself how many nodes and processes to expect.
@@ -85,7 +93,7 @@ pub(super) fn variables(admins: Vec<EnvVar>, attempt: &Attempt<'_>, pods: &PodSe
         plain("BERTH_TASK_ID", order.task),
         plain("BERTH_ATTEMPT", allocation.attempt),
         plain("BERTH_REPLICAS", spec.size()),
-        from_annotation("BERTH_RANK", rank),
+        rank("BERTH_RANK"),
         from_field("BERTH_POD_UID", "metadata.uid".to_owned()),
         from_annotation("BERTH_RUN", names::RUN),
         from_annotation("BERTH_SECONDS_LEFT", names::SECONDS_LEFT),
