@@ -54,7 +54,8 @@ def run(program: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             [program.resolve(), *arguments],
             cwd=home,
-            env={"HOME": home, "BERTH_HOME": home},
+            # With so many columns, the help breaks no line.
+            env={"HOME": home, "BERTH_HOME": home, "COLUMNS": "100000"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

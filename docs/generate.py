@@ -26,6 +26,9 @@ REFERENCE = DOCS / "reference"
 PYTHON_PACKAGE = DOCS.parent / "sdk/python/src/berth"
 REASONS_SOURCE = "rm/planner/src/reason.rs"
 
+# Otherwise the help breaks its lines at the width of a terminal.
+UNWRAPPED = {"COLUMNS": "100000"}
+
 Json = dict[str, Any]
 
 
@@ -36,10 +39,10 @@ class Berth:
         self.path = path.resolve()
 
     def prints(self, *words: str) -> str:
-        # The help quotes the values of variables such as BERTH_LISTEN, so it must see none. It also calls the
+        # The help quotes the values of variables such as BERTH_LISTEN, so it must not see them. It also calls the
         # program by the name under which it was started.
         done = subprocess.run(
-            ["berth", *words], executable=self.path, env={}, check=True, stdout=subprocess.PIPE, encoding="utf-8"
+            ["berth", *words], executable=self.path, env=UNWRAPPED, check=True, stdout=subprocess.PIPE, encoding="utf-8"
         )
         return done.stdout
 

@@ -4,7 +4,9 @@ use berth_model::PoolSpec;
 use berth_model::api::{Pool, Problem};
 use utoipa::PartialSchema;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
-use utoipa::openapi::{Array, ContentBuilder, Info, OpenApi, Ref, RefOr, ResponseBuilder, Schema, SecurityRequirement};
+use utoipa::openapi::{
+    ArrayBuilder, ContentBuilder, Info, OpenApi, Ref, RefOr, ResponseBuilder, Schema, SecurityRequirement,
+};
 
 use crate::{problem, routes};
 
@@ -34,7 +36,8 @@ pub fn document() -> OpenApi {
     components.schemas.extend(pool_schema().map(|schema| ("Pool".to_owned(), schema)));
     // A page has its own copy of its item's schema.
     if let Some(RefOr::T(Schema::Object(page))) = components.schemas.get_mut("Page_Pool") {
-        page.properties.insert("items".to_owned(), Array::new(Ref::from_schema_name("Pool")).into());
+        let items = ArrayBuilder::new().items(Ref::from_schema_name("Pool")).description(Some("The pools."));
+        page.properties.insert("items".to_owned(), items.into());
     }
     // The router marks a parameter that may hold slashes; OpenAPI has no such mark.
     api.paths.paths =

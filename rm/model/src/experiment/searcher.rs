@@ -52,8 +52,8 @@ pub enum Rounding {
 /// newest 500 trials and the best 25. It treats failed and unfinished trials as weak, so that trials which are made
 /// together differ. It never stops a trial early.
 ///
-/// **ASHA** compares trials at *rungs*. These are `max_time` divided by `divisor` once, twice and so on, but not below
-/// 1. A trial is judged by its first report at or after a rung. Suppose *n* trials have reached that rung, itself
+/// **ASHA** compares trials at *rungs*. These are `max_time` divided by `divisor` once, twice and so on, but not
+/// below 1. A trial is judged by its first report at or after a rung. Suppose *n* trials have reached that rung, itself
 /// included. It goes on only if fewer than *n* / `divisor` of them are better, and its value is finite.
 ///
 /// `adaptive_asha` splits the trials into *brackets*, and compares a trial only with others in its bracket. Each
