@@ -17,9 +17,11 @@ async fn lists_agree_with_a_plain_search_of_every_row(world: &'static World) {
     // The ids are far apart, so that a label is in more blocks than a list first looks at.
     let copies = format!(
         "INSERT INTO tasks (id, user_name, team, pool, labels, spec, observed_generation, state, status)
-        SELECT n * 97, 'u' || (n < 5)::int, team, pool, jsonb_strip_nulls(jsonb_build_object(
+        SELECT n * 97, 'u' || (n < 5)::int, 't' || n % 4, 'p' || n % 5, jsonb_strip_nulls(jsonb_build_object(
             'all', 'x', 'third', CASE WHEN n % 3 = 0 THEN (n % 2)::text END, 'old', CASE WHEN n < 300 THEN 'a=b' END
-        )), spec || jsonb_build_object('name', 'Run-' || n), 1, state, status FROM tasks, generate_series(1, 3000) AS n WHERE id = {}",
+        )), spec || jsonb_build_object('name', 'Run-' || n), 1,
+            (ARRAY['Succeeded', 'Failed', 'Cancelled'])[1 + n % 7 % 3], status
+        FROM tasks, generate_series(1, 3000) AS n WHERE id = {}",
         model.id
     );
     master.sql(&copies).await;
@@ -34,15 +36,24 @@ async fn lists_agree_with_a_plain_search_of_every_row(world: &'static World) {
         ("search=UN-12", "spec ->> 'name' LIKE '%un-12%'"),
         ("search=77", "spec ->> 'name' LIKE '%77%'"),
         ("search=named", "spec ->> 'name' = 'Renamed'"),
+        ("search=D", "spec ->> 'name' = 'Renamed'"),
         ("user=u1", "user_name = 'u1'"),
+        ("user=u0", "user_name = 'u0'"),
+        ("team=t1", "team = 't1'"),
+        ("pool=p2", "pool = 'p2'"),
+        ("state=Succeeded", "state = 'Succeeded'"),
+        ("state=Failed,Cancelled,Failed", "state IN ('Failed', 'Cancelled')"),
+        ("elements=false", "trial IS NULL"),
     ];
     let mut random = StdRng::seed_from_u64(1);
     let mut total = 0;
-    for _ in 0..60 {
-        let count = random.random_range(1..=2);
+    for _ in 0..200 {
+        let count = random.random_range(1..=3);
         let (parameters, conditions): (Vec<&str>, Vec<&str>) =
             filters.choose_multiple(&mut random, count).copied().unzip();
-        if parameters.iter().all(|parameter| parameter.starts_with("search")) && count > 1 {
+        let names: Vec<&str> = parameters.iter().filter_map(|parameter| parameter.split('=').next()).collect();
+        let is_repeated = |name: &&str| *name != "label" && names.iter().filter(|other| *other == name).count() > 1;
+        if names.iter().any(is_repeated) {
             continue;
         }
         let (limit, cursor) = (random.random_range(1..=30), random.random_range(1..400_000));

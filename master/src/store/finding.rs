@@ -1,11 +1,14 @@
 //! Finds the tasks that match a filter, the newest first.
 
 use berth_model::TaskId;
+use berth_model::api::State;
+use itertools::Itertools;
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Postgres, QueryBuilder};
 
 use super::Store;
 use super::calls::bounded;
+use super::conditions::{Key, push_conditions};
 use super::tasks::{TaskRow, select_tasks};
 use crate::Result;
 use crate::query::{Paging, TaskFilter};
@@ -21,7 +24,7 @@ const MOST_TERMS: usize = 5;
 enum Term<'a> {
     /// `key`, or `key=value`.
     Label(String),
-    /// Three letters of a part of the name, from a place that is counted from 1.
+    /// Up to three letters of a part of the name, from a place that is counted from 1.
     Letters { of: &'a str, at: i32 },
 }
 
@@ -30,8 +33,9 @@ fn terms_of(filter: &TaskFilter) -> Vec<Term<'_>> {
         Term::Label(value.as_ref().map_or_else(|| key.clone(), |value| format!("{key}={value}")))
     };
     let mut terms: Vec<Term<'_>> = filter.labels.iter().map(label).take(MOST_TERMS).collect();
-    if let Some(part) = &filter.search {
-        let last = i32::try_from(part.chars().count()).unwrap_or(0) - 2;
+    if let Some(part) = filter.search.as_deref().filter(|part| !part.is_empty()) {
+        let length = i32::try_from(part.chars().count()).unwrap_or(0);
+        let last = (length - 2).max(1);
         // Names that begin alike tend to differ at their ends.
         terms.extend((1..=last).rev().step_by(3).take(MOST_TERMS).map(|at| Term::Letters { of: part, at }));
     }
@@ -70,9 +74,7 @@ impl Store {
                 return Ok(found);
             }
         }
-        let mut query = QueryBuilder::new(select);
-        push_conditions(&mut query, filter, before, paging.fetch());
-        self.fetch(query).await
+        self.fetch(along_indexes(select, filter, before, paging.fetch())).await
     }
 
     /// The newest first. The terms need not be those of the same task of a block.
@@ -116,46 +118,35 @@ fn among_blocks(
     query.push("WHERE id = ANY(ARRAY(SELECT id FROM unnest(").push_bind(first_ids);
     query.push(") WITH ORDINALITY AS blocks(first_id, place), LATERAL (SELECT id FROM (SELECT * FROM tasks");
     query.push(" WHERE id >= first_id AND id < first_id + ").push_bind(IDS_IN_A_BLOCK).push(") AS tasks ");
-    push_conditions(&mut query, filter, before, limit);
-    query.push(") AS found ORDER BY place, id DESC LIMIT ").push_bind(limit).push(")) ORDER BY id DESC");
+    push_conditions(&mut query, filter, before, None);
+    query
+        .push(" ORDER BY id DESC LIMIT ")
+        .push_bind(limit)
+        .push(") AS found ORDER BY place, id DESC LIMIT ")
+        .push_bind(limit)
+        .push(")) ORDER BY id DESC");
     query
 }
 
-fn push_conditions(query: &mut QueryBuilder<Postgres>, filter: &TaskFilter, before: TaskId, limit: i64) {
-    query.push("WHERE id < ").push_bind(before);
-    for (column, value) in
-        [(" AND pool = ", &filter.pool), (" AND user_name = ", &filter.user), (" AND team = ", &filter.team)]
-    {
-        if let Some(value) = value {
-            query.push(column).push_bind(value);
-        }
-    }
-    if filter.after_work > 0 {
-        query.push(" AND coalesce((trial ->> 'experiment')::bigint, id) > ").push_bind(filter.after_work);
-    }
-    if let Some(experiment) = filter.experiment {
-        query.push(" AND trial IS NOT NULL AND (trial ->> 'experiment')::bigint = ").push_bind(experiment);
-    }
-    if let Some(part) = &filter.search {
-        query.push(" AND strpos(lower(spec ->> 'name'), lower(").push_bind(part).push(")) > 0");
-    }
-    if filter.is_idle {
-        query.push(" AND attention AND status ? 'idleness'");
-    }
-    if filter.without_elements {
-        query.push(" AND (trial IS NULL OR trial -> 'index' IS NULL)");
-    }
-    let states: Vec<&str> = filter.states.iter().map(|state| state.as_str()).collect();
-    match states[..] {
-        [] => &mut *query,
-        [state] => query.push(" AND state = ").push_bind(state),
-        _ => query.push(" AND state = ANY(").push_bind(states).push(")"),
+/// Walks an index until the page is full. Each state has its own walk, since only one value gives the order by id.
+fn along_indexes(select: &'static str, filter: &TaskFilter, before: TaskId, limit: i64) -> QueryBuilder<Postgres> {
+    let of_state = |state: &State| TaskFilter { states: vec![*state], ..filter.clone() };
+    let walks: Vec<TaskFilter> = match filter.states[..] {
+        [] => vec![filter.clone()],
+        _ => filter.states.iter().unique().map(of_state).collect(),
     };
-    for (key, value) in &filter.labels {
-        match value {
-            Some(value) => query.push(" AND labels ->> ").push_bind(key).push(" = ").push_bind(value),
-            None => query.push(" AND labels ? ").push_bind(key),
-        };
+    let mut query = QueryBuilder::new(select);
+    query.push("WHERE id = ANY(ARRAY(SELECT id FROM (");
+    for (index, walk) in walks.iter().enumerate() {
+        let guide = Key::guide_for(walk);
+        query.push(if index == 0 { "" } else { " UNION ALL " }).push("(SELECT id FROM tasks ");
+        push_conditions(&mut query, walk, before, guide);
+        query.push(" ORDER BY ");
+        if let Some(guide) = guide {
+            query.push(guide.sql()).push(" DESC, ");
+        }
+        query.push("id DESC LIMIT ").push_bind(limit).push(")");
     }
-    query.push(" ORDER BY id DESC LIMIT ").push_bind(limit);
+    query.push(") AS found ORDER BY id DESC LIMIT ").push_bind(limit).push(")) ORDER BY id DESC");
+    query
 }

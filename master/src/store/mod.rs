@@ -5,6 +5,7 @@ mod audit;
 mod calls;
 mod clusters;
 mod commit;
+mod conditions;
 mod connections;
 mod credentials;
 mod doomed;
