@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 
-use crate::costs;
 use crate::harness::*;
 use crate::measure::*;
 use crate::system::{Kind, Queue, System, post, task_file};
+use crate::{costs, stages};
 
 const CLIENTS: usize = 16;
 const LATENCY_SAMPLES: usize = 30;
@@ -57,6 +57,7 @@ pub async fn run(world: &'static World, kind: Kind, sized: impl Fn(u32) -> usize
 
     let wait = median_time_to_bound(world, LATENCY_SAMPLES, async || large.submit(9999).await).await;
     figures.add("2. Submission to pod bound, median ms", wait);
+    stages::run(world, &large, LATENCY_SAMPLES, figures).await;
 
     let queue = small.clone();
     figures.add(

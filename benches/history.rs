@@ -12,16 +12,18 @@ use crate::system::{post, task_file};
 const READS: usize = 100;
 const BATCH: usize = 1000;
 
-/// Copies one real task in SQL, since running them would take days. The oldest tenth are one sweep.
+/// Copies one real task in SQL, since running them would take days. The oldest tenth are one sweep, and
+/// the newest tenth one array.
 async fn store_ended_tasks(master: &Master, pool: &Pool, count: usize) {
     let model = pool.submit("run: x").await;
     model.reaches("Succeeded").await;
     let copies = format!(
-        "INSERT INTO tasks (user_name, team, pool, labels, spec, observed_generation, state, status)
-        SELECT 'u' || n % 50, 't' || n % 10, pool, jsonb_strip_nulls(jsonb_build_object(
+        "INSERT INTO tasks (user_name, team, pool, labels, spec, observed_generation, state, status, trial)
+        SELECT 'u' || n % 50, 't' || n % 10, CASE WHEN n % 10 = 3 THEN 'other' ELSE pool END, jsonb_strip_nulls(jsonb_build_object(
             'project', 'all', 'sweep', CASE WHEN n <= {count} / 10 THEN 'old' ELSE (n / 1000)::text END,
-            'keep', CASE WHEN n % 5000 = 0 THEN 'yes' END
-        )), spec || jsonb_build_object('name', 'train-' || n / 10), 1, CASE WHEN n % 1000 = 0 THEN 'Failed' ELSE state END, status
+            'keep', CASE WHEN n % 5000 = 0 THEN 'yes' END, 'even', CASE WHEN n % 2 = 0 THEN 'yes' END
+        )), spec || jsonb_build_object('name', 'train-' || n / 10), 1, CASE WHEN n % 1000 = 0 THEN 'Failed' ELSE state END, status,
+            CASE WHEN n > {count} * 0.9 THEN json_build_object('experiment', 0, 'index', n, 'hparams', '{{}}'::json) END
         FROM tasks, generate_series(1, {count}) AS n WHERE id = {}",
         model.id
     );
@@ -84,7 +86,14 @@ async fn time_lists(pool: &Pool, figures: &mut Figures) {
         ("label=sweep=old&state=Failed", READS),
         ("search=absent", READS),
         ("search=train-12345", READS),
-        ("user=u7&team=t8", 5),
+        ("search=zq", READS),
+        ("search=7", READS),
+        ("user=u7&team=t8", READS),
+        ("user=u7&state=Failed,Cancelled", READS),
+        ("team=t8&pool=other", READS),
+        ("elements=false", READS),
+        ("elements=false&user=u7", READS),
+        ("label=project=all&label=even&user=u7", 5),
     ] {
         let mut times = Vec::new();
         for _ in 0..reads {

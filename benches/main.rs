@@ -14,6 +14,7 @@ mod history;
 #[path = "../tests/kueue/controller.rs"]
 mod kueue_controller;
 mod measure;
+mod stages;
 mod steady;
 mod system;
 mod variety;
@@ -36,6 +37,7 @@ fn main() {
         "berth",
         "kueue",
         "ceiling",
+        "variables",
         "bare-gang",
         "berth-gang",
         "ceiling-gang",
@@ -85,11 +87,12 @@ async fn measure_once(part: &str, scale: f64) -> Figures {
         "berth" => compared::run(world, Kind::Berth, sized, &mut figures).await,
         "kueue" => compared::run(world, Kind::Kueue, sized, &mut figures).await,
         "ceiling" => compared::run(world, Kind::Ceiling, sized, &mut figures).await,
+        "variables" => compared::run(world, Kind::Variables, sized, &mut figures).await,
         "bare-gang" => compared::gang(world, Kind::Bare, sized(4096), &mut figures).await,
         "berth-gang" => compared::gang(world, Kind::Berth, sized(4096), &mut figures).await,
         "ceiling-gang" => compared::gang(world, Kind::Ceiling, sized(4096), &mut figures).await,
         "backlog" => backlog::run(world, sized(1_000_000), &mut figures).await,
-        "variety" => variety::run(world, sized(200_000), &mut figures).await,
+        "variety" => variety::run(world, sized(1_000_000), &mut figures).await,
         "history" => history::run(world, sized, &mut figures).await,
         "clusters" => clusters::run(world, &mut figures).await,
         "idle" => steady::idle(world, sized(1000), &mut figures).await,

@@ -16,13 +16,37 @@ pub enum Kind {
     Bare,
     /// Bare Jobs that carry Berth's pod without its gate, to show what that pod costs by itself.
     Ceiling,
+    /// Bare Jobs with nothing more than the variables that Berth has promised to its pods.
+    Variables,
     Berth,
     Kueue,
 }
 
+/// Those of the first release that every pod has, and the benchmark's own.
+const PROMISED_VARIABLES: [&str; 17] = [
+    "BERTH_TASK_ID",
+    "BERTH_ATTEMPT",
+    "BERTH_RANK",
+    "BERTH_REPLICAS",
+    "BERTH_URL",
+    "BERTH_TOKEN_FILE",
+    "BERTH_CHECKPOINT_DIR",
+    "MASTER_ADDR",
+    "MASTER_PORT",
+    "PET_MASTER_ADDR",
+    "PET_MASTER_PORT",
+    "PET_NNODES",
+    "PET_NODE_RANK",
+    "PET_NPROC_PER_NODE",
+    "TORCH_ELASTIC_SHUTDOWN_TIMEOUT",
+    "PYTHONUNBUFFERED",
+    "FAKE_SECONDS",
+];
+
 pub enum System {
     Bare,
     Ceiling,
+    Variables,
     Berth(Box<Master>),
     Kueue(Box<Child>),
 }
@@ -39,6 +63,7 @@ impl System {
         match kind {
             Kind::Bare => Self::Bare,
             Kind::Ceiling => Self::Ceiling,
+            Kind::Variables => Self::Variables,
             Kind::Berth => Self::Berth(Box::new(Master::start(world, None, NO_LIMITS).await)),
             Kind::Kueue => Self::Kueue(Box::new(
                 crate::kueue_controller::start(world).await.expect("set KUEUE_BIN and KUEUE_MANIFESTS"),
@@ -48,7 +73,7 @@ impl System {
 
     pub async fn pid(&self) -> Option<u32> {
         match self {
-            Self::Bare | Self::Ceiling => None,
+            Self::Bare | Self::Ceiling | Self::Variables => None,
             Self::Berth(master) => Some(master.pid().await),
             Self::Kueue(controller) => controller.id(),
         }
@@ -61,7 +86,17 @@ impl System {
             return Queue::Pool(Pool { api: pool.api.keeping_connections(), ..pool });
         }
         if let Self::Ceiling = self {
-            return copies_of_berths_job(world, nodes).await;
+            let (namespace, pod) = berths_pod(world, nodes).await;
+            let job = json!({"spec": {"backoffLimit": 0, "template": {"spec": pod}}});
+            return Queue::of_jobs(world, namespace, job).await;
+        }
+        if let Self::Variables = self {
+            let (namespace, pod) = berths_pod(world, nodes).await;
+            let mut variables = pod["containers"][0]["env"].as_array().unwrap().clone();
+            variables.retain(|variable| PROMISED_VARIABLES.contains(&text(&variable["name"])));
+            let mut job = bare_job(&namespace, false);
+            job["spec"]["template"]["spec"]["containers"][0]["env"] = json!(variables);
+            return Queue::of_jobs(world, namespace, job).await;
         }
         let (name, is_kueues) = (world.namespace().await, matches!(self, Self::Kueue(_)));
         world.add_fake_nodes(&name, nodes).await;
@@ -96,8 +131,8 @@ fn bare_job(nodes: &str, is_kueues: bool) -> Value {
     json!({"metadata": {"labels": labels}, "spec": {"backoffLimit": 0, "suspend": is_kueues, "template": {"spec": pod}}})
 }
 
-/// The master that makes the model is gone before anything is timed.
-async fn copies_of_berths_job(world: &'static World, nodes: u32) -> Queue {
+/// A new namespace with nodes, and the spec of a pod that Berth made there, less its gate. The master is gone again.
+async fn berths_pod(world: &'static World, nodes: u32) -> (String, Value) {
     let master = Master::start(world, None, "").await;
     let pool = master.fake_pool(nodes, json!({})).await;
     let task = pool.hold(1, "").await;
@@ -107,7 +142,7 @@ async fn copies_of_berths_job(world: &'static World, nodes: u32) -> Queue {
     task.leaves_nothing().await;
     master.kill().await;
     pod["schedulingGates"] = Value::Null;
-    Queue::of_jobs(world, pool.name, json!({"spec": {"backoffLimit": 0, "template": {"spec": pod}}})).await
+    (pool.name, pod)
 }
 
 pub fn task_file(pool: &Pool, seconds: u32) -> Value {
@@ -126,6 +161,13 @@ pub async fn post(api: &Api, path: &str, body: String) {
 impl Queue {
     async fn of_jobs(world: &World, namespace: String, job: Value) -> Self {
         Self::Jobs { api: kube::Api::namespaced(world.cluster().await.client(), &namespace), namespace, job }
+    }
+
+    pub fn namespace(&self) -> &str {
+        match self {
+            Self::Jobs { namespace, .. } => namespace,
+            Self::Pool(pool) => &pool.name,
+        }
     }
 
     /// Returns once it is stored durably.
@@ -159,11 +201,7 @@ impl Queue {
 
     /// Waits until Kubernetes has counted the pods of `count` Jobs. Only the last state of each is sent.
     pub async fn await_finished_jobs(self, world: &World, count: usize) {
-        let namespace = match &self {
-            Self::Jobs { namespace, .. } => namespace,
-            Self::Pool(pool) => &pool.name,
-        };
-        let jobs = kube::Api::<PartialObjectMeta<Job>>::namespaced(world.cluster().await.client(), namespace);
+        let jobs = kube::Api::<PartialObjectMeta<Job>>::namespaced(world.cluster().await.client(), self.namespace());
         let mut finished =
             watcher(jobs, watcher::Config::default().fields("status.successful=1")).applied_objects().boxed();
         let mut names = HashSet::new();

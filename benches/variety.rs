@@ -50,6 +50,15 @@ pub async fn run(world: &'static World, count: usize, figures: &mut Figures) {
     figures.add("Variety: a dry run, seconds", began.elapsed().as_secs_f64());
     figures.add("Variety: peak memory, MB", megabytes(master.peak_memory().await));
     master.kill().await;
+
+    let began = Instant::now();
+    master.restart().await;
+    let mut runs = world.cluster().await.fake_runs();
+    pool.hold(1, "priority: 90").await;
+    let bound = await_runs(&mut runs, 1, false).await;
+    figures.add("Variety: from a restart until a pod is bound, seconds", (bound.at - began).as_secs_f64());
+    figures.add("Variety: peak memory after a restart, MB", megabytes(master.peak_memory().await));
+    master.kill().await;
 }
 
 /// The median time from the submission until the pod is bound.
