@@ -13,8 +13,9 @@ use crate::store::{PoolRow, Store, patiently};
 
 /// These bound a step's transaction.
 const WISHES_PER_STEP: usize = 1000;
-const ARRIVALS_PER_STEP: usize = 5000;
-const LOAD_PAGE: i64 = 10_000;
+const ARRIVALS_PER_STEP: usize = 2000;
+/// Where no two tasks are alike, each of a page has its spec in memory.
+const LOAD_PAGE: i64 = 2500;
 /// Postgres does most of the work of loading the queue, and gives each connection one core.
 const LOADERS: usize = 3;
 /// With fewer new tasks, fresh statistics can give slower plans than none at all.
