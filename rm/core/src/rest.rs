@@ -1,14 +1,21 @@
-//! How long news of a large task waits after a look at it.
+//! How long news of a large task's starting pods waits after a look at it.
 //!
-//! A look reads every pod of its task, and a commit writes every rank. While a gang starts or ends, each of its pods
+//! A look reads every pod of its task, and a commit writes every rank. While a gang starts, each of its pods
 //! brings news, so without a rest the work would grow with the square of its size.
 
 use berth_planner::later;
+use berth_planner::lifecycle::PodFacts;
 use jiff::{SignedDuration, Timestamp};
 
 /// About ten times what a look and its commit take for each pod.
 const FOR_EACH_FURTHER_POD: SignedDuration = SignedDuration::from_micros(400);
-const LONGEST: SignedDuration = SignedDuration::from_secs(2);
+/// A pod's log is followed only after a look. The agent keeps a failed rank for 3 s, so that its peers' logs are reached.
+const LONGEST: SignedDuration = SignedDuration::from_secs(1);
+
+/// Such news never waits, since the order in which looks see it decides whose fault an ending is.
+pub(crate) fn is_ending(pod: &PodFacts) -> bool {
+    pod.deleting || pod.over || pod.exit.is_some() || pod.disruption.is_some()
+}
 
 #[derive(Default, Clone, Copy)]
 pub(crate) struct Rest {
@@ -42,7 +49,7 @@ mod tests {
             (1001, 1399, Some(1400)),
             (1001, 1400, None),
             (1001, 999, None),
-            (u32::MAX, 1000, Some(3000)),
+            (u32::MAX, 1000, Some(2000)),
         ] {
             assert_eq!(Rest::after_look(at(1000), pods).end(at(now)), end.map(at), "{pods} pods at {now}");
         }

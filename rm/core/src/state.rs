@@ -39,8 +39,8 @@ pub struct Core {
 pub(crate) struct Agenda {
     /// Tasks to look at in the next step.
     pub due: BTreeSet<TaskId>,
-    /// Tasks of which a cluster has news, and that are due once their rest is over.
-    pub with_news: BTreeSet<TaskId>,
+    /// Tasks whose pods have come closer to running. They are due once their rest is over.
+    pub advanced: BTreeSet<TaskId>,
     pub timers: BTreeSet<(Timestamp, TaskId)>,
     pub plan_at: Option<Timestamp>,
     pub has_new_intent: bool,
@@ -71,7 +71,7 @@ impl Core {
     pub fn new(installation: &str, clusters: &[ClusterName], seed: u64, now: Timestamp) -> Self {
         let agenda = Agenda {
             due: BTreeSet::new(),
-            with_news: BTreeSet::new(),
+            advanced: BTreeSet::new(),
             timers: BTreeSet::new(),
             plan_at: None,
             has_new_intent: true,
@@ -160,6 +160,7 @@ impl Core {
             ("a tracked task", !self.tracked.is_empty()),
             ("a task in the scheduler", !self.scheduler.is_empty()),
             ("a timer", !self.agenda.timers.is_empty()),
+            ("a resting task", !self.agenda.advanced.is_empty()),
             ("a turn to start", in_any_site(|site| !site.pace.is_empty())),
             ("a call", in_any_site(|site| !site.calling.is_empty())),
             ("an entry in the index", in_any_site(|site| !site.index.is_empty())),

@@ -147,7 +147,8 @@ impl Core {
             agenda.due.insert(task);
         }
         for site in self.sites.values_mut() {
-            agenda.with_news.extend(site.index.take_touched());
+            agenda.due.extend(site.index.take_touched());
+            agenda.advanced.extend(site.index.take_advanced());
             // Deadlines and missing objects count again, also for a task of which the index has nothing.
             let regained_sight = site.note_sight(now);
             if regained_sight {
@@ -157,7 +158,7 @@ impl Core {
             }
         }
         let is_rested = |task: &TaskId| self.tracked.get(task).is_none_or(|tracked| tracked.rest.end(now).is_none());
-        agenda.due.extend(agenda.with_news.extract_if(.., is_rested));
+        agenda.due.extend(agenda.advanced.extract_if(.., is_rested));
     }
 
     fn plan(&mut self, now: Timestamp) {
@@ -252,7 +253,7 @@ impl Core {
         let rest_end = |task| self.tracked.get(task).and_then(|tracked| tracked.rest.end(now)).unwrap_or(now);
         let times = [
             agenda.timers.first().map(|(time, _)| *time),
-            agenda.with_news.iter().map(rest_end).min(),
+            agenda.advanced.iter().map(rest_end).min(),
             if self.sees_any_cluster() { agenda.plan_at } else { None },
             agenda.has_new_intent.then_some(agenda.intent_not_before),
             self.pending.commit_by,

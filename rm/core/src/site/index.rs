@@ -13,6 +13,7 @@ use super::offers::{Offers, Touched};
 use super::watches::{Watch, Watches};
 use crate::call::{Answer, task_in_name};
 use crate::news::{Change, ForeignPod, JobEntry, Meaning, News, OfferEntry, PodEntry, Warning};
+use crate::rest::is_ending;
 
 /// A kubelet repeats a warning sooner than this while its cause lasts.
 const WARNING_LIFE: SignedDuration = SignedDuration::from_mins(4);
@@ -73,6 +74,8 @@ pub struct Index {
     watches: Watches,
     /// Tasks whose facts have changed.
     touched: Vec<TaskId>,
+    /// Those of which a pod has only come closer to running. That can wait for the end of a [rest](crate::rest).
+    advanced: Vec<TaskId>,
     /// Jobs whose pods have changed since strays were last counted.
     changed_jobs: BTreeSet<JobName>,
 }
@@ -115,6 +118,10 @@ impl Index {
 
     pub fn take_touched(&mut self) -> Vec<TaskId> {
         std::mem::take(&mut self.touched)
+    }
+
+    pub fn take_advanced(&mut self) -> Vec<TaskId> {
+        std::mem::take(&mut self.advanced)
     }
 
     pub fn apply(&mut self, news: News, scheduler: &mut Scheduler, now: Timestamp) {
@@ -233,7 +240,13 @@ impl Index {
     fn set_pod(&mut self, mut pod: PodEntry, now: Timestamp) {
         self.owners.insert(pod.facts.uid.clone(), pod.job.clone());
         self.changed_jobs.insert(pod.job.clone());
-        let pods = &mut self.entry(&pod.job, pod.task).pods;
+        let task = pod.task;
+        if is_ending(&pod.facts) {
+            self.touched.push(task);
+        } else {
+            self.advanced.push(task);
+        }
+        let pods = &mut self.entries.entry(pod.job.clone()).or_insert_with(|| Entry { task, ..Entry::default() }).pods;
         if let Some(before) = pods.get(&pod.facts.uid) {
             date_pull_failure(&mut pod, before, now);
         }
