@@ -1,5 +1,5 @@
--- Replicas of the earlier version may still be adding tasks, whose short terms would be missed.
-LOCK TABLE tasks IN EXCLUSIVE MODE;
+-- Dropping an index needs this lock. Taken only then, it could deadlock with a replica of the earlier version.
+LOCK TABLE tasks IN ACCESS EXCLUSIVE MODE;
 
 -- A search may be for one or two letters.
 CREATE OR REPLACE FUNCTION name_terms(name text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
@@ -21,3 +21,10 @@ CREATE INDEX tasks_by_team ON tasks (team, id, pool, state, num_nulls(trial -> '
 CREATE INDEX tasks_by_pool ON tasks (pool, id, state, num_nulls(trial -> 'index'));
 CREATE INDEX tasks_by_state ON tasks (state, id, team, pool, num_nulls(trial -> 'index'));
 CREATE INDEX tasks_by_element ON tasks (num_nulls(trial -> 'index'), id);
+
+-- The new key needs statistics. Those of a small table would mislead once it has grown.
+DO $$ BEGIN
+    IF EXISTS (SELECT FROM tasks OFFSET 20000) THEN
+        ANALYZE tasks;
+    END IF;
+END $$;

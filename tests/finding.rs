@@ -16,11 +16,13 @@ async fn lists_agree_with_a_plain_search_of_every_row(world: &'static World) {
     model.reaches("Succeeded").await;
     // The ids are far apart, so that a label is in more blocks than a list first looks at.
     let copies = format!(
-        "INSERT INTO tasks (id, user_name, team, pool, labels, spec, observed_generation, state, status)
+        "INSERT INTO tasks (id, user_name, team, pool, labels, spec, observed_generation, state, status, trial)
         SELECT n * 97, 'u' || (n < 5)::int, 't' || n % 4, 'p' || n % 5, jsonb_strip_nulls(jsonb_build_object(
             'all', 'x', 'third', CASE WHEN n % 3 = 0 THEN (n % 2)::text END, 'old', CASE WHEN n < 300 THEN 'a=b' END
         )), spec || jsonb_build_object('name', 'Run-' || n), 1,
-            (ARRAY['Succeeded', 'Failed', 'Cancelled'])[1 + n % 7 % 3], status
+            (ARRAY['Succeeded', 'Failed', 'Cancelled'])[1 + n % 7 % 3], status, CASE WHEN n % 11 < 4 THEN json_strip_nulls(
+                json_build_object('experiment', 9, 'hparams', '{{}}'::json, 'index', CASE WHEN n % 11 < 3 THEN n END)
+            ) END
         FROM tasks, generate_series(1, 3000) AS n WHERE id = {}",
         model.id
     );
@@ -43,7 +45,8 @@ async fn lists_agree_with_a_plain_search_of_every_row(world: &'static World) {
         ("pool=p2", "pool = 'p2'"),
         ("state=Succeeded", "state = 'Succeeded'"),
         ("state=Failed,Cancelled,Failed", "state IN ('Failed', 'Cancelled')"),
-        ("elements=false", "trial IS NULL"),
+        ("elements=false", "(id / 97 % 11 >= 3 OR id < 97)"),
+        ("experiment=9", "trial IS NOT NULL"),
     ];
     let mut random = StdRng::seed_from_u64(1);
     let mut total = 0;

@@ -37,7 +37,7 @@ pub struct Metrics {
     unreadable_rows: IntCounter,
 }
 
-/// Makes metrics and registers them. `docs/generate.py` reads the calls of its methods for the reference.
+/// Makes metrics and registers them. `docs/generator/metrics.py` reads the calls of its methods for the reference.
 struct Maker(Registry);
 
 impl Maker {

@@ -24,6 +24,7 @@ impl Key {
             return None;
         }
         let has_state = !filter.states.is_empty();
+        // Most stored tasks have succeeded.
         let has_usual_state = filter.states.contains(&State::Succeeded);
         let keys = [
             (Self::User, filter.user.is_some()),

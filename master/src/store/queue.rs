@@ -98,8 +98,8 @@ impl Store {
 
     /// Renews the statistics by which Postgres chooses an index for a list of tasks.
     pub async fn analyze_tasks(&self) -> Result<()> {
-        let sql = "ANALYZE (SKIP_LOCKED) tasks (id, state, pool, team, user_name, attention)";
-        bounded(sqlx::query(sql).execute(&self.api())).await.map(drop)
+        // With a list of columns, it would skip the indexes' expressions.
+        bounded(sqlx::query("ANALYZE (SKIP_LOCKED) tasks").execute(&self.api())).await.map(drop)
     }
 
     /// Whether Postgres has counted the tasks, and found next to none.

@@ -30,31 +30,37 @@ struct Numbers {
 }
 
 impl Numbers {
-    /// Puts these into the demand, and returns those that it had.
-    fn swap_into(self, demand: &mut Demand) -> Self {
-        let swap_optional = |known: &mut Option<i64>, new| known.as_mut().map_or(0, |it| std::mem::replace(it, new));
-        let seconds_left = swap_optional(&mut demand.seconds_left, self.seconds_left);
-        let Some(pods) = demand.pod_sets.first_mut() else { return Self { seconds_left, ..Self::default() } };
+    fn of(demand: &Demand) -> Self {
+        let pods = demand.pod_sets.first().copied().unwrap_or_default();
         Self {
-            cpu_millis: std::mem::replace(&mut pods.each.cpu_millis, self.cpu_millis),
-            memory_bytes: std::mem::replace(&mut pods.each.memory_bytes, self.memory_bytes),
-            disk: swap_optional(&mut pods.disk, self.disk),
-            seconds_left,
+            cpu_millis: pods.each.cpu_millis,
+            memory_bytes: pods.each.memory_bytes,
+            disk: pods.disk.unwrap_or(0),
+            seconds_left: demand.seconds_left.unwrap_or(0),
         }
+    }
+
+    /// A copy of the demand with these in place of its own.
+    fn put_into(self, demand: &Demand) -> Demand {
+        let mut copy = demand.clone();
+        copy.seconds_left = copy.seconds_left.and(Some(self.seconds_left));
+        if let Some(pods) = copy.pod_sets.first_mut() {
+            pods.each.cpu_millis = self.cpu_millis;
+            pods.each.memory_bytes = self.memory_bytes;
+            pods.disk = pods.disk.and(Some(self.disk));
+        }
+        copy
     }
 }
 
 impl Entry {
     pub fn new(demand: &Demand, ticket: Ticket) -> Self {
-        let mut kind = demand.clone();
-        let numbers = Numbers::default().swap_into(&mut kind);
-        Self { ticket, kind: Arc::new(kind), numbers }
+        let zeros = Numbers::default();
+        Self { ticket, kind: Arc::new(zeros.put_into(demand)), numbers: Numbers::of(demand) }
     }
 
     pub fn demand(&self) -> Demand {
-        let mut demand = Demand::clone(&self.kind);
-        self.numbers.swap_into(&mut demand);
-        demand
+        self.numbers.put_into(&self.kind)
     }
 
     pub fn candidate(&self) -> Candidate {
