@@ -6,65 +6,77 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::marker::PhantomData;
+use std::ops::{Add, Sub};
 use std::sync::Arc;
 
 use berth_model::{Amount, TaskId};
+use once_cell::race::OnceBox;
 
 use super::demand::{Candidate, Demand, Ticket};
 
 #[derive(Debug)]
 pub struct Entry {
     pub ticket: Ticket,
-    /// The demand with each of the `numbers` set to 0.
+    /// The demand less the `numbers`.
     kind: Arc<Demand>,
     numbers: Numbers,
+    /// Kept once a pass has come to the task, since each later pass will too.
+    whole_demand: OnceBox<Arc<Demand>>,
 }
 
-/// The first three are for each pod of the first pod set. The kind knows which of the last two are absent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// The first three are for each pod of the first pod set. One that is absent or too large is 0, and stays in the kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Numbers {
-    cpu_millis: i64,
+    cpu_millis: i32,
     memory_bytes: i64,
     disk: i64,
-    seconds_left: i64,
+    seconds_left: i32,
 }
 
 impl Numbers {
     fn of(demand: &Demand) -> Self {
         let pods = demand.pod_sets.first().copied().unwrap_or_default();
         Self {
-            cpu_millis: pods.each.cpu_millis,
+            cpu_millis: pods.each.cpu_millis.try_into().unwrap_or(0),
             memory_bytes: pods.each.memory_bytes,
             disk: pods.disk.unwrap_or(0),
-            seconds_left: demand.seconds_left.unwrap_or(0),
+            seconds_left: demand.seconds_left.unwrap_or(0).try_into().unwrap_or(0),
         }
     }
 
-    /// A copy of the demand with these in place of its own.
-    fn put_into(self, demand: &Demand) -> Demand {
+    /// A copy of the demand, in which `combine` has been given each number of its own and then one of these.
+    fn applied_to(self, demand: &Demand, combine: fn(i64, i64) -> i64) -> Demand {
         let mut copy = demand.clone();
-        copy.seconds_left = copy.seconds_left.and(Some(self.seconds_left));
+        copy.seconds_left = copy.seconds_left.map(|seconds| combine(seconds, self.seconds_left.into()));
         if let Some(pods) = copy.pod_sets.first_mut() {
-            pods.each.cpu_millis = self.cpu_millis;
-            pods.each.memory_bytes = self.memory_bytes;
-            pods.disk = pods.disk.and(Some(self.disk));
+            pods.each.cpu_millis = combine(pods.each.cpu_millis, self.cpu_millis.into());
+            pods.each.memory_bytes = combine(pods.each.memory_bytes, self.memory_bytes);
+            pods.disk = pods.disk.map(|disk| combine(disk, self.disk));
         }
         copy
     }
 }
 
 impl Entry {
-    pub fn new(demand: &Demand, ticket: Ticket) -> Self {
-        let zeros = Numbers::default();
-        Self { ticket, kind: Arc::new(zeros.put_into(demand)), numbers: Numbers::of(demand) }
+    pub fn new(demand: &Demand, ticket: Ticket) -> Arc<Self> {
+        let numbers = Numbers::of(demand);
+        let kind = Arc::new(numbers.applied_to(demand, i64::sub));
+        Arc::new(Self { ticket, kind, numbers, whole_demand: OnceBox::new() })
     }
 
     pub fn demand(&self) -> Demand {
-        self.numbers.put_into(&self.kind)
+        self.numbers.applied_to(&self.kind, i64::add)
     }
 
+    /// For a task near the front, since the entry then takes more memory.
     pub fn candidate(&self) -> Candidate {
-        Candidate { demand: Arc::new(self.demand()), ticket: self.ticket }
+        let demand = self.whole_demand.get_or_init(|| Box::new(Arc::new(self.demand())));
+        Candidate { demand: Arc::clone(demand), ticket: self.ticket }
+    }
+
+    /// Its demand, but for the CPU, memory, disk and time.
+    pub fn kind(&self) -> &Demand {
+        &self.kind
     }
 
     pub fn pool(&self) -> &str {
@@ -76,15 +88,23 @@ impl Entry {
     }
 
     /// The same task, but with the copy of its kind that one of the `others` has already.
-    pub fn sharing_kind<'a>(&self, mut others: impl Iterator<Item = &'a Self>) -> Self {
-        let owner = others.find(|other| other.kind == self.kind).unwrap_or(self);
-        Self { ticket: self.ticket, kind: Arc::clone(&owner.kind), numbers: self.numbers }
+    pub fn sharing_kind<'a>(self: Arc<Self>, mut others: impl Iterator<Item = &'a Arc<Self>>) -> Arc<Self> {
+        let Some(owner) = others.find(|other| other.kind == self.kind) else { return self };
+        if Arc::ptr_eq(&owner.kind, &self.kind) {
+            return self;
+        }
+        let kind = Arc::clone(&owner.kind);
+        Arc::new(Self { ticket: self.ticket, kind, numbers: self.numbers, whole_demand: OnceBox::new() })
     }
 
-    fn total(&self) -> Amount {
+    pub fn total(&self) -> Amount {
         let Numbers { cpu_millis, memory_bytes, .. } = self.numbers;
         let replicas = self.kind.pod_sets.first().map_or(0, |pods| pods.replicas);
-        self.kind.total() + Amount { gpus: 0, cpu_millis, memory_bytes }.times(replicas)
+        self.kind.total() + Amount { gpus: 0, cpu_millis: cpu_millis.into(), memory_bytes }.times(replicas)
+    }
+
+    fn seconds_left(&self) -> Option<i64> {
+        self.kind.seconds_left.map(|seconds| seconds + i64::from(self.numbers.seconds_left))
     }
 }
 
@@ -186,7 +206,7 @@ pub struct Length;
 
 impl Sorting for Length {
     fn compare(one: &Entry, other: &Entry) -> Ordering {
-        let length = |entry: &Entry| entry.kind.seconds_left.map_or(i64::MAX, |_| entry.numbers.seconds_left);
+        let length = |entry: &Entry| entry.seconds_left().unwrap_or(i64::MAX);
         (length(one), one.ticket).cmp(&(length(other), other.ticket))
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
+use berth_model::Amount;
 use serde::Serialize;
 
-use super::demand::{Candidate, Demand, Ticket};
+use super::demand::{Candidate, Demand};
 use super::entry::{By, Cpu, Entry, Group, Length, Memory, Turn};
 
 /// What the tasks of one line have in common. Tasks that cannot start hide only others of their line.
@@ -29,7 +30,14 @@ enum Size {
 
 impl LineKey {
     pub fn of(demand: &Demand) -> Self {
-        let total = demand.total();
+        Self::with_total(demand, demand.total())
+    }
+
+    pub(super) fn of_entry(entry: &Entry) -> Self {
+        Self::with_total(entry.kind(), entry.total())
+    }
+
+    fn with_total(demand: &Demand, total: Amount) -> Self {
         let rounded = |count: i64| count.unsigned_abs().next_power_of_two();
         Self {
             pool: demand.pool.clone(),
@@ -95,7 +103,7 @@ impl Line {
     /// The next of the task's group, and if it leads its group, the leader of the next group. A walk
     /// from the line's first task thus comes to every task once, and to none before an earlier one.
     pub fn followers(&self, task: &Candidate) -> Vec<Candidate> {
-        let entry = Arc::new(Entry::new(&task.demand, task.ticket));
+        let entry = Entry::new(&task.demand, task.ticket);
         let in_group = self.behind(&entry).next();
         let mut leaders = self.leaders.range(By::of(&entry)..).map(|leader| &leader.entry);
         let is_leader = leaders.next().is_some_and(|leader| leader.ticket == task.ticket);
@@ -103,11 +111,11 @@ impl Line {
         in_group.into_iter().chain(in_line).map(|follower| follower.candidate()).collect()
     }
 
-    pub(super) fn insert(&mut self, demand: &Demand, ticket: Ticket) -> Arc<Entry> {
-        let alone = Arc::new(Entry::new(demand, ticket));
+    /// Returns the entry as the line keeps it.
+    pub(super) fn insert(&mut self, alone: Arc<Entry>) -> Arc<Entry> {
         let previous = self.tasks.range(..By::of(&alone)).next_back().map(|task| Arc::clone(&task.entry));
         let next = self.tasks.range(By::of(&alone)..).next().map(|task| Arc::clone(&task.entry));
-        let entry = Arc::new(alone.sharing_kind(previous.iter().chain(&next).map(Arc::as_ref)));
+        let entry = alone.sharing_kind(previous.iter().chain(&next));
         self.tasks.insert(By::of(&entry));
 
         let is_of_its_group = |other: &Arc<Entry>| other.has_demand_of(&entry);
@@ -154,24 +162,31 @@ fn first_of<S>(sorted: &BTreeSet<By<S>>, count: usize) -> impl Iterator<Item = &
 
 #[cfg(test)]
 mod tests {
-    use berth_model::Amount;
     use itertools::Itertools;
     use rand::prelude::*;
 
     use super::*;
-    use crate::scheduler::PodSetDemand;
+    use crate::scheduler::demand::{PodSetDemand, Ticket};
 
     /// From so few values that many are the same.
     fn any_demand(random: &mut SmallRng) -> Demand {
         let mut number = || random.random_range(0..2);
         let mut pod_set = || PodSetDemand {
             replicas: 1 + number() as u32,
-            each: Amount { gpus: 1, cpu_millis: 3 + 2 * number(), memory_bytes: 4 + 3 * number() },
+            each: Amount {
+                gpus: 1,
+                cpu_millis: [3, 5, 1 << 40][(number() + number()) as usize],
+                memory_bytes: 4 + 3 * number(),
+            },
             disk: [None, Some(7)][number() as usize],
         };
         let mut pod_sets = vec![pod_set(), pod_set()];
         pod_sets.truncate(if random.random_bool(0.9) { 1 } else { 2 });
-        Demand { pod_sets, seconds_left: *[None, Some(0), Some(9)].choose(random).unwrap(), ..Demand::default() }
+        Demand {
+            pod_sets,
+            seconds_left: *[None, Some(0), Some(9), Some(1 << 40)].choose(random).unwrap(),
+            ..Demand::default()
+        }
     }
 
     /// Works it out from a plain list.
@@ -194,7 +209,7 @@ mod tests {
             for task in 0..400 {
                 let demand = any_demand(&mut random);
                 let ticket = Ticket::new(task, random.random_range(0..3), &demand);
-                entries.push(line.insert(&demand, ticket));
+                entries.push(line.insert(Entry::new(&demand, ticket)));
                 tasks.push((ticket, demand));
                 if random.random_bool(0.4) {
                     let index = random.random_range(0..tasks.len());

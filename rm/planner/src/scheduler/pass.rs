@@ -87,7 +87,8 @@ impl Scheduler {
         while !plan.is_full() {
             let Some(pool) = self.pools.get(name) else { return };
             let Some(candidate) = self.next_candidate(pool, &mut pass) else { return };
-            let places = self.places(candidate.ticket.task);
+            // Only a task with several pools can make this one stand back.
+            let places = self.several_places.get(&candidate.ticket.task).map_or(&[][..], |places| places);
             match self.consider(pool, &candidate, &mut pass) {
                 Verdict::Start(..) if round.stands_back_from_start(&candidate, places, plan.orders.len()) => break,
                 Verdict::Preempt(_) if round.stands_back_from_preempting(&candidate, places) => break,

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, btree_map};
 use std::sync::Arc;
 
-use super::demand::{Candidate, Demand, Ticket};
+use super::demand::{Candidate, Demand};
 use super::entry::Entry;
 use super::line::{Line, LineKey, Reach};
 
@@ -34,12 +34,12 @@ impl Queue {
         self.lines.get(&LineKey::of(demand))
     }
 
-    pub fn insert(&mut self, demand: &Demand, ticket: Ticket) -> Arc<Entry> {
-        self.lines.entry(LineKey::of(demand)).or_default().insert(demand, ticket)
+    pub fn insert(&mut self, entry: Arc<Entry>) -> Arc<Entry> {
+        self.lines.entry(LineKey::of_entry(&entry)).or_default().insert(entry)
     }
 
     pub fn remove(&mut self, entry: &Arc<Entry>) {
-        let btree_map::Entry::Occupied(mut line) = self.lines.entry(LineKey::of(&entry.demand())) else { return };
+        let btree_map::Entry::Occupied(mut line) = self.lines.entry(LineKey::of_entry(entry)) else { return };
         line.get_mut().remove(entry);
         if line.get().tasks() == 0 {
             line.remove();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use berth_model::TaskId;
 
-use super::demand::Candidate;
 use super::forecast::MAX_POSITIONS;
 use super::line::{LineKey, Reach};
 use super::pool::Pool;
@@ -48,8 +47,7 @@ impl Scheduler {
         for (name, pool) in &self.pools {
             for task in self.worth_copying(name, pool) {
                 if !copy.waiting.contains(&task) {
-                    let places: Vec<Candidate> = self.places(task).iter().map(|place| place.candidate()).collect();
-                    copy.enqueue(places.iter().map(|place| (&*place.demand, place.ticket)));
+                    copy.enqueue(self.places(task).iter().cloned());
                 }
             }
             for (key, line) in pool.queue.lines() {

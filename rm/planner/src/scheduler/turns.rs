@@ -7,6 +7,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::demand::{Candidate, Demand, START_UP, Ticket, Time};
+use super::entry::Entry;
 use super::holder::{Holder, Tenure};
 use super::plan::Plan;
 use super::pool::{Block, Pool};
@@ -174,7 +175,7 @@ impl Scheduler {
             }
             self.overdue_at.pop_first();
             let places = self.dequeue(task);
-            self.enqueue(places.iter().map(|place| (&*place.demand, Ticket { service: 0, ..place.ticket })));
+            self.enqueue(places.iter().map(|place| Entry::new(&place.demand(), Ticket { service: 0, ..place.ticket })));
         }
     }
 

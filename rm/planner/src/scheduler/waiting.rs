@@ -29,19 +29,19 @@ impl Scheduler {
                 pool.gathering.note_arrival();
             }
         }
-        self.enqueue(demands.iter().map(|demand| (demand, Ticket::new(task, priority, demand))));
+        self.enqueue(demands.iter().map(|demand| Entry::new(demand, Ticket::new(task, priority, demand))));
         self.needs_plan = true;
     }
 
     fn already_waits_as(&self, task: TaskId, demands: &[Demand], priority: u8) -> bool {
         let promised = self.books.holder(task).filter(|holder| holder.tenure == Tenure::Promised);
-        let known: Vec<Candidate> = match (self.several_places.get(&task), promised) {
-            (Some(places), _) => places.iter().map(|place| place.candidate()).collect(),
-            (None, Some(holder)) => vec![holder.as_candidate(task)],
-            (None, None) => self.places(task).iter().map(|place| place.candidate()).collect(),
+        let terms_of = |place: &Arc<Entry>| (place.demand(), place.ticket.priority.0);
+        let known: Vec<(Demand, u8)> = match (self.several_places.get(&task), promised) {
+            (Some(places), _) => places.iter().map(terms_of).collect(),
+            (None, Some(holder)) => vec![(Demand::clone(&holder.demand), holder.priority)],
+            (None, None) => self.places(task).iter().map(terms_of).collect(),
         };
-        known.iter().map(|place| &*place.demand).eq(demands)
-            && known.iter().all(|place| place.ticket.priority.0 == priority)
+        known.iter().map(|(demand, _)| demand).eq(demands) && known.iter().all(|(_, known)| *known == priority)
     }
 
     /// The pool in which the task has been given room.
@@ -60,15 +60,15 @@ impl Scheduler {
     }
 
     /// Takes all of one task's places.
-    pub(super) fn enqueue<'a>(&mut self, places: impl Iterator<Item = (&'a Demand, Ticket)>) {
+    pub(super) fn enqueue(&mut self, places: impl Iterator<Item = Arc<Entry>>) {
         let mut entered = Vec::new();
-        for (demand, ticket) in places {
-            let Some(pool) = self.pools.get_mut(&demand.pool) else { continue };
-            entered.push(pool.queue.insert(demand, ticket));
-            self.clusters.stir(pool.cluster());
-            if !ticket.is_owed_a_turn() {
-                self.overdue_at.extend(demand.overdue_at().map(|time| (time, ticket.task)));
+        for place in places {
+            let Some(pool) = self.pools.get_mut(place.pool()) else { continue };
+            if !place.ticket.is_owed_a_turn() {
+                self.overdue_at.extend(place.kind().overdue_at().map(|time| (time, place.ticket.task)));
             }
+            entered.push(pool.queue.insert(place));
+            self.clusters.stir(pool.cluster());
         }
         let Some(first) = entered.first() else { return };
         let task = first.ticket.task;
@@ -79,17 +79,16 @@ impl Scheduler {
     }
 
     /// Returns the places that it had.
-    pub(super) fn dequeue(&mut self, task: TaskId) -> Vec<Candidate> {
-        let entries = self.places(task).to_vec();
+    pub(super) fn dequeue(&mut self, task: TaskId) -> Vec<Arc<Entry>> {
+        let places = self.places(task).to_vec();
         self.waiting.remove(&task);
-        let places: Vec<Candidate> = entries.iter().map(|entry| entry.candidate()).collect();
-        for (entry, place) in entries.iter().zip(&places) {
-            if let Some(time) = place.demand.overdue_at() {
+        for place in &places {
+            if let Some(time) = place.kind().overdue_at() {
                 self.overdue_at.remove(&(time, task));
             }
-            if let Some(pool) = self.pools.get_mut(entry.pool()) {
+            if let Some(pool) = self.pools.get_mut(place.pool()) {
                 pool.overtaken.remove(&task);
-                pool.queue.remove(entry);
+                pool.queue.remove(place);
                 self.clusters.stir(pool.cluster());
             }
         }
