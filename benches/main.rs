@@ -1,5 +1,15 @@
 //! Runs the same work through Berth, bare Jobs and Kueue, and measures Berth alone at scale.
 //! `docs/performance.md` explains each figure.
+//!
+//! | Parts | Measure |
+//! |---|---|
+//! | `bare`, `variables`, `ceiling`, `berth`, `kueue` | The same work through each system |
+//! | `bare-gang`, `ceiling-gang`, `berth-gang` | One gang of 4,096 pods |
+//! | `backlog`, `variety`, `history` | Many waiting tasks, and many ended ones |
+//! | `clusters`, `takeover`, `idle`, `workflows` | As their names say |
+//! | `logs`, `agent`, `chatter`, `files`, `srun` | Real nodes, which need root |
+//!
+//! `kueue` needs `KUEUE_BIN` and `KUEUE_MANIFESTS`. `BERTH_BENCH_NODES` sets the number of nodes in `history`.
 
 mod agent;
 mod backlog;

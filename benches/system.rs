@@ -1,6 +1,7 @@
 //! The ways of getting a one-GPU task onto a node, behind one face.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use futures::StreamExt;
 use k8s_openapi::api::batch::v1::Job;
@@ -95,7 +96,9 @@ impl System {
             let mut variables = pod["containers"][0]["env"].as_array().unwrap().clone();
             variables.retain(|variable| PROMISED_VARIABLES.contains(&text(&variable["name"])));
             let mut job = bare_job(&namespace, false);
-            job["spec"]["template"]["spec"]["containers"][0]["env"] = json!(variables);
+            let bare_pod = &mut job["spec"]["template"]["spec"];
+            bare_pod["nodeSelector"] = pod["nodeSelector"].clone();
+            bare_pod["containers"][0]["env"] = json!(variables);
             return Queue::of_jobs(world, namespace, job).await;
         }
         let (name, is_kueues) = (world.namespace().await, matches!(self, Self::Kueue(_)));
@@ -206,7 +209,8 @@ impl Queue {
             watcher(jobs, watcher::Config::default().fields("status.successful=1")).applied_objects().boxed();
         let mut names = HashSet::new();
         while names.len() < count {
-            names.insert(finished.next().await.unwrap().unwrap().metadata.name);
+            let next = tokio::time::timeout(Duration::from_secs(300), finished.next()).await.expect("no Job finishes");
+            names.insert(next.unwrap().unwrap().metadata.name);
         }
     }
 

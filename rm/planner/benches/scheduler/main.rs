@@ -1,4 +1,11 @@
 //! The scheduler's figures. See docs/performance.md. Arguments choose among the parts by name.
+//!
+//! `ALIBABA_TRACE` is a folder with `openb_node_list_gpu_node.csv` as `nodes.csv`, and `openb_pod_list_default.csv` as
+//! `pods.csv`.
+//!
+//! `PHILLY_TRACE` is a file with the columns `submit`, `duration`, `gpus`, `replicas` and `team`, with times in
+//! seconds. To make it from `trace_job_Philly_SLO.csv`, read its times as minutes, drop the tasks without GPUs, and
+//! split those above 8 GPUs into replicas.
 
 mod estimates;
 mod setting;
