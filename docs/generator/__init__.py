@@ -1,0 +1,1 @@
+"""Makes each page of docs/reference from its source."""
