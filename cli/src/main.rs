@@ -51,6 +51,12 @@ enum Verb {
     /// A file is taken for Determined's if it has `entrypoint` and `searcher`, and no `run`. Add `workdir: .` to the
     /// result to upload your code.
     ///
+    /// `entrypoint` becomes `run`. `name`, `hyperparameters` and `searcher` stay, and ASHA gets `rounding: determined`.
+    /// Its `max_length` becomes `max_time` and `time_metric`. `labels`, `workspace` and `project` become labels, and
+    /// `reproducibility.experiment_seed` becomes the searcher's `seed`. Of `environment`, it reads `image` and
+    /// `environment_variables`. Of `resources`, it reads `slots_per_trial` (default 1), `max_slots`, `priority`,
+    /// `resource_pool` and `shm_size`, where a bare number is bytes.
+    ///
     /// If a trial's slots do not fit on the pool's largest node, they are split evenly over as few pods as possible.
     /// With 8 GPUs to a node, 16 slots become 2 pods of 8, 12 become 2 of 6, and 11 become 11 of 1.
     /// `is_single_node: true` keeps them in one pod.
@@ -183,7 +189,8 @@ enum ClientVerb {
     Show { id: i64 },
     /// Say why a task waits, and when it may start.
     ///
-    /// While the task waits, it gives its position and estimated start.
+    /// While the task waits, it gives its position and estimated start. For a task with several pools, it answers for
+    /// each.
     ///
     /// Like `show`, it warns of ranks that have gone quiet, and names the three that lag most. A rank is quiet when
     /// another rank of its role has logged 30 s or more after it. It does not warn of a rank that has never logged, or
@@ -265,8 +272,8 @@ enum ClientVerb {
     ///
     /// `max_trials` cannot go below the number of trials already made, and a grid's size is fixed. Raising it restarts
     /// a search that has succeeded. One that failed or was cancelled needs `berth rerun --failed` first. ASHA keeps the
-    /// rungs and brackets that it began with. Lowering `max_concurrent_trials` stops no trial. To change either, you
-    /// must still be in the team, and the checks of a submission apply again.
+    /// rungs and brackets that it began with. Lowering `max_concurrent_trials` stops no trial. To change `max_trials`
+    /// or `max_concurrent_trials`, you must still be in the team, and the checks of a submission apply again.
     Update(verbs::update::Args),
     /// Change a task's or an experiment's priority
     Priority { id: i64, priority: u32 },

@@ -1,5 +1,5 @@
 // The types that every module may name. Those of the API are generated from its OpenAPI document, so a field that
-// the master drops or renames fails the check. docs/dashboard.md has the command.
+// the master drops or renames fails the check. .ci/run has the command.
 
 type Content = import("./core/dom.js").Content;
 type View = import("./core/view.js").View;

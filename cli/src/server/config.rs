@@ -72,7 +72,7 @@ pub struct Config {
     #[arg(long, env = "BERTH_TLS_KEY", value_name = "FILE")]
     #[schema(value_type = Option<String>)]
     pub tls_key: Option<PathBuf>,
-    /// For the private Postgres and the first admin's token
+    /// The folder for the private Postgres and the first admin's token
     #[arg(long, env = "BERTH_DATA_DIR", value_name = "DIR")]
     #[schema(value_type = Option<String>)]
     pub data_dir: Option<PathBuf>,
@@ -98,7 +98,7 @@ pub struct Config {
     #[arg(long, env = "BERTH_SMTP_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
     #[serde(skip)]
     smtp_password: Option<String>,
-    /// Of the master's own log. Default: text
+    /// The format of the master's own log. Default: text
     #[arg(long, env = "BERTH_LOG_FORMAT")]
     pub log_format: Option<LogFormat>,
     /// Further clusters, beside the master's own.

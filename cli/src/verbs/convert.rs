@@ -16,7 +16,7 @@ use crate::output::{self, Output};
 pub struct Args {
     /// A Slurm script, or one of Determined's experiment files
     file: PathBuf,
-    /// For a Slurm script
+    /// The Slurm script's arguments
     args: Vec<String>,
     /// For splitting slots over nodes. Default: what the pool's largest node has, or 8 with no master
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]

@@ -42,9 +42,8 @@ pub struct Args {
     label: Vec<String>,
     /// Only those whose name holds this, in any letter case.
     ///
-    /// A search of fewer than three letters cannot use the index, and can be slow among millions of tasks. Letter case
-    /// outside ASCII is ignored only if the database's locale folds it. The chart's Postgres and that of `berth dev`
-    /// have the locale `C`, which does not.
+    /// Letter case outside ASCII is ignored only if the database's locale folds it. The chart's Postgres and that of
+    /// `berth dev` have the locale `C`, which does not.
     #[arg(short, long, value_name = "TEXT")]
     search: Option<String>,
     /// Only those that are warned of idle GPUs

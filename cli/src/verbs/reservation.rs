@@ -27,10 +27,10 @@ pub enum Verb {
     /// The pool must have `scheduler: berth`. Two reservations cannot have a node at the same time, and there may be
     /// 100 in all.
     ///
-    /// Before the start, another team's task may still start on the nodes if it is preemptible, or if its `time_limit`
-    /// or `slice` is over by then. Berth preempts it one grace period before the start. Any other task runs elsewhere,
-    /// or waits as `Reserved`. An unpreemptible task that already runs there stays until it ends or its slice is over.
-    /// This command lists the tasks that are in the way, and says which will stay.
+    /// Until the reservation begins, another team's task may still use the nodes if it is preemptible, or if its
+    /// `time_limit` or `slice` is over by then. Berth preempts it one grace period earlier. Any other task runs
+    /// elsewhere, or waits as `Reserved`. An unpreemptible task that already runs there stays until it ends or its
+    /// slice is over. This command lists the tasks that are in the way, and says which will stay.
     ///
     /// From the start, the team's tasks go to the reserved nodes first, and its limits still hold. The reservation
     /// binds every pool with `scheduler: berth` that has those nodes. It does not bind pools of other kinds, or pods

@@ -15,8 +15,8 @@ use crate::output::{self, Output};
 pub struct Args {
     /// A task, an experiment, an array or one step of a pipeline
     id: i64,
-    /// name, labels.KEY, priority, time_limit, grace_period, sealed, max_trials, max_concurrent_trials or max_running.
-    /// The value null removes a label or a time limit.
+    /// A field to change: name, labels.KEY, priority, time_limit, grace_period, sealed, max_trials,
+    /// max_concurrent_trials or max_running. The value null removes a label or a time limit.
     ///
     /// The name and labels may always change. `priority`, `time_limit` and `grace_period` may change until the work
     /// ends or is cancelled. The numbers of trials may change while the work is under way, or after it has succeeded.

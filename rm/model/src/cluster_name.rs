@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 /// The master's own cluster.
 const OWN: &str = "local";
 
-/// The default is the master's own cluster, `local`.
+/// A cluster's name. The master's own is `local`, which is the default.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(transparent)]
 pub struct ClusterName(String);

@@ -11,7 +11,8 @@ use crate::{Bytes, ClusterName, Count, Cpu, Dimension, FairShare, Flag, Idle, In
 /// Pinned, so that no new release changes what pods run.
 const HELPER_IMAGE: &str = "busybox:1.37.0-musl";
 
-/// The Kubernetes parts are kept as written; `berth-kubernetes` checks them.
+/// A set of nodes with one queue.
+// The Kubernetes parts are kept as written; `berth-kubernetes` checks them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PoolSpec {
@@ -35,8 +36,11 @@ pub struct PoolSpec {
     pub namespace: String,
     /// Labels that the pool's nodes have. Pools may overlap. Default: all nodes.
     pub node_selector: BTreeMap<String, String>,
-    /// As in a pod. Tasks with GPUs also tolerate a `NoSchedule` taint that is named after `gpu_resource`. List that
-    /// taint here to let other tasks onto those nodes. A node with any other taint is not in the pool.
+    /// As in a pod. A node with a taint that is not tolerated is not in the pool, unless that is `PreferNoSchedule` or
+    /// one of Kubernetes' own `node.kubernetes.io/` taints.
+    ///
+    /// Tasks with GPUs also tolerate a `NoSchedule` taint that is named after `gpu_resource`. List that taint here to
+    /// let other tasks onto those nodes.
     pub tolerations: Vec<Value>,
     /// The extended resource that `gpus` asks for.
     pub gpu_resource: String,
@@ -79,6 +83,9 @@ pub struct PoolSpec {
     /// namespace. Its pod has the pool's node selector, tolerations, service account and security contexts. It asks for
     /// 10m of CPU and 32Mi, so a task that needs all of that node's CPU must wait for it. It ends after a minute
     /// without work, or after 6 hours.
+    ///
+    /// It prefers the node of rank 0, in case only one node can hold the volume. For a task it mounts only that task's
+    /// folder. For an experiment it mounts the whole volume read-only, and the master keeps it to the trials' folders.
     pub helper_image: String,
     /// How long a finished Job stays in the cluster.
     pub job_ttl: Seconds,
@@ -258,6 +265,7 @@ pub struct PriorityClass {
     pub name: String,
 }
 
+/// A team's own queue, under `kueue` or `volcano`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TeamKueue)]

@@ -92,6 +92,7 @@ impl SubAssign for Amount {
     }
 }
 
+/// An amount of resources, for a `limit`, a `user_limit` or a team's `guaranteed`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Quota {

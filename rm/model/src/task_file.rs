@@ -147,8 +147,8 @@ pub struct TaskFile {
     /// or a length from its submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_after: Option<StartAfter>,
-    /// By mount path, up to 32 pieces of work whose checkpoint folders are mounted read-only. A path must not hold a
-    /// volume or another input.
+    /// Maps each mount path to the id of other work, whose checkpoint folder is mounted there read-only. There may be
+    /// 32. A path must not hold a volume or another input.
     ///
     /// An input must belong to one of your teams, and be on the same checkpoint volume and in the same namespace. Pools
     /// with the same `checkpoint_store` count as one volume, even across clusters. An array with `checkpoint_from`
@@ -468,7 +468,7 @@ impl Resources {
     }
 }
 
-/// One of the two, naming a level of the pool.
+/// Give either `required` or `preferred`. Its value is a level of the pool's `topology`, such as `rack`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Topology {

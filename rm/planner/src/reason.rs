@@ -35,7 +35,7 @@ macro_rules! reasons {
     };
 }
 
-// `docs/generate.py` makes `docs/reference/reasons.md` from this list. In it, a plain comment after an empty line
+// `docs/generator/reasons.py` makes `docs/reference/reasons.md` from this list. In it, a plain comment after an empty line
 // begins a section. Its first line is the heading, and the rest is Markdown that stands above the section's reasons.
 reasons! {
     // States
@@ -209,33 +209,32 @@ reasons! {
 
     // Why a task failed
     //
-    // The task is Stopping while its pods end. To be *restarted* uses one of its `max_restarts`, and makes it Queued.
-    // With no restart or no time left, it is Failed instead.
+    // The task is Stopping while its pods end. If it has time and one of its `max_restarts` left, it then uses that
+    // restart and is Queued. Otherwise it is Failed. `max_restarts` is 0 by default.
 
-    /// A command failed. It is restarted.
+    /// A command failed.
     NonZeroExit,
-    /// A rank ran out of memory. It is restarted.
+    /// A rank ran out of memory.
     OOMKilled,
-    /// A pod was evicted for passing a limit of its own, such as `resources.disk`. It is restarted.
+    /// A pod was evicted for passing a limit of its own, such as `resources.disk`.
     LimitExceeded,
-    /// The kubelet evicted it for lack of memory or disk, of which the task names no amount. It is restarted. The first
-    /// two such evictions are `Evicted`, and use no restart.
+    /// The kubelet evicted it for lack of memory or disk, of which the task names no amount. The first two such
+    /// evictions are `Evicted`, and use no restart.
     NodePressure,
-    /// The container could not run, because of the task's command or memory limit. It is restarted.
+    /// The container could not run, because of the task's command or memory limit.
     StartError,
-    /// The task's own limits ended an init container. It is restarted.
+    /// The task's own limits ended an init container.
     SetupFailed,
-    /// A command exited with 0, but another container of its pod failed before the success policy was met. It is
-    /// restarted.
+    /// A command exited with 0, but another container of its pod failed before the success policy was met.
     SidecarFailed,
-    /// No rank has logged for its `stall_timeout`. It is restarted.
+    /// No rank has logged for its `stall_timeout`.
     Stalled,
-    /// It has used up its `time_limit`. It is Failed.
+    /// It has used up its `time_limit`. It is never restarted.
     TimeLimit,
     /// Kubernetes refuses its Job, or refuses its pods until the pool's `deadlines.missing_input`. A later probe shows
-    /// that a plain task of the pool is taken, so the fault is the task's. It is Failed.
+    /// that a plain task of the pool is taken, so the fault is the task's. It is never restarted.
     JobRejected,
-    /// Someone deleted the Job after its pods were released. It is Failed, since it may have done its work.
+    /// Someone deleted the Job after its pods were released. It is never restarted, since it may have done its work.
     JobDeleted,
 
     // Events that change no state

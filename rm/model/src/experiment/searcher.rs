@@ -85,8 +85,8 @@ pub struct Searcher {
     /// From 1 to 100,000. It is required, except that `single` and `grid` work it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trials: Option<Count>,
-    /// The most unfinished trials at a time, up to 1,000, for which 0 stands too. Under `tpe`, the fewer run at once,
-    /// the more each can learn from. Default: 16, or 4 for `tpe`.
+    /// The most unfinished trials at a time, up to 1,000. 0 also means 1,000. Under `tpe`, the fewer run at once, the
+    /// more each can learn from. Default: 16, or 4 for `tpe`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_concurrent_trials: Option<Count>,
     /// The metric that measures progress. It must be in the same report as `metric`. Default: `step` for ASHA.

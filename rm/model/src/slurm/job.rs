@@ -13,7 +13,7 @@ const MOST_TASKS_PER_NODE: u32 = 4096;
 /// leader`, and the script's `#SBATCH` lines are then only comments. File names in it may use `%j`, `%x`, `%A`, `%a`
 /// and the like.
 ///
-/// The other options of `sbatch` become these fields of the task:
+/// Most options of `sbatch` become ordinary fields of the task instead:
 ///
 /// | Option | Gives |
 /// |---|---|

@@ -146,10 +146,7 @@ class Client(Account):
     @overload
     def get(self, work: Iterable[Work]) -> list[Json]: ...
     def get(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """The task, the experiment or the pipeline, as it is now.
-
-        Given many, it tries them all before it raises a refusal.
-        """
+        """The task, the experiment or the pipeline, as it is now."""
         return for_each(work, lambda one: call_any(self._connection, "GET", str(one)))
 
     @overload
@@ -157,10 +154,7 @@ class Client(Account):
     @overload
     def pause(self, work: Iterable[Work]) -> list[Json]: ...
     def pause(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """Stops it and frees what it holds, until it is resumed.
-
-        Given many, it tries them all before it raises a refusal.
-        """
+        """Stops it and frees what it holds, until it is resumed."""
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/pause"))
 
     @overload
@@ -168,10 +162,7 @@ class Client(Account):
     @overload
     def resume(self, work: Iterable[Work]) -> list[Json]: ...
     def resume(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """Queues paused work again.
-
-        Given many, it tries them all before it raises a refusal.
-        """
+        """Queues paused work again."""
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/resume"))
 
     @overload
@@ -179,10 +170,7 @@ class Client(Account):
     @overload
     def cancel(self, work: Iterable[Work]) -> list[Json]: ...
     def cancel(self, work: Work | Iterable[Work]) -> Json | list[Json]:
-        """Ends it for good.
-
-        Given many, it tries them all before it raises a refusal.
-        """
+        """Ends it for good."""
         return for_each(work, lambda one: call_any(self._connection, "POST", f"{one}/cancel"))
 
     def pause_matching(self, labels: Mapping[str, object], *, user: str | None = None) -> int:
@@ -209,8 +197,7 @@ class Client(Account):
     def update(self, work: Work | Iterable[Work], /, **fields: Any) -> Json | list[Json]:
         """Changes the given fields. `time_limit=None` gives the pool's default, and a label of None is removed.
 
-        The fields and their rules are those of `berth update`. Given many, it tries them all before it raises a
-        refusal.
+        The fields and their rules are those of `berth update`.
         """
         if isinstance(fields.get("labels"), Mapping):
             fields["labels"] = label_texts(fields["labels"])
