@@ -7,9 +7,8 @@ use berth_planner::later;
 use berth_planner::lifecycle::PodFacts;
 use jiff::{SignedDuration, Timestamp};
 
-/// About ten times what a look and its commit take for each pod.
 const FOR_EACH_FURTHER_POD: SignedDuration = SignedDuration::from_micros(400);
-/// A pod's log is followed only after a look. The agent keeps a failed rank for 3 s, so that its peers' logs are reached.
+/// A pod's log is followed only after a look, and a rank that fails at once gives its peers' logs just 3 s.
 const LONGEST: SignedDuration = SignedDuration::from_secs(1);
 
 /// Such news never waits, since the order in which looks see it decides whose fault an ending is.

@@ -156,6 +156,7 @@ impl Line {
     }
 }
 
+#[expect(clippy::mutable_key_type, reason = "no order reads the demand that an entry keeps")]
 fn first_of<S>(sorted: &BTreeSet<By<S>>, count: usize) -> impl Iterator<Item = &Arc<Entry>> {
     sorted.iter().take(count).map(|task| &task.entry)
 }
